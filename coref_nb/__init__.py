@@ -1,0 +1,1 @@
+"""Fast coreference resolution, training, scoring and error analysis on a CPU."""

@@ -1,0 +1,43 @@
+"""The Typer app, and how failures reach the user. Commands import the library only when they run."""
+
+import os
+import sys
+import warnings
+from typing import Any
+
+import typer
+
+from coref_nb.commands.console import announce_compilation, note
+from coref_nb.errors import InputError, InputWarning
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback()
+def _start() -> None:
+    """Resolve, train, score and analyse coreference on a CPU."""
+    if "--help" not in sys.argv:
+        announce_compilation()
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    note(f"warning: {message}")
+
+
+def main() -> None:
+    warnings.simplefilter("always", InputWarning)
+    warnings.showwarning = _show_warning
+    try:
+        try:
+            app(prog_name="coref-nb")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again on exit.
+        sys.exit(1)
+    except InputError as error:
+        note(f"error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        note(f"error: {InputError(error.strerror or str(error), error.filename)}")
+        sys.exit(2)

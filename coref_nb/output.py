@@ -1,0 +1,69 @@
+"""Outputs that appear whole or not at all."""
+
+import contextlib
+import gzip
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from coref_nb.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+@contextlib.contextmanager
+def open_output(path: StrPath) -> Iterator[BinaryIO]:
+    """Write bytes to `path` atomically. `-` is standard output, and a name ending in `.gz` is compressed."""
+    if str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with _replacing(Path(path)) as file:
+        if str(path).endswith(".gz"):
+            with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=4, mtime=0) as compressed:
+                yield cast(BinaryIO, compressed)
+        else:
+            yield file
+
+
+@contextlib.contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    check_output(path)
+    if path.exists() and not path.is_file():  # A pipe or a device must stay what it is.
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    # The leading dot hides an unfinished file from readers of the folder.
+    unfinished = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.unfinished")
+    try:
+        with unfinished.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            unfinished.chmod(target.stat().st_mode)
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
+    """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
+    if str(path) == "-":
+        return
+    target = Path(path)
+    if target.is_dir():
+        raise InputError("this is a folder; name a file to write", path)
+    if not target.parent.is_dir():
+        raise InputError(f"the folder {target.parent} does not exist; create it first", path)
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError("no permission to write here; choose another place", path)
+    for source in inputs:
+        if source is None or not target.is_file() or not os.path.exists(source):
+            continue
+        if target.samefile(source) or Path(source).resolve() in target.resolve().parents:
+            raise InputError("the output would overwrite an input; choose another name", path)
