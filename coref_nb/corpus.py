@@ -8,7 +8,7 @@ changed in place. Kernels trust the invariants written here, so whatever builds 
 from dataclasses import dataclass, field
 from enum import IntFlag
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -106,6 +106,14 @@ class Mentions:
         return len(self.start)
 
 
+class Source(NamedTuple):
+    """A document as its file had it, so that writing the same format can change the coreference and nothing else."""
+
+    format: str
+    text: bytes  # UTF-8, each line ended by a line feed
+    entity_fields: str = ""  # CoNLL-U's `global.Entity`, which an earlier document may have declared
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Any number of documents. A document may have no sentences; a sentence has at least one token."""
@@ -123,6 +131,7 @@ class Corpus:
     named_entities: Spans = field(default_factory=Spans)  # never overlapping; OntoNotes labels
     roles: Roles = field(default_factory=Roles)
     empty_nodes: EmptyNodes = field(default_factory=EmptyNodes)
+    sources: tuple[Source | None, ...] | None = None  # per document; whatever changes the tokens must drop them
 
     def __len__(self) -> int:
         return len(self.names)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from coref_kernels.hashing import hash_strings
+from coref_kernels.interning import copy_ranges, intern_ranges
 from coref_kernels.jit import Array
 
 
@@ -26,6 +27,19 @@ class Strings:
         encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
         offsets = np.cumsum([0, 0, *map(len, encoded)], dtype=np.int64)
         return Strings(np.frombuffer(bytearray(b"".join(encoded)), np.uint8), offsets)
+
+    @staticmethod
+    def interned(data: Array, start: Array, end: Array) -> tuple["Strings", Array]:
+        """A table of the distinct byte ranges of `data`, and each range's id in it."""
+        start, end = np.ascontiguousarray(start, np.int64), np.ascontiguousarray(end, np.int64)
+        slots = np.zeros(1 << (len(start) * 5 // 4).bit_length(), np.int32)
+        ids, example = np.empty(len(start), np.int32), np.empty(len(start), np.int32)
+        example = example[: intern_ranges(data, start, end, slots, ids, example)]
+        offsets = np.zeros(len(example) + 2, np.int64)
+        np.cumsum(end[example] - start[example], out=offsets[2:])
+        content = np.empty(offsets[-1], np.uint8)
+        copy_ranges(data, start[example], end[example], offsets[1:], content)
+        return Strings(content, offsets), ids
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -1,0 +1,108 @@
+"""GAP: snippets of raw text, each with a pronoun and two names that it may refer to."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from coref_kernels.jit import Array
+from coref_nb.errors import InputError
+from coref_nb.formats.detection import Format
+from coref_nb.formats.streams import Input, open_input
+from coref_nb.output import StrPath
+
+COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+_SPANS = ("Pronoun", "A", "B")
+_LABELS = {"TRUE": True, "FALSE": False, "1": True, "0": False}
+
+
+@dataclass(frozen=True, eq=False)
+class GapExamples:
+    """Spans have a row of `start, end` per example: code-point offsets into its text, `end` exclusive."""
+
+    ids: tuple[str, ...]
+    texts: tuple[str, ...]
+    pronoun: Array
+    a: Array
+    b: Array
+    a_coref: Array  # bool
+    b_coref: Array  # bool
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def read_gap(path: StrPath | Input) -> GapExamples:
+    if not isinstance(path, Input):
+        with open_input(path) as source:
+            return read_gap(source)
+    if path.format != Format.GAP:
+        raise InputError(f"not a GAP file; its first line must name the columns {', '.join(COLUMNS)}", path.name, 1)
+    ids, texts, spans, labels = [], [], [], []
+    for line, row in _rows(path):
+        try:
+            spans.append([_span(row, name) for name in _SPANS])
+            labels.append([_label(row, name) for name in ("A-coref", "B-coref")])
+        except InputError as error:
+            raise InputError(error.cause, path.name, line) from None
+        ids.append(row["ID"].strip())
+        texts.append(row["Text"])
+    pronoun, a, b = np.array(spans, np.int32).reshape(-1, 3, 2).transpose(1, 0, 2).copy()
+    a_coref, b_coref = np.array(labels, np.bool_).reshape(-1, 2).T.copy()
+    return GapExamples(tuple(ids), tuple(texts), pronoun, a, b, a_coref, b_coref)
+
+
+def _rows(source: Input) -> Iterator[tuple[int, dict[str, str]]]:
+    content = source.text()
+    delimiter = next(character for character in content.lstrip() if character in "\t,;")
+    if delimiter == "\t":  # The published files use no quoting, so a text may begin with a quotation mark.
+        lines = enumerate(io.StringIO(content, newline=None), 1)
+        records = ((number, line.rstrip("\n").split("\t")) for number, line in lines)
+    else:
+        reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter)
+        records = ((reader.line_num, cells) for cells in reader)
+    header: list[str] = []
+    try:
+        for line, cells in records:
+            if not "".join(cells).strip() or (not header and cells[0].startswith("#")):
+                continue
+            if not header:
+                header = [cell.strip(' "').lower() for cell in cells]
+                if missing := [name for name in COLUMNS if name.lower() not in header]:
+                    raise InputError(f"the column {missing[0]} is missing; add it", source.name, line)
+                indices = {name: header.index(name.lower()) for name in COLUMNS}
+            elif len(cells) <= max(indices.values()):
+                cause = f"expected {len(header)} columns but found {len(cells)}; keep each example on one line"
+                raise InputError(cause, source.name, line)
+            else:
+                row = {name: cells[index] for name, index in indices.items()}
+                yield line, row if _fits(row) else {name: _unquoted(cell) for name, cell in row.items()}
+    except csv.Error as error:
+        raise InputError(f"malformed CSV ({error}); save the file with tabs", source.name, reader.line_num) from None
+
+
+def _fits(row: dict[str, str]) -> bool:
+    try:
+        return bool([_span(row, name) for name in _SPANS])
+    except InputError:
+        return False
+
+
+def _unquoted(cell: str) -> str:
+    """A cell as a spreadsheet meant it."""
+    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+
+
+def _span(row: dict[str, str], name: str) -> tuple[int, int]:
+    words, offset = row[name].strip(), row[f"{name}-offset"].strip()
+    if not (offset.isdecimal() and len(offset) < 10 and words and row["Text"].startswith(words, int(offset))):
+        raise InputError(f"{name} {words[:40]!r} is not at offset {offset[:20]!r} of the text; count characters from 0")
+    return int(offset), int(offset) + len(words)
+
+
+def _label(row: dict[str, str], name: str) -> bool:
+    if (label := _LABELS.get(row[name].strip().upper())) is None:
+        raise InputError(f"{name} is {row[name][:20]!r}; write TRUE or FALSE")
+    return label

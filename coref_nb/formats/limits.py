@@ -1,0 +1,7 @@
+"""The sizes beyond which input is refused. docs/formats.md lists them."""
+
+DOCUMENT_BYTES = 512 << 20
+LINE_BYTES = 1 << 20  # in CoNLL formats; a line of jsonlines is a document
+SENTENCE_TOKENS = 1_000_000
+NESTING = 10_000  # brackets open at once
+LISTED_NODES = 50_000_000  # words inside mentions that have gaps or empty nodes, per batch

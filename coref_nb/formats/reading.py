@@ -1,0 +1,110 @@
+"""Reading corpora: whole, or in batches that are cheap to cut and can be parsed on any thread."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from coref_nb.corpus import Corpus, Source
+from coref_nb.corpus_tools import concatenate
+from coref_nb.errors import InputError
+from coref_nb.formats.conll_reader import parse_conll
+from coref_nb.formats.conllu_reader import parse_conllu
+from coref_nb.formats.detection import Format
+from coref_nb.formats.repeats import warn_of_repeats
+from coref_nb.formats.splitting import split_documents
+from coref_nb.formats.streams import Input, Paths, check_utf8, expand, open_input
+
+BATCH_BYTES = 4 << 20
+_PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu}
+_CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences', or a Parquet corpus"
+
+
+class Batch(Protocol):
+    """Whole documents of one file, not yet parsed. A batch can be pickled."""
+
+    @property
+    def file(self) -> str: ...
+
+    @property
+    def format(self) -> Format: ...
+
+    @property
+    def first_document(self) -> int:
+        """How many documents of the file come before this batch."""
+
+    def __len__(self) -> int: ...
+
+    def parse(self) -> Corpus: ...
+
+    def split(self) -> list["Batch"]:
+        """A batch for each document."""
+
+
+@dataclass(frozen=True)
+class _TextBatch:
+    file: str
+    format: Format
+    first_document: int
+    documents: tuple[tuple[int, Source], ...]  # each with the number of its first line
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def parse(self) -> Corpus:
+        for line, source in self.documents:
+            check_utf8(source.text, self.file, line)
+        try:
+            corpus = _PARSERS[self.format]([source for _, source in self.documents])
+        except InputError as error:
+            raise InputError(error.cause, self.file, self._line_in_file(error.line or 1)) from None
+        warn_of_repeats(corpus, self.file)
+        return corpus
+
+    def split(self) -> list[Batch]:
+        numbered = enumerate(self.documents, self.first_document)
+        return [replace(self, first_document=number, documents=(document,)) for number, document in numbered]
+
+    def _line_in_file(self, line: int) -> int:
+        for first_line, source in self.documents:
+            if line <= source.text.count(b"\n"):
+                return first_line + line - 1
+            line -= source.text.count(b"\n")
+        return self.documents[-1][0]
+
+
+def batches_of(source: Input, batch_bytes: int = BATCH_BYTES) -> Iterator[Batch]:
+    """Cut an open input into batches of about `batch_bytes`, or of one document where that is larger."""
+    if not source.format.is_corpus:
+        raise _not_a_corpus(source)
+    documents: list[tuple[int, Source]] = []
+    size = done = 0
+    for document in split_documents(source):
+        documents.append(document)
+        size += len(document[1].text)
+        if size >= batch_bytes:
+            yield _TextBatch(source.name, source.format, done, tuple(documents))
+            documents, size, done = [], 0, done + len(documents)
+    if documents:
+        yield _TextBatch(source.name, source.format, done, tuple(documents))
+
+
+def _not_a_corpus(source: Input) -> InputError:
+    if source.format == Format.GAP:
+        return InputError("this is a GAP file, which has no tokens; make a corpus of it with `convert`", source.name)
+    if not source.head.strip():
+        return InputError(f"the file is empty; give {_CORPUS_FORMATS}", source.name)
+    found = "plain text" if source.format == Format.TEXT else "a table of other records"
+    line = None if source.format == Format.PARQUET_ROWS else 1
+    return InputError(f"this looks like {found}, not a corpus; give {_CORPUS_FORMATS}", source.name, line)
+
+
+def read_batches(paths: Paths, batch_bytes: int = BATCH_BYTES) -> Iterator[Batch]:
+    """The batches of files, folders, glob patterns or standard input (`-`), in order."""
+    for path in expand(paths):
+        with open_input(path) as source:
+            yield from batches_of(source, batch_bytes)
+
+
+def read(paths: Paths) -> Corpus:
+    """Read files, folders, glob patterns or standard input (`-`) as one corpus. Formats are told from content."""
+    return concatenate(batch.parse() for batch in read_batches(paths, 4 * BATCH_BYTES))

@@ -1,0 +1,180 @@
+"""From what users name (files, folders, globs, standard input) to streams of UTF-8 bytes of a known format."""
+
+import codecs
+import contextlib
+import glob
+import gzip
+import io
+import itertools
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from coref_nb.errors import InputError
+from coref_nb.formats.detection import Format, detect
+from coref_nb.output import StrPath
+
+Paths = StrPath | Iterable[StrPath]
+
+_HEAD_BYTES = 1 << 16
+_MAX_HEAD_BYTES = 16 << 20
+_CHUNK_BYTES = 1 << 20
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_DATA = ("readme", "license", "licence")
+
+
+def expand(paths: Paths) -> list[str]:
+    """The files meant: `-`, a file, or those under a folder or matching a pattern, in order of name."""
+    files: list[str] = []
+    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        if path == "-" or (os.path.exists(path) and not os.path.isdir(path)):
+            files.append(path)
+            continue
+        matches = [path] if os.path.isdir(path) else sorted(glob.glob(path, recursive=True))
+        if not matches:
+            raise InputError("no such file or folder; check the name", path)
+        found = [file for match in matches for file in (_files_under(match) if os.path.isdir(match) else [match])]
+        if not found:
+            raise InputError("there are no files to read here", path)
+        files += dict.fromkeys(found)
+    return files
+
+
+def is_data_name(name: str) -> bool:
+    """Whether a file or folder found inside a folder is read. Arrow and Spark mark side files with . and _ too."""
+    return not name.startswith((".", "_")) and name.lower().partition(".")[0] not in _NOT_DATA
+
+
+def _files_under(folder: str) -> Iterator[str]:
+    for entry in sorted(Path(folder).iterdir()):
+        if is_data_name(entry.name) and entry.is_file():
+            yield str(entry)
+        elif is_data_name(entry.name) and entry.is_dir() and not entry.is_symlink():
+            yield from _files_under(str(entry))
+
+
+class _Chunks(io.RawIOBase):
+    """A readable stream over pieces of bytes."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._pending = chunks, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._pending = self._pending or memoryview(next(filter(None, self._chunks), b""))
+        size = min(len(buffer), len(self._pending))
+        buffer[:size], self._pending = self._pending[:size], self._pending[size:]
+        return size
+
+
+def _peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
+    """At least `size` bytes if there are that many, and all the chunks again."""
+    head = bytearray()
+    while len(head) < size and (chunk := next(chunks, None)) is not None:
+        head += chunk
+    return bytes(head), itertools.chain([bytes(head)], chunks)
+
+
+def _inflate(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    line = 1
+    try:
+        with gzip.GzipFile(fileobj=io.BufferedReader(_Chunks(chunks), _CHUNK_BYTES)) as file:
+            while chunk := file.read1(_CHUNK_BYTES):
+                line += chunk.count(b"\n")
+                yield chunk
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("the gzip data is truncated or corrupted; copy or make the file again", name, line) from None
+
+
+def _transcode(chunks: Iterator[bytes], encoding: str, name: str) -> Iterator[bytes]:
+    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+    try:
+        for chunk in chunks:
+            text = decoder.decode(chunk)
+            line += text.count("\n")
+            yield text.encode()
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+        raise InputError(f"invalid {encoding.upper()} bytes; save the file as UTF-8", name, line) from None
+
+
+def check_utf8(text: bytes, name: str | None = None, first_line: int = 1) -> None:
+    try:
+        if not text.isascii():
+            text.decode()
+    except UnicodeDecodeError as error:
+        cause = f"invalid byte 0x{text[error.start]:02X}: this is not UTF-8; save the file as UTF-8"
+        raise InputError(cause, name, first_line + text.count(b"\n", 0, error.start)) from None
+
+
+class Input:
+    """An open binary stream, decompressed, in UTF-8 without a byte-order mark, and its format. It can be read once.
+
+    Line ends are left as they are. The UTF-8 is not yet checked, so that one bad document need not spoil the rest.
+    """
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self.name = name
+        self._random_access = stream if stream.seekable() and stream.tell() == 0 else None
+        head, chunks = _peek(iter(lambda: stream.read(_CHUNK_BYTES), b""), 4)
+        if head.startswith(b"\x1f\x8b"):
+            self._random_access = None
+            head, chunks = _peek(_inflate(chunks, name), 4)
+        if encoding := next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None):
+            chunks = _transcode(chunks, encoding, name)
+        head, chunks = _peek(chunks, _HEAD_BYTES)
+        if head.startswith(codecs.BOM_UTF8):
+            chunks = itertools.chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
+        size = _HEAD_BYTES
+        while True:
+            head, chunks = _peek(chunks, size)
+            format = detect(head, name, complete=len(head) < size or size >= _MAX_HEAD_BYTES)
+            if format is not None:
+                break
+            size *= 4
+        self.format: Format = format
+        self.head, self.chunks = head, chunks
+        if self.format == Format.PARQUET:
+            from coref_nb.formats.parquet_file import holds_corpus
+
+            self._random_access = self._random_access or io.BytesIO(b"".join(chunks))
+            if not holds_corpus(self._random_access, name):
+                self.format = Format.PARQUET_ROWS
+
+    def stream(self) -> IO[bytes]:
+        """The content as a file object, instead of `chunks`. For Parquet it can seek."""
+        if self.format in (Format.PARQUET, Format.PARQUET_ROWS) and self._random_access is not None:
+            return self._random_access
+        return io.BufferedReader(_Chunks(self.chunks), _CHUNK_BYTES)
+
+    def text(self) -> str:
+        """All the content, instead of `chunks`."""
+        content = b"".join(self.chunks)
+        check_utf8(content, self.name)
+        return content.decode()
+
+
+@contextlib.contextmanager
+def open_input(path: StrPath) -> Iterator[Input]:
+    """Open a file, or standard input for `-`."""
+    if str(path) == "-":
+        yield Input(sys.stdin.buffer, "<stdin>")
+        return
+    try:
+        file = Path(path).open("rb")
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}", path) from None
+    with file:
+        yield Input(file, str(path))

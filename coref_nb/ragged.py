@@ -1,0 +1,53 @@
+"""Small array idioms for data held as offsets over flat content."""
+
+from typing import Any
+
+import numpy as np
+
+from coref_kernels.jit import Array
+
+
+def offsets_of(sizes: Any, dtype: type = np.int32) -> Array:
+    offsets: Array = np.zeros(len(sizes) + 1, dtype)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+def owners(offsets: Array) -> Array:
+    """For each item, the group that it is in."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def group_offsets(owner: Array, groups: int) -> Array:
+    """The inverse of `owners`."""
+    return offsets_of(np.bincount(owner, minlength=groups))
+
+
+def ranges(start: Array, end: Array) -> Array:
+    """All of `range(start[0], end[0])`, then of the next pair, and so on."""
+    offsets = offsets_of(end - start, np.int64)
+    return np.arange(offsets[-1]) + np.repeat(start - offsets[:-1], end - start)
+
+
+def any_in_group(flags: Array, offsets: Array) -> Array:
+    return np.diff(np.searchsorted(np.flatnonzero(flags), offsets)) > 0
+
+
+def run_starts(values: Array) -> Array:
+    """Whether each value differs from the one before it."""
+    starts = np.ones(len(values), np.bool_)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def number_by_appearance(keys: Array) -> Array:
+    """Replace keys by 0, 1, 2 and so on, in the order in which they first appear."""
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    rank = np.empty(len(first), np.int32)
+    rank[np.argsort(first)] = np.arange(len(first))
+    return rank[inverse]
+
+
+def pair_keys(major: Array, minor: Array) -> Array:
+    """One int64 per pair of non-negative 32-bit numbers, ordered as the pairs are."""
+    return major.astype(np.int64) << 32 | minor

@@ -1,0 +1,33 @@
+"""Checks and look-ups on dependency trees, given as each token's governing token or -1."""
+
+from coref_kernels.jit import Array, kernel
+
+
+@kernel
+def measure_depths(head: Array, depth: Array) -> int:
+    """Fill the zeroed `depth`, a root having 1. Returns a token whose heads lead into a cycle, or -1."""
+    for token in range(len(head)):
+        ancestor, steps = token, 0
+        while ancestor >= 0 and depth[ancestor] == 0:
+            depth[ancestor] = -1
+            ancestor = head[ancestor]
+            steps += 1
+        if ancestor >= 0 and depth[ancestor] < 0:
+            return token
+        level = steps + (depth[ancestor] if ancestor >= 0 else 0)
+        ancestor = token
+        for step in range(steps):
+            depth[ancestor] = level - step
+            ancestor = head[ancestor]
+    return -1
+
+
+@kernel
+def find_highest(depth: Array, start: Array, end: Array, highest: Array) -> None:
+    """The first token of least depth in each non-empty span."""
+    for span in range(len(start)):
+        best = start[span] + 0
+        for token in range(start[span], end[span]):
+            if depth[token] < depth[best]:
+                best = token
+        highest[span] = best

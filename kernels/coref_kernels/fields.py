@@ -1,0 +1,105 @@
+"""Lines, fields, numbers and attributes of UTF-8 text. A cell is the bytes from `start[i]` to `end[i]`."""
+
+from coref_kernels.jit import Array, helper, kernel
+
+TAB, NEWLINE, SPACE = 9, 10, 32
+_EQUALS = ord("=")
+_ZERO, _NINE = ord("0"), ord("9")
+_MAX_DIGITS = 9
+
+
+@helper
+def is_digit(byte: int) -> bool:
+    return _ZERO <= byte <= _NINE
+
+
+@helper
+def _split_at_tabs(data: Array, position: int, stop: int, start: Array, end: Array, count: int) -> int:
+    while position < stop:
+        if data[position] == TAB or data[position] == SPACE:
+            position += 1
+            continue
+        start[count] = position
+        while data[position] != TAB and data[position] != NEWLINE:
+            position += 1
+        last = position
+        while data[last - 1] == SPACE:
+            last -= 1
+        end[count] = last
+        count += 1
+    return count
+
+
+@helper
+def _split_at_blanks(data: Array, position: int, stop: int, start: Array, end: Array, count: int) -> int:
+    while position < stop:
+        if data[position] != TAB and data[position] != SPACE:
+            start[count] = position
+            while data[position] != TAB and data[position] != SPACE and data[position] != NEWLINE:
+                position += 1
+            end[count] = position
+            count += 1
+        position += 1
+    return count
+
+
+@helper
+def _holds(data: Array, position: int, stop: int, byte: int) -> bool:
+    while position < stop and data[position] != byte:
+        position += 1
+    return position < stop
+
+
+@kernel
+def split_fields(data: Array, newlines: Array, fewest_tabbed: int, offsets: Array, start: Array, end: Array) -> None:
+    """Find each line's non-empty fields. They may hold spaces only where tabs alone give `fewest_tabbed` of them."""
+    position = 0
+    for line in range(len(newlines)):
+        first, stop = offsets[line], newlines[line]
+        count = _split_at_tabs(data, position, stop, start, end, first)
+        if count > first and (count - first < fewest_tabbed or _holds(data, start[first], end[first], SPACE)):
+            count = _split_at_blanks(data, position, stop, start, end, first)
+        offsets[line + 1] = count
+        position = stop + 1
+
+
+@kernel
+def find_byte(data: Array, start: Array, end: Array, byte: int, found: Array) -> None:
+    for cell in range(len(start)):
+        found[cell] = _holds(data, start[cell], end[cell], byte)
+
+
+@kernel
+def read_numbers(data: Array, start: Array, end: Array, value: Array, rest: Array) -> None:
+    """The number that each cell begins with, or -1, and where the rest of the cell starts."""
+    for cell in range(len(start)):
+        position, number = start[cell] + 0, 0
+        while position < end[cell] and position < start[cell] + _MAX_DIGITS and is_digit(data[position]):
+            number = number * 10 + data[position] - _ZERO
+            position += 1
+        value[cell] = number if position > start[cell] else -1
+        rest[cell] = position
+
+
+@kernel
+def find_attribute(data: Array, start: Array, end: Array, key: Array, separator: int, found: Array) -> None:
+    """Look for `key=value` among each cell's items. `found` gets the item's start and the value's start and end."""
+    for cell in range(len(start)):
+        position, stop = start[cell] + 0, end[cell]
+        while position + len(key) <= stop:
+            while position < stop and data[position] <= SPACE:
+                position += 1
+            item = position
+            while position < stop and position - item < len(key) and data[position] == key[position - item]:
+                position += 1
+            matches = position - item == len(key)
+            matches = matches and (position == stop or data[position] == _EQUALS or data[position] <= SPACE)
+            while position < stop and (data[position] == _EQUALS or data[position] <= SPACE):
+                position += 1
+            value = position
+            while position < stop and data[position] != separator:
+                position += 1
+            if matches:
+                found[0, cell], found[1, cell], found[2, cell] = item, value, position
+                break
+            position += 1
