@@ -1,1 +1,24 @@
 """Fast coreference resolution, training, scoring and error analysis on a CPU."""
+
+from importlib import import_module
+from typing import Any
+
+# Each public name and its module. They are imported on first use, so that the command line starts quickly.
+_EXPORTS = {
+    "Corpus": "coref_nb.corpus",
+    "InputError": "coref_nb.errors",
+    "InputWarning": "coref_nb.errors",
+    "read": "coref_nb.formats",
+}
+
+__all__ = sorted(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_EXPORTS[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

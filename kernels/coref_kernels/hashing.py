@@ -25,10 +25,15 @@ def combine(state: np.uint64, value: int) -> np.uint64:
 
 
 @helper
+def extend_by_byte(state: np.uint64, byte: int) -> np.uint64:
+    return (state ^ np.uint64(byte)) * _FNV_PRIME
+
+
+@helper
 def hash_bytes(data: Array, start: int, stop: int) -> np.uint64:
     state = EMPTY_HASH
     for position in range(start, stop):
-        state = (state ^ np.uint64(data[position])) * _FNV_PRIME
+        state = extend_by_byte(state, np.int64(data[position]))
     return mix(state)
 
 
@@ -48,7 +53,7 @@ def hash_folded(data: Array, start: int, stop: int) -> np.uint64:
             if last == 0x98 or last == 0x99 or last == 0x9C or last == 0x9D:
                 byte = 39 if last <= 0x99 else 34
                 position += 2
-        state = (state ^ np.uint64(byte)) * _FNV_PRIME
+        state = extend_by_byte(state, byte)
         position += 1
     return mix(state)
 
