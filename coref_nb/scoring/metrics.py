@@ -1,0 +1,121 @@
+"""Every metric's numerators and denominators per document, from the sparse table of entity overlaps."""
+
+import numpy as np
+
+from coref_kernels.jit import Array
+from coref_nb.scoring.alignment import Alignment, Side
+from coref_nb.scoring.arrays import group_rows, join_equal
+from coref_nb.scoring.assignment import Components
+from coref_nb.scoring.links import MentionLinks, SpanLinks, pairs_among
+from coref_nb.scoring.scores import TALLIES
+
+Tally = tuple[Array, Array, Array, Array]  # recall's numerator and denominator, then precision's
+
+
+def tally(alignment: Alignment) -> Array:
+    """Counts of shape (key documents, `TALLIES`, 4)."""
+    overlaps, span_links = _Overlaps(alignment), SpanLinks(alignment)
+    links = span_links if alignment.rules.scorer == "conll" else MentionLinks(alignment)
+    tallies = {
+        "muc": overlaps.muc(),
+        "bcub": overlaps.bcub(),
+        "ceafm": overlaps.ceafm(),
+        "ceafe": overlaps.ceafe(),
+        "lea": overlaps.lea(),
+        "mentions": _of_sets(*span_links.spans()),
+        "coreference_links": _of_sets(*links.coreference()),
+        "non_coreference_links": _of_sets(*links.non_coreference()),
+    }
+    return np.array([tallies[name] for name in TALLIES], np.float64).transpose(2, 0, 1).copy()
+
+
+def _of_sets(in_key: Array, in_response: Array, in_both: Array) -> Tally:
+    return in_both, in_key, in_both, in_response
+
+
+class _Overlaps:
+    """A cell for each key entity and response entity that share a mention.
+
+    Without repeated spans, every count that a cell holds is simply the number of mentions shared.
+    """
+
+    def __init__(self, alignment: Alignment) -> None:
+        key, response = self.key, self.response = alignment.key, alignment.response
+        self.document_count = len(alignment.partner)
+        membership, first = group_rows(key.identity, key.entity)
+        left, right = join_equal(key.identity[first], response.identity)
+        identity, key_entity, response_entity = (
+            response.identity[right],
+            key.entity[first][left],
+            response.entity[right],
+        )
+        cell, example = group_rows(key_entity, response_entity)
+        self.key_entity, self.response_entity = key_entity[example], response_entity[example]
+        self.document = key.entity_documents[self.key_entity]
+        self.key_size = key.entity_sizes[self.key_entity]
+        self.response_size = response.entity_sizes[self.response_entity]
+        self.components = Components(self.key_entity, self.response_entity)
+
+        self.key_copies = np.bincount(cell, np.bincount(membership)[left])
+        # A span in several entities is found, when it is looked up, only in the last of them.
+        self.for_precision = np.bincount(cell, alignment.look_up(key)[identity] == key_entity)
+        if alignment.rules.scorer == "conll":  # scorer.pl looks spans up in the key for recall too.
+            self.for_recall = self.for_precision
+            self.recall_squares = self.precision_squares = self.for_precision * np.bincount(cell)
+        else:
+            self.for_recall = np.bincount(cell, alignment.look_up(response)[identity] == response_entity)
+            self.recall_squares, self.precision_squares = self.for_recall**2, self.for_precision**2
+
+    def muc(self) -> Tally:
+        return (
+            self._over_cells(np.maximum(self.for_recall - 1, 0)),
+            self._mentions(self.key) - self._entities(self.key),
+            self._over_cells(np.maximum(self.for_precision - 1, 0)),
+            self._mentions(self.response) - self._entities(self.response),
+        )
+
+    def bcub(self) -> Tally:
+        return self._per_mention(self.recall_squares / self.key_size, self.precision_squares / self.response_size)
+
+    def ceafm(self) -> Tally:
+        matched = self._best_matching(self.key_copies)
+        return self._per_mention(matched, matched)
+
+    def ceafe(self) -> Tally:
+        matched = self._over_cells(self._best_matching(2 * self.key_copies / (self.key_size + self.response_size)))
+        return matched, self._entities(self.key), matched, self._entities(self.response)
+
+    def lea(self) -> Tally:
+        both_singletons = (self.key_size == 1) & (self.response_size == 1)
+
+        def resolved(shared: Array, size: Array) -> Array:
+            links = np.where(both_singletons, shared, pairs_among(shared))
+            return np.asarray(size * links / np.maximum(pairs_among(size), 1))
+
+        return self._per_mention(
+            resolved(self.for_recall, self.key_size), resolved(self.for_precision, self.response_size)
+        )
+
+    def _best_matching(self, similarity: Array) -> Array:
+        """The similarity of the matched cells, and 0 elsewhere."""
+        matched = np.zeros(len(similarity))
+        cells = self.components.best_matching(similarity)
+        matched[cells] = similarity[cells]
+        return matched
+
+    def _per_mention(self, recall: Array, precision: Array) -> Tally:
+        return (
+            self._over_cells(recall),
+            self._mentions(self.key),
+            self._over_cells(precision),
+            self._mentions(self.response),
+        )
+
+    def _over_cells(self, values: Array) -> Array:
+        return np.bincount(self.document, values, self.document_count)
+
+    def _mentions(self, side: Side) -> Array:
+        return np.bincount(side.document, minlength=self.document_count)
+
+    def _entities(self, side: Side) -> Array:
+        return np.bincount(side.entity_documents, minlength=self.document_count)

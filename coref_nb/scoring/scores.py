@@ -1,0 +1,113 @@
+"""A score is a set of counts that add up over documents; ratios come last."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from coref_kernels.jit import Array
+from coref_nb.scoring.rules import Rules
+
+TALLIES = ("muc", "bcub", "ceafm", "ceafe", "lea", "mentions", "coreference_links", "non_coreference_links")
+METRICS = ("muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "mentions")
+
+
+class Score(NamedTuple):
+    """Percentages."""
+
+    recall: float
+    precision: float
+    f1: float
+
+
+def ratio(numerator: Any, denominator: Any) -> Array:
+    """Division in which 0/0 is 0."""
+    return np.asarray(numerator / np.where(denominator == 0, 1, denominator))
+
+
+def recall_precision_f1(counts: Array) -> Array:
+    """Fractions, from the four counts on the last axis."""
+    recall, precision = ratio(counts[..., 0], counts[..., 1]), ratio(counts[..., 2], counts[..., 3])
+    return np.stack((recall, precision, ratio(2 * precision * recall, precision + recall)), axis=-1)
+
+
+def fractions(counts: Array, rules: Rules) -> dict[str, Array]:
+    """Each metric's recall, precision and F1, from counts of shape (..., `TALLIES`, 4)."""
+    figures = recall_precision_f1(counts)
+    by_name = {name: figures[..., index, :] for index, name in enumerate(TALLIES)}
+    links = counts[..., -2:, :]
+    counted_half = (links[..., 1] > 0) | ((links[..., 3] > 0) & (rules.scorer == "corefud"))
+    halves = figures[..., -2:, :] * counted_half[..., None]
+    by_name["blanc"] = ratio(halves.sum(axis=-2), counted_half.sum(axis=-1)[..., None])
+    return by_name
+
+
+def f1_percentages(counts: Array, rules: Rules) -> dict[str, Array]:
+    """The F1 of each metric, and the CoNLL mean."""
+    by_name = fractions(counts, rules)
+    f1 = {name: 100 * by_name[name][..., 2] for name in METRICS}
+    return f1 | {"conll": (f1["muc"] + f1["bcub"] + f1["ceafe"]) / 3}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scores:
+    """Every metric for one response."""
+
+    documents: tuple[str, ...]  # the key's
+    counts: Array  # per document and tally: recall's numerator and denominator, then precision's
+    rules: Rules
+
+    @cached_property
+    def _metrics(self) -> dict[str, Score]:
+        by_name = fractions(self.counts.sum(axis=0), self.rules)
+        return {name: Score(*(100 * by_name[name]).tolist()) for name in METRICS}
+
+    @property
+    def muc(self) -> Score:
+        return self._metrics["muc"]
+
+    @property
+    def bcub(self) -> Score:
+        return self._metrics["bcub"]
+
+    @property
+    def ceafm(self) -> Score:
+        return self._metrics["ceafm"]
+
+    @property
+    def ceafe(self) -> Score:
+        return self._metrics["ceafe"]
+
+    @property
+    def blanc(self) -> Score:
+        return self._metrics["blanc"]
+
+    @property
+    def lea(self) -> Score:
+        return self._metrics["lea"]
+
+    @property
+    def mentions(self) -> Score:
+        return self._metrics["mentions"]
+
+    @property
+    def conll(self) -> float:
+        """The mean F1 of MUC, B³ and CEAFe."""
+        return (self.muc.f1 + self.bcub.f1 + self.ceafe.f1) / 3
+
+    def subset(self, documents: Any) -> "Scores":
+        """The scores of some documents taken together, chosen by their indices or by a mask."""
+        chosen = np.arange(len(self.documents))[documents]
+        return Scores(tuple(self.documents[index] for index in chosen), self.counts[chosen], self.rules)
+
+    def per_document(self) -> list["Scores"]:
+        """The scores of each of `documents` alone."""
+        return [Scores((name,), self.counts[i : i + 1], self.rules) for i, name in enumerate(self.documents)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: metric._asdict() for name, metric in self._metrics.items()} | {"conll": self.conll}
+
+    def __repr__(self) -> str:
+        figures = ", ".join(f"{name}={metric.f1:.2f}" for name, metric in self._metrics.items())
+        return f"<Scores F1: conll={self.conll:.2f}, {figures}>"
