@@ -10,12 +10,23 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
 _PACKAGE = Path(__file__).parent
 _KERNEL_IMPORT = re.compile(r"^from coref_kernels\.([\w.]+) import", re.MULTILINE)
+
+
+class _QuickCache(FunctionCache):
+    """Loads machine code without first importing the whole compiler, which takes longer than most commands' work."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -26,7 +37,7 @@ def kernel(function: Callable[..., Any]) -> Any:
         config: Any = numba.config
         previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
-            dispatcher.enable_caching()
+            dispatcher._cache = _QuickCache(function)
         finally:
             config.CACHE_DIR = previous
     return dispatcher
