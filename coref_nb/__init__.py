@@ -8,6 +8,7 @@ _EXPORTS = {
     "Corpus": "coref_nb.corpus",
     "InputError": "coref_nb.errors",
     "InputWarning": "coref_nb.errors",
+    "score": "coref_nb.scoring",
     "read": "coref_nb.formats",
 }
 

@@ -24,3 +24,8 @@ class InputWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=3)
+
+
+def printable(text: str) -> str:
+    """Text from a file, with control characters made visible so that they cannot drive a terminal."""
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)

@@ -1,5 +1,6 @@
 """The Typer app, and how failures reach the user. Commands import the library only when they run."""
 
+import gc
 import os
 import sys
 import warnings
@@ -8,9 +9,12 @@ from typing import Any
 import typer
 
 from coref_nb.commands.console import announce_compilation, note
+from coref_nb.commands.score import score, scorer
 from coref_nb.errors import InputError, InputWarning
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(score)
+app.command()(scorer)
 
 
 @app.callback()
@@ -31,6 +35,7 @@ def main() -> None:
         try:
             app(prog_name="coref-nb")
         finally:
+            gc.freeze()  # Spares the exit a search of every imported object.
             sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again on exit.
@@ -41,3 +46,9 @@ def main() -> None:
     except OSError as error:
         note(f"error: {InputError(error.strerror or str(error), error.filename)}")
         sys.exit(2)
+
+
+def scorer_main() -> None:
+    """`coref-nb-scorer`: the `scorer` command as one word, for scripts that hold scorer.pl's path in a variable."""
+    sys.argv.insert(1, "scorer")
+    main()

@@ -8,19 +8,30 @@ from coref_kernels.jit import Array
 from coref_nb.corpus import Corpus
 from coref_nb.errors import InputError
 from coref_nb.formats.conll_reader import name_and_part
+from coref_nb.output import StrPath
 from coref_nb.scoring.documents import pair_documents
+from coref_nb.scoring.evaluation import evaluate
+from coref_nb.scoring.explanations import explain_key
+from coref_nb.scoring.inputs import check_one_standard_input, read_clustered_key, read_response
+from coref_nb.scoring.rules import Rules
 from coref_nb.scoring.scores import TALLIES, Scores, fractions, recall_precision_f1
 
 _ALL = ("muc", "bcub", "ceafm", "ceafe", "blanc")
 _RULE = "-" * 74
+_RULES = Rules("conll", "exact", "keep")
 
 
-def check_metric(metric: str) -> None:
+def run_scorer(metric: str, key_path: StrPath, response_path: StrPath, name: str | None) -> list[str]:
+    """The lines that `scorer.pl METRIC KEY RESPONSE [NAME]` prints."""
     if metric.lower() not in (*_ALL, "lea", "all"):
         raise InputError(f"unknown metric {metric!r}; choose {', '.join(_ALL)}, lea or all")
+    check_one_standard_input(key_path, response_path)
+    key, response = read_clustered_key(key_path, threads=None), read_response(response_path, threads=None)
+    explain_key(key, _RULES, match_was_given=True)
+    return list(_lines(metric.lower(), evaluate(key, response, _RULES)[1], key, response, name))
 
 
-def named_documents(key: Corpus, name: str) -> Array:
+def _named_documents(key: Corpus, name: str) -> Array:
     """The documents meant by a header such as `(bc/cctv/00); part 001`, or by a bare name for all its parts."""
     stem, part = name_and_part(name)
     chosen = np.array([known == name for known in key.names], np.bool_)
@@ -32,9 +43,8 @@ def named_documents(key: Corpus, name: str) -> Array:
     return np.flatnonzero(chosen)
 
 
-def scorer_lines(metric: str, scores: Scores, key: Corpus, response: Corpus, name: str | None) -> Iterator[str]:
-    """What `scorer.pl METRIC KEY RESPONSE [NAME]` prints."""
-    documents = np.arange(len(key)) if name in (None, "none") else named_documents(key, name)
+def _lines(metric: str, scores: Scores, key: Corpus, response: Corpus, name: str | None) -> Iterator[str]:
+    documents = np.arange(len(key)) if name in (None, "none") else _named_documents(key, name)
     totals = scores.counts[documents].sum(axis=0)
     partner = pair_documents(key, response)
     details = (
@@ -42,8 +52,8 @@ def scorer_lines(metric: str, scores: Scores, key: Corpus, response: Corpus, nam
     )
 
     yield "version: 8.01 coref-nb"
-    for one_metric in _ALL if metric.lower() == "all" else (metric.lower(),):
-        if metric.lower() == "all":
+    for one_metric in _ALL if metric == "all" else (metric,):
+        if metric == "all":
             yield from ("", f"METRIC {one_metric}:")
         for document, lines in details.items():
             yield from lines

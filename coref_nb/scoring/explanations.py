@@ -9,13 +9,13 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.corpus import Corpus
-from coref_nb.errors import warn
+from coref_nb.errors import printable, warn
 from coref_nb.formats.repeats import is_repeat
 from coref_nb.ragged import ranges
 from coref_nb.scoring.alignment import Alignment
 from coref_nb.scoring.arrays import group_rows
 from coref_nb.scoring.documents import document_label
-from coref_nb.scoring.rules import declares_heads
+from coref_nb.scoring.rules import Rules, declares_heads
 
 _MOST_NAMED = 20
 _MOST_QUOTED = 8
@@ -43,6 +43,12 @@ _TREEBANK_SPELLINGS = {
     '"': "'",
     "''": "'",
 }
+_TREATMENT_OF_REPEATS = {
+    ("conll", "key"): "each copy counts, and a response mention matches the one in the last entity",
+    ("conll", "response"): "one that is in the key stays only in its first entity, and any other counts twice",
+    ("corefud", "key"): "copies within one entity are dropped, and copies in other entities count",
+    ("corefud", "response"): "copies within one entity are dropped, and copies in other entities count",
+}
 _NO_WORD = ("", "_", "-")
 
 
@@ -55,7 +61,7 @@ def _token_place(corpus: Corpus, document: int, token: int) -> str:
 
 def listing(items: Iterable[str], count: int, separator: str = ", ") -> str:
     """The first few of `count` items, with control characters made visible."""
-    shown = ["".join(c if c.isprintable() else repr(c)[1:-1] for c in item) for item in islice(items, _MOST_NAMED)]
+    shown = [printable(item) for item in islice(items, _MOST_NAMED)]
     return separator.join(shown + [f"and {count - len(shown)} more"] * (count > len(shown)))
 
 
@@ -63,11 +69,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def explain_key(key: Corpus, rules: Rules, match_was_given: bool) -> None:
+    _explain_repeats(key, "key", rules)
+    if rules.scorer == "corefud" and not match_was_given and not declares_heads(key):
+        warn("the key declares no mention heads, so mentions are matched exactly; `convert` can add heads")
+
+
 def explain(alignment: Alignment) -> None:
     key, response, rules = alignment.key.corpus, alignment.response.corpus, alignment.rules
     _explain_documents(key, response, alignment.partner)
     _explain_tokens(key, response, alignment.partner)
-    _explain_repeats(response, rules.scorer)
+    _explain_repeats(response, "response", rules)
     for name, side in (("key", alignment.key), ("response", alignment.response)):
         if not len(side.corpus.mentions):
             warn(f"the {name} has no mentions, so every score is 0; check that it holds coreference annotation")
@@ -80,23 +92,20 @@ def explain(alignment: Alignment) -> None:
             )
 
 
-def _explain_repeats(response: Corpus, scorer: str) -> None:
-    mentions = response.mentions
+def _explain_repeats(corpus: Corpus, side: str, rules: Rules) -> None:
+    mentions = corpus.mentions
     rows = np.flatnonzero(is_repeat(mentions))
     if not len(rows):
         return
 
     def describe(row: int) -> str:
         document, start, end = mentions.document[row], mentions.start[row], mentions.end[row]
-        words = response.text(start, min(end, start + _MOST_QUOTED)) + " ..." * int(end > start + _MOST_QUOTED)
-        return f"{document_label(response, document)}, {_token_place(response, document, start)}: {words!r}"
+        words = corpus.text(start, min(end, start + _MOST_QUOTED)) + " ..." * int(end > start + _MOST_QUOTED)
+        return f"{document_label(corpus, document)}, {_token_place(corpus, document, start)}: {words!r}"
 
-    treatment = {
-        "conll": "one that is in the key stays only in its first entity, and any other counts twice",
-        "corefud": "copies within one entity are dropped, and copies in other entities count",
-    }[scorer]
+    treatment = _TREATMENT_OF_REPEATS[rules.scorer, side]
     places = listing(map(describe, rows), len(rows), "\n  ")
-    warn(f"the response has {counted(len(rows), 'repeated span')}. As in the official scorer, {treatment}:\n  {places}")
+    warn(f"the {side} has {counted(len(rows), 'repeated span')}. As in the official scorer, {treatment}:\n  {places}")
 
 
 def _explain_documents(key: Corpus, response: Corpus, partner: Array) -> None:

@@ -19,6 +19,10 @@ class Rules:
     match: Match
     singletons: Singletons
 
+    def __str__(self) -> str:
+        scorer = "CoNLL-2012" if self.scorer == "conll" else "CorefUD"
+        return f"{scorer} rules, {self.match} match, singletons {'kept' if self.singletons == 'keep' else 'dropped'}"
+
 
 def choose_rules(key: Corpus, match: Match | None, singletons: Singletons | None) -> Rules:
     """Fill in the defaults of the official scorer for the key's format."""

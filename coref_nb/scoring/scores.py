@@ -11,6 +11,8 @@ from coref_nb.scoring.rules import Rules
 
 TALLIES = ("muc", "bcub", "ceafm", "ceafe", "lea", "mentions", "coreference_links", "non_coreference_links")
 METRICS = ("muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "mentions")
+LABELS = dict(zip(METRICS, ("MUC", "B-cubed", "CEAFm", "CEAFe", "BLANC", "LEA", "Mentions"), strict=True))
+LABELS["conll"] = "CoNLL"
 
 
 class Score(NamedTuple):
