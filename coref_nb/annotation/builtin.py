@@ -1,0 +1,84 @@
+"""Running the built-in tagger, parser and entity tagger over a corpus."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
+from coref_kernels.annotation.parser import parse_sentences
+from coref_kernels.annotation.tagger import tag_sentences
+from coref_kernels.jit import Array
+from coref_nb.annotation.layers import Findings, Wanted, merged, missing_layers
+from coref_nb.annotation.tagset import KINDS, TAGS
+from coref_nb.annotation.vocabulary import describe_words, label_numbers, new_sheet
+from coref_nb.annotation.weights import Weights, bundled_weights
+from coref_nb.corpus import Corpus, Spans
+from coref_nb.ragged import owners
+from coref_nb.strings import Strings
+
+REMEMBERED_NAMES = 1 << 11
+_BLOCK_TOKENS = 4096  # A block's sheet stays in the processor's cache from one stage to the next.
+_RESULTS = ("tag", "head", "relation", "boundary", "entity")
+
+
+def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
+    """Add the layers that each document lacks."""
+    wanted = missing_layers(corpus)
+    if not any(flags.any() for flags in wanted):
+        return corpus
+    return merged(corpus, _find(corpus, wanted, weights or bundled_weights()), wanted)
+
+
+def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
+    stages = weights.stages
+    tagger, boundaries, labeller = (stages[name].with_scratch() for name in ("tags", "boundaries", "entities"))
+    moves = stages["moves"].with_scratch()
+    relations = stages["relations"].with_scratch(moves[1].focus)
+    stack = np.empty(np.diff(corpus.sentence_tokens).max(initial=0), np.int64)
+    memory = np.zeros(REMEMBERED_NAMES, MEMORY)
+    descriptions = describe_words(corpus.strings, weights.sure_tags)
+    given_tags = label_numbers(corpus.strings, TAGS)[corpus.tokens.tag]
+    sentence_document = owners(corpus.document_sentences)
+    results = {name: np.zeros(corpus.token_count, np.int32) for name in _RESULTS}
+
+    for first, stop in sentence_blocks(corpus.sentence_tokens, _BLOCK_TOKENS):
+        documents, bounds = sentence_document[first:stop], corpus.sentence_tokens[first : stop + 1]
+        parsed, searched = wanted.syntax[documents], wanted.entities[documents]
+        tagged = wanted.tags[documents] | parsed | searched
+        tokens, starts, stops = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0], bounds[1:] - bounds[0]
+        sheet = new_sheet(descriptions, corpus.tokens.word[tokens])
+        rows = sheet.rows[:-1]
+        np.copyto(rows["tag"], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
+        tag_sentences(sheet, starts[tagged], stops[tagged], KINDS, *tagger, None)
+        if parsed.any():
+            parse_sentences(sheet, starts[parsed], stops[parsed], stack, moves, relations, None, None)
+        if searched.any():
+            find_boundaries(sheet, starts[searched], stops[searched], *boundaries, None)
+            label_entities(sheet, starts[searched], stops[searched], documents[searched], memory, *labeller, None)
+        for name, column in results.items():
+            column[tokens] = rows[name]
+        results["head"][tokens] += bounds[0]
+    return _as_findings(weights, **results)
+
+
+def sentence_blocks(sentence_tokens: Array, size: int) -> Iterator[tuple[int, int]]:
+    """Runs of whole sentences, of about `size` tokens each."""
+    cuts = np.searchsorted(sentence_tokens, np.arange(sentence_tokens[0], sentence_tokens[-1], size)).tolist()
+    bounds = sorted({*cuts, len(sentence_tokens) - 1})
+    return zip(bounds, bounds[1:], strict=False)
+
+
+def _as_findings(
+    weights: Weights, tag: Array, head: Array, relation: Array, boundary: Array, entity: Array
+) -> Findings:
+    relations, entities = weights.stages["relations"].labels, weights.stages["entities"].labels
+    start = np.flatnonzero(boundary == BEGIN)
+    not_inside = np.append(np.flatnonzero(boundary != INSIDE), len(boundary))
+    end = not_inside[np.searchsorted(not_inside, start, "right")]
+    return Findings(
+        labels=Strings.of((*TAGS, *relations, *entities)),
+        tag=tag,
+        head=np.where(relation == 0, -1, head),
+        relation=relation + 1 + len(TAGS),
+        entities=Spans(start, end, entity[start] + 1 + len(TAGS) + len(relations)),
+    )

@@ -1,0 +1,102 @@
+"""spaCy's Docs as a Corpus. Nothing here imports spaCy."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from coref_kernels.dependency_trees import measure_depths
+from coref_kernels.jit import Array
+from coref_nb.annotation.clear_style import chain_ends, to_universal
+from coref_nb.annotation.tokenising import tokenise
+from coref_nb.corpus import Corpus, Layer, Mentions, Spans
+from coref_nb.corpus_tools import plain_tokens
+from coref_nb.errors import InputError
+from coref_nb.ragged import any_in_group, offsets_of, owners, pair_keys, run_starts
+from coref_nb.strings import Strings
+
+_TEXTS = ("ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE")
+_NUMBERS = ("HEAD", "SENT_START", "ENT_IOB", "IDX", "LENGTH", "IS_SPACE", "SPACY")
+_INSIDE, _BEGIN = 1, 3
+
+
+def corpus_of_docs(docs: Iterable[Any], keep_spaces: bool = False) -> tuple[Corpus, Array, Array]:
+    """One document per Doc, with whatever layers it has, and where each token starts and ends in `doc.text`.
+
+    Dependencies are converted to UD. Tokens that are only white space are left out, unless `keep_spaces`. Paragraphs,
+    and the sentences of a Doc that has none, come from the built-in splitter.
+    """
+    strings, texts, doc_tokens, columns = _read(docs)
+    kept = np.ones(doc_tokens[-1], np.bool_) if keep_spaces else columns["IS_SPACE"] == 0
+    document_tokens = offsets_of(kept)[doc_tokens]
+    document, char_start = owners(document_tokens), columns["IDX"][kept]
+    char_end = char_start + columns["LENGTH"][kept]
+
+    def present(name: str) -> Array:
+        return any_in_group(columns[name] != 0, doc_tokens)
+
+    found, paragraph = _breaks(texts, document, char_start)
+    is_split = present("DEP") | any_in_group((columns["SENT_START"] != 0) & (columns["IDX"] > 0), doc_tokens)
+    given = run_starts(np.cumsum(columns["SENT_START"] == 1)[kept])
+    starts_sentence = np.where(is_split[document], given, found) | run_starts(document)
+    sentence_start, sentence = np.flatnonzero(starts_sentence), np.cumsum(starts_sentence)
+    space_after = (columns["SPACY"][kept] != 0) | (np.roll(char_start, -1) > char_end)
+    word, lemma, tag, relation = (columns[name][kept] for name in ("ORTH", "LEMMA", "TAG", "DEP"))
+    head = _heads(columns["HEAD"], kept, sentence)
+    layers = (
+        present("TAG") * Layer.TAGS | present("DEP") * Layer.DEPENDENCIES | present("ENT_IOB") * Layer.NAMED_ENTITIES
+    )
+    corpus = Corpus(
+        strings=strings,
+        names=("",) * len(texts),
+        parts=np.zeros(len(texts), np.int32),
+        layers=layers.astype(np.uint8),
+        document_sentences=np.searchsorted(sentence_start, document_tokens).astype(np.int32),
+        sentence_tokens=np.append(sentence_start, len(word)).astype(np.int32),
+        starts_paragraph=paragraph[sentence_start],
+        tokens=plain_tokens(word, lemma=lemma, tag=tag, relation=relation, head=head, space_after=space_after),
+        mentions=Mentions.plain([], [], [], []),
+        named_entities=_entities(columns["ENT_IOB"], columns["ENT_TYPE"], kept, starts_sentence),
+    )
+    return to_universal(corpus), char_start, char_end
+
+
+def _read(docs: Iterable[Any]) -> tuple[Strings, list[str], Array, dict[str, Array]]:
+    """The Docs' strings, texts, token offsets and attributes. No Doc is held on to."""
+    ids, texts, tables = {"": 0}, [], [np.zeros((0, len(_TEXTS) + len(_NUMBERS)), np.int32)]
+    for doc in docs:
+        table = doc.to_array([*_TEXTS, *_NUMBERS]).reshape(len(doc), len(_TEXTS) + len(_NUMBERS))
+        hashes, which = np.unique(table[:, : len(_TEXTS)], return_inverse=True)
+        numbers = [ids.setdefault(doc.vocab.strings[key], len(ids)) for key in hashes.tolist()]
+        table[:, : len(_TEXTS)] = np.array(numbers, np.uint64)[which].reshape(len(doc), len(_TEXTS))
+        tables.append(table.astype(np.int32))
+        texts.append(doc.text)
+    columns = dict(zip((*_TEXTS, *_NUMBERS), np.concatenate(tables).T, strict=True))
+    return Strings.of(list(ids)[1:]), texts, offsets_of([len(table) for table in tables[1:]]), columns
+
+
+def _breaks(texts: list[str], document: Array, char_start: Array) -> tuple[Array, Array]:
+    """Whether the built-in splitter starts a sentence, and a paragraph, at each token."""
+    ours, our_start, _ = tokenise(texts)
+    sentences = pair_keys(owners(ours.document_sentences), our_start[ours.sentence_tokens[:-1]])
+    places = pair_keys(document, char_start)
+    return np.isin(places, sentences), np.isin(places, sentences[ours.starts_paragraph])
+
+
+def _heads(distance: Array, kept: Array, sentence: Array) -> Array:
+    """Heads among the kept tokens. A dependent of a token that is left out goes to that token's head."""
+    index = np.arange(len(kept))
+    governor = np.clip(index + distance, 0, len(kept) - 1)
+    governor = chain_ends(np.where(kept, index, governor))[governor]
+    head = np.where(kept[governor] & (governor != index), offsets_of(kept)[governor], -1)[kept].astype(np.int32)
+    head[sentence[head] != sentence] = -1
+    if measure_depths(head, np.zeros_like(head)) >= 0:
+        raise InputError("the heads of a spaCy Doc form a cycle; parse it again")
+    return head
+
+
+def _entities(iob: Array, label: Array, kept: Array, starts_sentence: Array) -> Spans:
+    number = np.where((iob == _BEGIN) | (iob == _INSIDE), 1 + np.cumsum(iob == _BEGIN), 0)[kept]
+    bounds = np.append(np.flatnonzero(run_starts(number) | starts_sentence), len(number)).astype(np.int32)
+    is_entity = number[bounds[:-1]] > 0
+    return Spans(bounds[:-1][is_entity], bounds[1:][is_entity], label[kept][bounds[:-1][is_entity]])

@@ -1,0 +1,118 @@
+"""Raw texts to a Corpus of bare tokens and sentences."""
+
+import functools
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from coref_kernels.annotation import characters
+from coref_kernels.annotation.sentences import PARAGRAPH, mark_lines, mark_sentences
+from coref_kernels.annotation.tokeniser import PADDING, split_tokens
+from coref_kernels.jit import Array
+from coref_nb.annotation.lexicon import lexicon
+from coref_nb.corpus import Corpus, Mentions
+from coref_nb.corpus_tools import plain_tokens
+from coref_nb.ragged import offsets_of, owners
+from coref_nb.strings import Strings
+
+_TOKENS_PER_CALL = 1 << 18
+_SEPARATOR = "\f" * PADDING
+_RELATIVES = {
+    "\n": "\n\v\x85\u2028",
+    "\r": "\r",
+    "\f": "\f\u2029",
+    " ": "\u200b\ufeff",
+    "'": "‘’‚‛′ʼ´",
+    '"': "“”„‟«»",
+    "-": "‐‑",
+    ".": "。．",
+    "!": "！",
+    "?": "？",
+    ",": "，、",
+    chr(characters.ELLIPSIS): "…",
+    chr(characters.BULLET): "•◦▪‣·●",
+    chr(characters.PICTURE): "🏻🏼🏽🏾🏿",
+}
+_CATEGORIES = {
+    **dict.fromkeys(("Lu", "Lt"), characters.CAPITAL),
+    **dict.fromkeys(("Ll", "Lm", "Lo"), characters.SMALL),
+    **dict.fromkeys(("Mn", "Mc", "Me", "Cf"), characters.MARK),
+    **dict.fromkeys(("Nd", "Nl", "No"), ord("0")),
+    **dict.fromkeys(("Zs", "Cc"), ord(" ")),
+    **dict.fromkeys(("So", "Cn"), characters.PICTURE),  # An unassigned code point is most likely a new emoji.
+    "Pd": characters.DASH,
+    "Ps": ord("("),
+    "Pe": ord(")"),
+}
+
+
+def tokenise(texts: Sequence[str]) -> tuple[Corpus, Array, Array]:
+    """One document per text, and where each token starts and ends in its text, in code points."""
+    joined = _SEPARATOR.join(["", *texts, ""])
+    data = np.frombuffer(bytearray(joined, "utf-8", "surrogatepass"), np.uint8)
+    text = _in_alphabet(joined, data)
+    start, end, entries = _split(text)
+    breaks = np.empty(len(start), np.uint8)
+    mark_lines(text, start, end, breaks)
+    mark_sentences(text, start, end, entries, breaks)
+
+    if len(data) == len(text):
+        strings, word = Strings.interned(data, start, end)
+    else:
+        first_byte = np.flatnonzero(data & 0xC0 != 0x80)
+        strings, word = Strings.interned(data, first_byte[start], first_byte[end])
+    text_start = offsets_of([len(item) + PADDING for item in texts], np.int64) + PADDING
+    document_tokens = np.searchsorted(start, text_start)
+    sentence_start = np.flatnonzero(breaks)
+    corpus = Corpus(
+        strings=strings,
+        names=("",) * len(texts),
+        parts=np.zeros(len(texts), np.int32),
+        layers=np.zeros(len(texts), np.uint8),
+        document_sentences=np.searchsorted(sentence_start, document_tokens).astype(np.int32),
+        sentence_tokens=np.append(sentence_start, len(start)).astype(np.int32),
+        starts_paragraph=breaks[sentence_start] == PARAGRAPH,
+        tokens=plain_tokens(word, space_after=characters.SETS[text[end]] & characters.BLANK != 0),
+        mentions=Mentions.plain([], [], [], []),
+    )
+    shift = text_start[owners(document_tokens)]
+    return corpus, (start - shift).astype(np.int32), (end - shift).astype(np.int32)
+
+
+def _split(text: Array) -> tuple[Array, Array, Array]:
+    pieces, at = [], 0
+    while True:
+        found = np.empty((3, min(len(text) - at, _TOKENS_PER_CALL)), np.int64)
+        count = split_tokens(text, at, lexicon(), *found)
+        pieces.append(found[:, :count])
+        if count < _TOKENS_PER_CALL:
+            start, end, entries = np.concatenate(pieces, axis=1)
+            return start, end, entries
+        at = int(found[1, -1])
+
+
+def _in_alphabet(text: str, utf8: Array) -> Array:
+    if len(utf8) == len(text):
+        return _ascii_codes().take(utf8)
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    codes = _ascii_codes().take(points, mode="clip")
+    beyond = np.flatnonzero(points > 127)
+    distinct, which = np.unique(points[beyond], return_inverse=True)
+    codes[beyond] = np.array([_code(chr(point)) for point in distinct.tolist()], np.uint8)[which]
+    return codes
+
+
+@functools.cache
+def _ascii_codes() -> Array:
+    return np.array([_code(chr(point)) for point in range(128)], np.uint8)
+
+
+@functools.lru_cache(1 << 14)
+def _code(character: str) -> int:
+    for code, relatives in _RELATIVES.items():
+        if character in relatives:
+            return ord(code)
+    if "!" <= character <= "~":
+        return ord(character)
+    return _CATEGORIES.get(unicodedata.category(character), characters.SIGN)

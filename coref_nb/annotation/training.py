@@ -1,0 +1,178 @@
+"""Training the built-in annotator, and annotating a treebank as if it were new text."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
+from coref_kernels.annotation.parser import FIRST_RELATIONS, parse_sentences
+from coref_kernels.annotation.sheet import Sheet
+from coref_kernels.annotation.tagger import tag_sentences
+from coref_kernels.jit import Array
+from coref_kernels.key_table import KeyTable, build_table
+from coref_nb.annotation.builtin import REMEMBERED_NAMES, fill_in
+from coref_nb.annotation.layers import stripped
+from coref_nb.annotation.learning import Pupil, Recipe
+from coref_nb.annotation.tagset import KINDS, TAGS
+from coref_nb.annotation.vocabulary import describe_words, label_numbers, new_sheet
+from coref_nb.annotation.weights import Stage, Weights
+from coref_nb.corpus import Corpus, Layer
+from coref_nb.corpus_tools import concatenate, select
+from coref_nb.errors import InputError
+from coref_nb.parallel import ordered_map
+from coref_nb.ragged import owners, ranges
+
+RECIPES = {
+    "tags": Recipe(epochs=6, margin=40, dropout=0.2, mistakes_for_row=3, capacity=300_000, kept=45_000),
+    "moves": Recipe(epochs=10, margin=80, dropout=0.1, mistakes_for_row=3, capacity=2_000_000, kept=330_000),
+    "relations": Recipe(epochs=5, margin=20, dropout=0.1, mistakes_for_row=3, capacity=300_000, kept=25_000),
+    "boundaries": Recipe(epochs=8, margin=30, dropout=0.15, mistakes_for_row=2, capacity=500_000, kept=50_000),
+    "entities": Recipe(epochs=10, margin=30, dropout=0.25, mistakes_for_row=2, capacity=150_000, kept=20_000),
+}
+_TAG_FOLDS = 3
+_SURE_COUNT, _SURE_SHARE = 30, 0.997
+_MOST_RELATIONS = 48
+_SENTENCES_PER_CALL = 1000
+
+
+def train_annotator(treebank: Corpus, seed: int = 0, recipes: Mapping[str, Recipe] = RECIPES) -> Weights:
+    """Learn from documents that all have Penn tags and dependencies, and of which some have named entities."""
+    if not (treebank.has(Layer.TAGS) & treebank.has(Layer.DEPENDENCIES)).all():
+        raise InputError("the annotator learns from CoNLL-U in which every document has tags and dependencies")
+    if not len(treebank.named_entities.start):
+        raise InputError("the annotator needs some documents with named entities to learn from")
+    course = _Course(treebank, np.random.default_rng(seed), recipes)
+    stages = [course.tagger(course.sentences)]
+    course.tag_unseen()
+    stages += [*course.parser(), *course.entity_tagger()]
+    return Weights({stage.name: stage for stage in stages}, course.sure_tags)
+
+
+def jackknife(
+    treebank: Corpus,
+    extra: Corpus | None = None,
+    folds: int = 4,
+    seed: int = 0,
+    threads: int = 1,
+    recipes: Mapping[str, Recipe] = RECIPES,
+) -> Corpus:
+    """`treebank` with each document's tags, syntax and named entities replaced by an annotator that never saw it.
+
+    A resolver trained on the result meets the mistakes that it will meet in new text. Every annotator also learns
+    from `extra`.
+    """
+    if not 2 <= folds <= len(treebank):
+        raise InputError(f"folds must be between 2 and the number of documents ({len(treebank)}), not {folds}")
+    fold_of = np.arange(len(treebank)) % folds
+
+    def annotate_fold(fold: int) -> Corpus:
+        seen = select(treebank, np.flatnonzero(fold_of != fold))
+        weights = train_annotator(seen if extra is None else concatenate([seen, extra]), seed, recipes)
+        return fill_in(stripped(select(treebank, np.flatnonzero(fold_of == fold))), weights)
+
+    by_fold = concatenate(ordered_map(annotate_fold, range(folds), threads))
+    return select(by_fold, np.argsort(np.argsort(fold_of, kind="stable")))
+
+
+class _Course:
+    """A treebank, and the order in which the stages learn from it."""
+
+    def __init__(self, treebank: Corpus, random: np.random.Generator, recipes: Mapping[str, Recipe]) -> None:
+        self.treebank, self.random, self.recipes = treebank, random, recipes
+        self.starts, self.stops = treebank.sentence_tokens[:-1], treebank.sentence_tokens[1:]
+        self.sentences, self.documents = np.arange(len(self.starts)), owners(treebank.document_sentences)
+        self.gold_tags = label_numbers(treebank.strings, TAGS)[treebank.tokens.tag]
+        self.gold_tags[self.gold_tags == 0] = 1 + TAGS.index("GW")
+        self.sure_tags = _sure_tags(treebank, self.gold_tags)
+        self.descriptions = describe_words(treebank.strings, self.sure_tags)
+        self.unseen_tags = np.zeros(treebank.token_count + 1, np.uint32)
+
+    def tagger(self, sentences: Array) -> Stage:
+        pupil = Pupil("tags", TAGS, self.gold_tags - 1, self.recipes["tags"])
+        for _ in range(pupil.recipe.epochs):
+            sheet = new_sheet(self.descriptions, self.treebank.tokens.word)
+            for starts, stops in self._shuffled(sentences):
+                tag_sentences(sheet, starts, stops, KINDS, *pupil.stage.with_scratch(), pupil.learner)
+        return pupil.finished()
+
+    def tag_unseen(self) -> None:
+        """Tag each document with a tagger that never saw it, so that later stages learn how far to trust tags."""
+        sheet = new_sheet(self.descriptions, self.treebank.tokens.word)
+        for fold in range(_TAG_FOLDS):
+            held_out = self.documents % _TAG_FOLDS == fold
+            tagger = self.tagger(self.sentences[~held_out])
+            tag_sentences(sheet, self.starts[held_out], self.stops[held_out], KINDS, *tagger.with_scratch(), None)
+        self.unseen_tags = sheet.rows["tag"].copy()
+
+    def parser(self) -> tuple[Stage, Stage]:
+        tokens = self.treebank.tokens
+        labels, gold = _relations(self.treebank)
+        moves = Pupil("moves", ("shift", "left", "right"), tokens.head, self.recipes["moves"])
+        relations = Pupil("relations", labels, gold, self.recipes["relations"])
+        mover = moves.stage.with_scratch()
+        labeller = relations.stage.with_scratch(mover[1].focus)
+        stack = np.empty((self.stops - self.starts).max(), np.int64)
+        for _ in range(moves.recipe.epochs):
+            sheet = self._tagged_sheet()
+            for starts, stops in self._shuffled(self.sentences):
+                parse_sentences(sheet, starts, stops, stack, mover, labeller, moves.learner, relations.learner)
+        return moves.finished(), relations.finished()
+
+    def entity_tagger(self) -> tuple[Stage, Stage]:
+        treebank, spans = self.treebank, self.treebank.named_entities
+        labels = sorted({treebank.strings[label] for label in np.unique(spans.label)})
+        boundary, label = np.zeros((2, treebank.token_count + 1), np.int32)
+        boundary[ranges(spans.start, spans.end)] = INSIDE
+        boundary[spans.start] = BEGIN
+        label[spans.start] = label_numbers(treebank.strings, labels)[spans.label] - 1
+        documents = np.flatnonzero(treebank.has(Layer.NAMED_ENTITIES))
+        sheet = self._tagged_sheet()
+        finder = Pupil("boundaries", ("outside", "begin", "inside"), boundary, self.recipes["boundaries"])
+        for _ in range(finder.recipe.epochs):
+            for starts, stops in self._shuffled(self._sentences_of(documents)):
+                find_boundaries(sheet, starts, stops, *finder.stage.with_scratch(), finder.learner)
+        sheet.rows["boundary"] = boundary
+        namer = Pupil("entities", labels, label, self.recipes["entities"])
+        for _ in range(namer.recipe.epochs):
+            order = self._sentences_of(self.random.permutation(documents))  # Names are remembered in text order.
+            where = self.starts[order], self.stops[order], self.documents[order]
+            label_entities(
+                sheet, *where, np.zeros(REMEMBERED_NAMES, MEMORY), *namer.stage.with_scratch(), namer.learner
+            )
+        return finder.finished(), namer.finished()
+
+    def _sentences_of(self, documents: Array) -> Array:
+        return ranges(self.treebank.document_sentences[documents], self.treebank.document_sentences[documents + 1])
+
+    def _shuffled(self, sentences: Array) -> Iterator[tuple[Array, Array]]:
+        order = self.random.permutation(sentences)
+        for first in range(0, len(order), _SENTENCES_PER_CALL):
+            chosen = order[first : first + _SENTENCES_PER_CALL]
+            yield self.starts[chosen], self.stops[chosen]
+
+    def _tagged_sheet(self) -> Sheet:
+        sheet = new_sheet(self.descriptions, self.treebank.tokens.word)
+        sheet.rows["tag"], sheet.rows["kind"] = self.unseen_tags, KINDS[self.unseen_tags]
+        return sheet
+
+
+def _sure_tags(treebank: Corpus, tags: Array) -> KeyTable:
+    hashes, word = np.unique(treebank.strings.hashes[treebank.tokens.word], return_inverse=True)
+    counts = np.zeros((len(hashes), len(TAGS) + 1), np.int32)
+    np.add.at(counts, (word, tags), 1)
+    sure = counts.max(axis=1) >= np.maximum(_SURE_COUNT, _SURE_SHARE * counts.sum(axis=1))
+    return build_table(hashes[sure], counts[sure].argmax(axis=1).astype(np.uint32))
+
+
+def _relations(treebank: Corpus) -> tuple[list[str], Array]:
+    """The labels to learn, and each token's. The rarest fall back to their main type, or to `dep`."""
+    ids, which, counts = np.unique(treebank.tokens.relation, return_inverse=True, return_counts=True)
+    names = [treebank.strings[label] for label in ids]
+    totals: Counter[str] = Counter()
+    for name, count in zip(names, counts.tolist(), strict=True):
+        totals[name] += count
+    commonest = sorted(totals, key=lambda name: (-totals[name], name))
+    labels = list(dict.fromkeys([*FIRST_RELATIONS, "dep", *commonest]))[:_MOST_RELATIONS]
+    nearest = [next(label for label in (name, name.partition(":")[0], "dep") if label in labels) for name in names]
+    return labels, np.array([labels.index(label) for label in nearest])[which]

@@ -1,0 +1,1 @@
+"""The built-in annotator: tokens, sentences, tags, dependencies and named entities."""

@@ -1,0 +1,108 @@
+"""Named entities in two steps: find their boundaries from left to right, then label each whole span."""
+
+import numpy as np
+
+from coref_kernels.annotation.classifier import Classifier, Learner, Scratch, decide
+from coref_kernels.annotation.sheet import (
+    DETERMINER,
+    LOWER,
+    MODIFIER,
+    NAME,
+    NOUN,
+    NUMBER,
+    QUOTE,
+    VERB,
+    Sheet,
+    look_around,
+    token_at,
+)
+from coref_kernels.jit import Array, helper, kernel
+
+BOUNDARY_SLOTS = ("p3", "p2", "p1", "t", "n1", "n2", "n3")
+# Two tokens before the span, its first after any article, the second, its last two, and two tokens after it.
+LABEL_SLOTS = ("p2", "p1", "first", "second", "inner", "last", "n1", "n2")
+OUTSIDE, BEGIN, INSIDE = range(3)
+# A name's label is remembered for the rest of its document, in a slot chosen by the word's hash.
+MEMORY = np.dtype([("document", np.int64), ("word", np.uint32), ("label", np.uint32)])
+_QUANTITY, _TIME = 23, 28  # WordNet's lexicographer files
+_FULL_NAME = 64
+
+
+@helper
+def _stands_out(rows: Array, token: int) -> bool:
+    """Whether a token could be the reason for an entity. Most are not, and are never scored."""
+    row = rows[token]
+    if row.kind == NAME or row.kind == NUMBER:
+        return True
+    content = row.kind == NOUN or row.kind == MODIFIER
+    return bool(content and (row.capital > LOWER or row.sense == _TIME or row.sense == _QUANTITY))
+
+
+@kernel
+def find_boundaries(
+    sheet: Sheet, starts: Array, stops: Array, classifier: Classifier, scratch: Scratch, learner: Learner | None
+) -> None:
+    rows = sheet.rows
+    for sentence in range(len(starts)):
+        start, stop, boundary = starts[sentence], stops[sentence], OUTSIDE
+        for token in range(start, stop):
+            kind = rows[token].kind
+            leads = kind != VERB and kind < QUOTE and token + 1 < stop and _stands_out(rows, token + 1)
+            if boundary != OUTSIDE or leads or _stands_out(rows, token):
+                look_around(rows, scratch.focus, token, start, stop)
+                allowed = 1 << OUTSIDE | 1 << BEGIN | (boundary != OUTSIDE) << INSIDE
+                correct = allowed if learner is None else 1 << learner.gold[token]
+                boundary = decide(sheet, classifier, scratch, allowed, correct, learner)
+                if learner is not None:  # Learn from the true history, or a missed start hides the rest.
+                    boundary = learner.gold[token]
+            rows[token].boundary = boundary
+
+
+@helper
+def _recall(memory: Array, document: int, word: int) -> int:
+    entry = memory[word % len(memory)]
+    return np.int64(entry.label) if entry.document == document and entry.word == word else 0
+
+
+@helper
+def _remember(memory: Array, document: int, word: int, label: int) -> None:
+    if label > _FULL_NAME or _recall(memory, document, word) < _FULL_NAME:
+        entry = memory[word % len(memory)]
+        entry.document, entry.word, entry.label = document, word, label
+
+
+@kernel
+def label_entities(
+    sheet: Sheet,
+    starts: Array,
+    stops: Array,
+    documents: Array,
+    memory: Array,
+    classifier: Classifier,
+    scratch: Scratch,
+    learner: Learner | None,
+) -> None:
+    """Set `entity` on the first token of each span. `documents` numbers each sentence's document."""
+    rows, focus = sheet.rows, scratch.focus
+    every_label = (1 << classifier.classes) - 1
+    for sentence in range(len(starts)):
+        start, stop, document = starts[sentence], stops[sentence], documents[sentence]
+        for token in range(start, stop):
+            if rows[token].boundary != BEGIN:
+                continue
+            end = token + 1
+            while end < stop and rows[end].boundary == INSIDE:
+                end += 1
+            first = token + (end - token > 1 and rows[token].kind == DETERMINER)
+            focus[0], focus[1] = token_at(rows, token - 2, start, stop), token_at(rows, first - 1, start, stop)
+            focus[2], focus[3] = first, token_at(rows, first + 1, first, end)
+            focus[4], focus[5] = token_at(rows, end - 2, first, end), end - 1
+            focus[6], focus[7] = token_at(rows, end, start, stop), token_at(rows, end + 1, start, stop)
+            rows[first].gap = min(end - first, 4)
+            for edge in (first, end - 1):
+                rows[edge].earlier = _recall(memory, document, rows[edge].word)
+            correct = every_label if learner is None else 1 << learner.gold[token]
+            label = decide(sheet, classifier, scratch, every_label, correct, learner)
+            rows[token].entity = label
+            for edge in (first, end - 1):
+                _remember(memory, document, rows[edge].word, 1 + label + _FULL_NAME * (end - first > 1))

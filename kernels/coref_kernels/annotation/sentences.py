@@ -1,0 +1,110 @@
+"""Where sentences and paragraphs begin, judged from punctuation and from the layout of lines."""
+
+import numpy as np
+
+from coref_kernels.annotation.characters import (
+    ALPHANUMERIC,
+    ATTACHED,
+    BLANK,
+    CLOSING,
+    COMMA,
+    DIGIT,
+    DOT,
+    ELLIPSIS,
+    ENDING,
+    HASH,
+    HYPHEN,
+    LINE_FEED,
+    LIST_MARK,
+    LOWER,
+    OPENING,
+    PAGE_BREAK,
+    RETURN,
+    SEMICOLON,
+    SETS,
+    UPPER,
+)
+from coref_kernels.annotation.tokeniser import STARTER, TITLE, UNFINISHED
+from coref_kernels.jit import Array, helper, kernel
+
+# What comes before a token. `mark_lines` finds LINE; `mark_sentences` turns each into one of the others.
+NOTHING, LINE, SENTENCE, PARAGRAPH = range(4)
+LONGEST_SENTENCE = 200
+_NARROWEST_PAGE, _WIDEST_PAGE = 24, 130  # Nobody wraps lines outside these widths.
+_CLOSE = ord(")")
+
+
+@kernel
+def mark_lines(text: Array, starts: Array, ends: Array, breaks: Array) -> None:
+    for token in range(len(starts)):
+        lines = 0
+        for at in range(ends[token - 1] if token else 0, starts[token]):
+            lines += text[at] == LINE_FEED or (text[at] == RETURN and text[at + 1] != LINE_FEED)
+            lines += 2 * (text[at] == PAGE_BREAK)
+        breaks[token] = PARAGRAPH if lines > 1 else lines
+
+
+@helper
+def _ends_line_on_purpose(text: Array, starts: Array, ends: Array, first: int, token: int, widest: int) -> bool:
+    """Whether the line of the tokens from `first` to before `token` was ended by its writer rather than wrapped."""
+    width, opening, after = ends[token - 1] - starts[first], text[starts[token]], text[ends[token]]
+    if text[starts[first]] == HASH or (SETS[opening] & LIST_MARK and SETS[after] & BLANK):
+        return True
+    if SETS[opening] & DIGIT and ends[token] - starts[token] <= 2 and (after == DOT or after == _CLOSE):
+        return True
+    if SETS[opening] & LOWER or not SETS[opening] & (ALPHANUMERIC | OPENING):
+        return False
+    with_next_word = width + 1 + ends[token] - starts[token]
+    return bool(with_next_word < _NARROWEST_PAGE or width > _WIDEST_PAGE or with_next_word * 4 < widest * 3)
+
+
+@helper
+def _ends_sentence(text: Array, starts: Array, ends: Array, entries: Array, first: int, token: int) -> bool:
+    """Whether punctuation ends the sentence that began at `first` just before `token`."""
+    stop, is_apart = token - 1, starts[token] > ends[token - 1]
+    while stop > first and token - stop < 4 and SETS[text[starts[stop]]] & CLOSING:
+        stop -= 1
+    if not SETS[text[ends[stop] - 1]] & ENDING:
+        return False
+    word = token
+    while word - token < 3 and SETS[text[starts[word]]] & OPENING and not SETS[text[ends[word]]] & (BLANK | ATTACHED):
+        word += 1
+    mark, opening = text[starts[stop]], SETS[text[starts[word]]]
+    if not SETS[mark] & ENDING:  # an abbreviation
+        return bool(is_apart and opening & UPPER and entries[word] & STARTER and not entries[stop] & TITLE)
+    if stop == first or (stop == first + 1 and SETS[text[starts[first]]] & DIGIT and mark == DOT):
+        return False  # the number of a list item
+    if not is_apart:
+        return bool(stop == token - 1 and word == token and opening & UPPER)
+    if mark == ELLIPSIS or (mark == DOT and ends[stop] - starts[stop] > 1):
+        return bool(opening & UPPER)
+    if opening & LOWER:
+        return stop == token - 1  # `"Why?" she asked` goes on; text without capitals does not.
+    return not (opening & (ENDING | CLOSING) or text[starts[word]] == COMMA or text[starts[word]] == SEMICOLON)
+
+
+@kernel
+def mark_sentences(text: Array, starts: Array, ends: Array, entries: Array, breaks: Array) -> None:
+    sentence = line = pause = previous_width = np.int64(0)
+    for token in range(1, len(starts)):
+        found, last = np.int64(breaks[token]), text[ends[token - 1] - 1]
+        ended = found == PARAGRAPH or _ends_sentence(text, starts, ends, entries, sentence, token)
+        if found == LINE:
+            line_end = token + 1
+            while line_end < len(starts) and breaks[line_end] == NOTHING:
+                line_end += 1
+            widest = max(previous_width, ends[line_end - 1] - starts[token])
+            unfinished = last == COMMA or last == HYPHEN or entries[token - 1] & (UNFINISHED | TITLE)
+            if _ends_line_on_purpose(text, starts, ends, line, token, widest) and (ended or not unfinished):
+                found = np.int64(PARAGRAPH)
+        if breaks[token] != NOTHING:
+            previous_width = ends[token - 1] - starts[line] if breaks[token] == LINE else 0
+            line = token
+        breaks[token] = PARAGRAPH if found == PARAGRAPH else SENTENCE if ended else NOTHING
+        if last == COMMA or last == SEMICOLON:
+            pause = token
+        if breaks[token] != NOTHING:
+            sentence = token
+        elif token - sentence == LONGEST_SENTENCE:
+            sentence = pause if pause - sentence > LONGEST_SENTENCE // 4 else token
+            breaks[sentence] = SENTENCE

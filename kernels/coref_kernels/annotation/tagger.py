@@ -1,0 +1,38 @@
+"""Greedy left-to-right part-of-speech tagging."""
+
+import numpy as np
+
+from coref_kernels.annotation.classifier import Classifier, Learner, Scratch, decide
+from coref_kernels.annotation.sheet import VERB, Sheet, look_around
+from coref_kernels.jit import Array, kernel
+
+SLOTS = ("p3", "p2", "p1", "t", "n1", "n2", "n3")
+
+
+@kernel
+def tag_sentences(
+    sheet: Sheet,
+    starts: Array,
+    stops: Array,
+    kinds: Array,
+    classifier: Classifier,
+    scratch: Scratch,
+    learner: Learner | None,
+) -> None:
+    """Give each token that has no `tag` one, counted from 1, and every token its `kind`.
+
+    `earlier` and `marker` note the tag and word of the last verb.
+    """
+    rows = sheet.rows
+    every_tag = (1 << classifier.classes) - 1
+    for sentence in range(len(starts)):
+        verb = np.uint32(len(rows) - 1)
+        for token in range(starts[sentence], stops[sentence]):
+            rows[token].earlier, rows[token].marker = rows[verb].tag, rows[verb].word
+            if rows[token].tag == 0:
+                look_around(rows, scratch.focus, token, starts[sentence], stops[sentence])
+                correct = every_tag if learner is None else 1 << learner.gold[token]
+                rows[token].tag = 1 + decide(sheet, classifier, scratch, every_tag, correct, learner)
+            rows[token].kind = kinds[rows[token].tag]
+            if rows[token].kind == VERB:
+                verb = np.uint32(token)
