@@ -47,9 +47,8 @@ def _lines(metric: str, scores: Scores, key: Corpus, response: Corpus, name: str
     documents = np.arange(len(key)) if name in (None, "none") else _named_documents(key, name)
     totals = scores.counts[documents].sum(axis=0)
     partner = pair_documents(key, response)
-    details = (
-        {} if name == "none" else {d: list(_document_lines(scores, key, response, d, partner[d])) for d in documents}
-    )
+    detailed = [] if name == "none" else documents.tolist()
+    details = {d: list(_document_lines(scores, key, response, d, partner[d], name is not None)) for d in detailed}
 
     yield "version: 8.01 coref-nb"
     for one_metric in _ALL if metric == "all" else (metric,):
@@ -90,14 +89,19 @@ def _header(corpus: Corpus, document: int) -> str:
     return f"({corpus.names[document]}); part {corpus.parts[document]:03}"
 
 
-def _document_lines(scores: Scores, key: Corpus, response: Corpus, document: int, partner: int) -> Iterator[str]:
+def _document_lines(
+    scores: Scores, key: Corpus, response: Corpus, document: int, partner: int, was_named: bool
+) -> Iterator[str]:
     header = _header(key, document)
+    if was_named:
+        yield f"{header}:"
     for corpus, index in ((key, document), (response, partner)):
         yield from (f"====> {header}:", f"File {header}:")
         yield from _entity_lines(corpus, index)
+    if not was_named:
+        yield f"{header}:"
     found, in_key, _, in_response = scores.counts[document, TALLIES.index("mentions")].astype(np.int64)
     yield from (
-        f"{header}:",
         f"Total key mentions: {in_key}",
         f"Total response mentions: {in_response}",
         f"Strictly correct identified mentions: {found}",

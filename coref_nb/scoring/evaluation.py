@@ -19,12 +19,15 @@ def score(
     `match` and `singletons` default to those of the official scorer for the key's format: "exact" and "keep" for
     CoNLL-2012, "head" and "drop" for CoNLL-U. A key that declares no heads is matched exactly.
     """
-    if isinstance(key, Corpus):
-        rules = choose_rules(key, match, singletons)
-    else:
-        key = read_clustered_key(key)
-        rules = rules_for_file(key, match, singletons)
+    key, rules = key_and_rules(key, match, singletons)
     return evaluate(key, response if isinstance(response, Corpus) else read_response(response), rules)[1]
+
+
+def key_and_rules(key: Corpus | StrPath, match: Match | None, singletons: Singletons | None) -> tuple[Corpus, Rules]:
+    if isinstance(key, Corpus):
+        return key, choose_rules(key, match, singletons)
+    corpus = read_clustered_key(key)
+    return corpus, rules_for_file(corpus, match, singletons)
 
 
 def rules_for_file(key: Corpus, match: Match | None, singletons: Singletons | None) -> Rules:

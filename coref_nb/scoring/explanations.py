@@ -90,6 +90,9 @@ def explain(alignment: Alignment) -> None:
                 f"the {name} declares no mention heads, so {rules.match} matching takes each mention's first word; "
                 "add heads with `convert`, or match exactly"
             )
+    gold, found = alignment.key, alignment.response
+    if len(gold.row) and len(found.row) and not np.isin(found.identity, gold.identity).any():
+        warn("no mention matches one of the key, so every score is 0; check how the response counts span ends")
 
 
 def _explain_repeats(corpus: Corpus, side: str, rules: Rules) -> None:
@@ -130,6 +133,15 @@ def _named(corpus: Corpus, documents: Sequence[int] | Array) -> str:
 
 
 def _explain_tokens(key: Corpus, response: Corpus, partner: Array) -> None:
+    if faults := documents_with_other_tokens(key, response, partner):
+        warn(
+            f"the tokens differ in {counted(len(faults), 'document')}. Mentions are compared by position, so the "
+            "response must keep the key's tokens:\n  " + listing(faults.values(), len(faults), "\n  ")
+        )
+
+
+def documents_with_other_tokens(key: Corpus, response: Corpus, partner: Array) -> dict[int, str]:
+    """Each key document whose response has other tokens, and how they differ."""
     paired = np.flatnonzero(partner >= 0)
     key_start, response_start = key.document_tokens[paired], response.document_tokens[partner[paired]]
     key_length, response_length = (
@@ -154,11 +166,7 @@ def _explain_tokens(key: Corpus, response: Corpus, partner: Array) -> None:
         return f"{document_label(key, paired[index])}: {'; '.join(facts)}"
 
     faulty = np.union1d(pairs_with_other_words, np.flatnonzero(key_length != response_length)).tolist()
-    if faulty:
-        warn(
-            f"the tokens differ in {counted(len(faulty), 'document')}. Mentions are compared by position, so the "
-            "response must keep the key's tokens:\n  " + listing(map(describe, faulty), len(faulty), "\n  ")
-        )
+    return {int(paired[index]): describe(index) for index in faulty}
 
 
 def _differing_words(key: Corpus, response: Corpus, key_words: Array, response_words: Array) -> Array:
