@@ -8,6 +8,7 @@ from typing import Any
 
 import typer
 
+from coref_nb.commands.analyze import analyze
 from coref_nb.commands.console import announce_compilation, note
 from coref_nb.commands.score import score, scorer
 from coref_nb.errors import InputError, InputWarning
@@ -15,6 +16,7 @@ from coref_nb.errors import InputError, InputWarning
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(score)
 app.command()(scorer)
+app.command()(analyze)
 
 
 @app.callback()

@@ -1,0 +1,156 @@
+"""What the report's script reads: columns of numbers, from which it draws only what is on screen."""
+
+from typing import Any
+
+import numpy as np
+
+from coref_kernels.jit import Array
+from coref_nb.analysis.categories import CATEGORIES
+from coref_nb.analysis.comparison import Analysis, System
+from coref_nb.analysis.error_table import mention_texts
+from coref_nb.analysis.spanning_trees import CAUSES
+from coref_nb.corpus import Corpus
+from coref_nb.ragged import group_offsets
+from coref_nb.scoring.alignment import Alignment, Side
+from coref_nb.scoring.arrays import group_rows, join_equal
+from coref_nb.scoring.assignment import Components
+from coref_nb.scoring.documents import document_label
+from coref_nb.scoring.explanations import documents_with_other_tokens
+from coref_nb.scoring.scores import LABELS, METRICS, f1_percentages
+
+Json = dict[str, Any]
+
+
+def corpus_data(corpus: Corpus) -> Json:
+    rows = np.arange(len(corpus.mentions))
+    side = Side(corpus, rows, corpus.mentions.document, corpus.mentions.entity, rows)
+    response = _side(side, _numbers_in_document(side.entity_documents), len(corpus))
+    return _text(corpus) | {"hasKey": False, "systems": [{"name": "", "response": response}]}
+
+
+def analysis_data(analysis: Analysis) -> Json:
+    summary = analysis.summary()
+    return _text(analysis.key) | {
+        "hasKey": True,
+        "rules": str(analysis.systems[0].scores.rules),
+        "metrics": [(metric, LABELS[metric]) for metric in METRICS],
+        "categories": list(CATEGORIES.items()),
+        "causes": list(CAUSES.values()),
+        "keyLinks": summary["key_links"],
+        "systems": [
+            _system(system) | {"summary": counts}
+            for system, counts in zip(analysis.systems, summary["systems"], strict=True)
+        ],
+    }
+
+
+def _text(corpus: Corpus) -> Json:
+    speakers = corpus.tokens.speaker[corpus.sentence_tokens[:-1]]
+    return _words(corpus, slice(None), speakers) | {
+        "documents": [document_label(corpus, document) for document in range(len(corpus))],
+        "documentTokens": corpus.document_tokens.tolist(),
+        "documentSentences": corpus.document_sentences.tolist(),
+        "sentenceTokens": corpus.sentence_tokens.tolist(),
+    }
+
+
+def _words(corpus: Corpus, tokens: slice, speakers: Array) -> Json:
+    """A token is twice its word's number, plus 1 if a space follows."""
+    words = corpus.tokens.word[tokens]
+    used, number = np.unique(np.concatenate((words, speakers)), return_inverse=True)
+    return {
+        "words": [corpus.strings[word] for word in used],
+        "tokens": (2 * number[: len(words)] + corpus.tokens.space_after[tokens]).tolist(),
+        "speakers": number[len(words) :].tolist(),
+    }
+
+
+def _system(system: System) -> Json:
+    alignment, scores = system.alignment, system.scores
+    key, response, count = alignment.key, alignment.response, len(scores.documents)
+    key_numbers, response_numbers = _entity_numbers(alignment)
+    own_words = {}
+    for document in documents_with_other_tokens(key.corpus, response.corpus, alignment.partner):
+        start, stop = response.corpus.document_tokens[alignment.partner[document] :][:2]
+        own_words[document] = _words(response.corpus, slice(start, stop), np.zeros(0, np.int32))
+    return {
+        "name": system.name,
+        "documentScores": f1_percentages(scores.counts, scores.rules)["conll"].round(2).tolist(),
+        "key": _side(key, key_numbers, count, response),
+        "response": _side(response, response_numbers, count, key) | {"ownWords": own_words},
+        "errors": _errors(system),
+    }
+
+
+def _entity_numbers(alignment: Alignment) -> tuple[Array, Array]:
+    """Entities are numbered within their document. One of the response takes the number of its best match."""
+    key, response = alignment.key, alignment.response
+    left, right = join_equal(key.identity, response.identity)
+    cell, example = group_rows(key.entity[left], response.entity[right])
+    ours, theirs = key.entity[left[example]], response.entity[right[example]]
+    matched = Components(ours, theirs).best_matching(np.bincount(cell))
+    alone = np.setdiff1d(np.arange(len(response.entity_documents)), theirs[matched])
+    numbers = _numbers_in_document(np.concatenate((key.entity_documents, response.entity_documents[alone])))
+    response_numbers = np.zeros(len(response.entity_documents), np.int64)
+    response_numbers[theirs[matched]] = numbers[ours[matched]]
+    response_numbers[alone] = numbers[len(key.entity_documents) :]
+    return numbers, response_numbers
+
+
+def _numbers_in_document(document: Array) -> Array:
+    return np.asarray(_places(document) - group_offsets(document, 0)[document])
+
+
+def _places(document: Array) -> Array:
+    """Where each row comes once they are sorted by document."""
+    return np.argsort(np.argsort(document, kind="stable"))
+
+
+def _side(side: Side, entity_numbers: Array, document_count: int, other: Side | None = None) -> Json:
+    """Mentions in the order of the key's documents, with positions counted from their document's start."""
+    order = np.argsort(side.document, kind="stable")
+    mentions, rows = side.corpus.mentions, side.row[order]
+    origin = side.corpus.document_tokens[mentions.document[rows]]
+    irregular = np.flatnonzero(np.diff(mentions.node_offsets)[rows] * (mentions.end - mentions.start)[rows].clip(0, 1))
+    data: Json = {
+        "offsets": group_offsets(side.document, document_count).tolist(),
+        "start": (mentions.start[rows] - origin).tolist(),
+        "end": (mentions.end[rows] - origin).tolist(),
+        "entity": entity_numbers[side.entity[order]].tolist(),
+        "pieces": {index: _unbroken_runs(side.corpus, rows[index], origin[index]) for index in irregular.tolist()},
+        "ownWords": {},
+    }
+    if mentions.confidence is not None and mentions.antecedent is not None:
+        confidence = np.where(mentions.antecedent[rows] >= 0, 100 * mentions.confidence[rows], np.nan)
+        data["confidence"] = np.nan_to_num(confidence, nan=-1).round().astype(np.int64).tolist()
+    if other is not None:
+        data["identity"] = side.identity[order].tolist()
+        data["unmatched"] = np.isin(side.identity[order], other.identity, invert=True).astype(np.int8).tolist()
+    return data
+
+
+def _unbroken_runs(corpus: Corpus, row: int, origin: int) -> list[tuple[int, int]]:
+    nodes = corpus.mentions.nodes[slice(*corpus.mentions.node_offsets[row : row + 2])]
+    tokens = nodes[nodes >= 0] - origin
+    return [(int(run[0]), int(run[-1]) + 1) for run in np.split(tokens, np.flatnonzero(np.diff(tokens) > 1) + 1)]
+
+
+def _errors(system: System) -> Json:
+    """Both types of error together, in text order."""
+    tables = []
+    for error_type, links in enumerate((system.recall, system.precision)):
+        errors, side = links.errors(), links.mentions.side
+        table = {
+            "type": np.full(len(errors.cause), error_type),
+            "document": side.document[errors.anaphor],
+            "position": links.mentions.start[errors.anaphor],
+            "category": errors.category,
+            "cause": errors.cause,
+        }
+        for role, chosen in (("anaphor", errors.anaphor), ("antecedent", errors.antecedent)):
+            table[role] = _places(side.document)[chosen]
+            table[f"{role}Text"] = mention_texts(side.corpus, side.row[chosen]).to_numpy(zero_copy_only=False)
+        tables.append(table)
+    columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    order = np.lexsort((columns.pop("position"), columns["document"]))
+    return {name: column[order].tolist() for name, column in columns.items()}
