@@ -9,7 +9,10 @@ _EXPORTS = {
     "InputError": "coref_nb.errors",
     "InputWarning": "coref_nb.errors",
     "score": "coref_nb.scoring",
+    "analyze": "coref_nb.analysis",
+    "html_report": "coref_nb.analysis",
     "read": "coref_nb.formats",
+    "write": "coref_nb.formats",
 }
 
 __all__ = sorted(_EXPORTS)
