@@ -19,9 +19,9 @@ function placeInAddress() {
   return { view: hasKey && fields.get("view") !== "documents" ? "summary" : "documents", system, document: documentNumber, error };
 }
 
-function go(changes) {
+function go(changes, { addToHistory = true } = {}) {
   const fields = Object.entries({ ...place, error: null, ...changes }).filter(([, value]) => value !== null);
-  location.hash = new URLSearchParams(fields).toString();
+  location[addToHistory ? "assign" : "replace"](`#${new URLSearchParams(fields)}`);
   show();
 }
 
@@ -140,7 +140,7 @@ function listErrors(system, type, category) {
   const choices = { type: ERROR_TYPES.indexOf(type), category, cause: "", scope: "all", search: "" };
   for (const [name, value] of Object.entries(choices)) byId(`error-${name}`).value = value;
   go({ view: "documents", system });
-  byId("findings").querySelector("button")?.click();
+  go({ error: byId("findings").querySelector("button")?.value ?? null }, { addToHistory: false });
 }
 
 function stepThroughList(event) {
