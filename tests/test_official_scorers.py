@@ -11,12 +11,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from command_line import run
-from scoring_reference import conll_text, random_entities
 
+from command_line import run
 from coref_nb.formats import read
 from coref_nb.scoring import score
 from coref_nb.scoring.drop_in import run_scorer
+from scoring_reference import conll_text, random_entities
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.errors.InputWarning")
 NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?%?")

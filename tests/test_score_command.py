@@ -2,11 +2,11 @@ import json
 import re
 
 import pytest
-from command_line import run
-from scoring_reference import conll_text
 
+from command_line import run
 from coref_nb import InputError, InputWarning
 from coref_nb.scoring import score, score_gap
+from scoring_reference import conll_text
 
 WORDS = "The baker said she sold her shop".split()
 BAKER, SHE, HER = (0, 2), (3, 4), (5, 6)

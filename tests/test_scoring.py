@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import scoring_reference as reference
-from scoring_reference import random_entities
 
+import scoring_reference as reference
 from coref_nb import InputError, InputWarning
 from coref_nb.corpus import Mentions
 from coref_nb.corpus_tools import from_sentences
 from coref_nb.ragged import number_by_appearance
 from coref_nb.scoring import compare, confidence_intervals, score
 from coref_nb.scoring.scores import TALLIES
+from scoring_reference import random_entities
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.errors.InputWarning")
 

@@ -107,7 +107,7 @@ def _explain_repeats(corpus: Corpus, side: str, rules: Rules) -> None:
         return f"{document_label(corpus, document)}, {_token_place(corpus, document, start)}: {words!r}"
 
     treatment = _TREATMENT_OF_REPEATS[rules.scorer, side]
-    places = listing(map(describe, rows), len(rows), "\n  ")
+    places = listing(map(describe, rows.tolist()), len(rows), "\n  ")
     warn(f"the {side} has {counted(len(rows), 'repeated span')}. As in the official scorer, {treatment}:\n  {places}")
 
 
@@ -160,7 +160,7 @@ def documents_with_other_tokens(key: Corpus, response: Corpus, partner: Array) -
         if key_length[index] != response_length[index]:
             facts.append(f"the key has {key_length[index]} tokens and the response {response_length[index]}")
         if (row := first_difference.get(index)) is not None:
-            ours, theirs = key_token[row], response_token[row]
+            ours, theirs = int(key_token[row]), int(response_token[row])
             words = f"{key.text(ours, ours + 1)!r} in the key and {response.text(theirs, theirs + 1)!r} in the response"
             facts.append(f"{_token_place(key, paired[index], ours)} is {words}")
         return f"{document_label(key, paired[index])}: {'; '.join(facts)}"
