@@ -49,6 +49,8 @@ class Cells:
 
     def begins_with(self, text: bytes) -> Array:
         matches = self.sizes >= len(text)
+        if not matches.any():
+            return matches
         for step, byte in enumerate(text):
             matches &= self.data.take(self.start + step, mode="clip") == byte
         return matches

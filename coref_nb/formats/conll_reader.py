@@ -29,7 +29,7 @@ def name_and_part(title: str) -> tuple[str, int]:
 def parse_conll(sources: Sequence[Source]) -> Corpus:
     layout = Layout.of(sources)
     table, lines, sentences = layout.table, layout.lines, layout.sentence_tokens
-    mentions = _read_mentions(layout)
+    mentions = read_mentions(layout)
     parse, entity_cells = layout.column(columns.PARSE), layout.column(columns.NAMED_ENTITY)
     is_tree = any_in_group(parse.contains(b"*"), layout.document_tokens)[layout.document]
     trees = read_nested(table, parse.only(is_tree), lines, sentences, "parse")
@@ -69,7 +69,7 @@ def parse_conll(sources: Sequence[Source]) -> Corpus:
     )
 
 
-def _read_mentions(layout: Layout) -> Mentions:
+def read_mentions(layout: Layout) -> Mentions:
     table = layout.table
     brackets = find_brackets(table, layout.last.only(layout.has_cell).without(b"-_*"), layout.lines)
     # The reference scorer reads a cell's `(n)` first, then its `(n`, then its `n)`.

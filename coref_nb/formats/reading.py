@@ -10,12 +10,13 @@ from coref_nb.errors import InputError
 from coref_nb.formats.conll_reader import parse_conll
 from coref_nb.formats.conllu_reader import parse_conllu
 from coref_nb.formats.detection import Format
+from coref_nb.formats.jsonlines import parse_jsonlines
 from coref_nb.formats.repeats import warn_of_repeats
 from coref_nb.formats.splitting import split_documents
 from coref_nb.formats.streams import Input, Paths, check_utf8, expand, open_input
 
 BATCH_BYTES = 4 << 20
-_PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu}
+_PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu, Format.JSONLINES: parse_jsonlines}
 _CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences', or a Parquet corpus"
 
 

@@ -44,6 +44,12 @@ class Table:
         """Lines that are not blank, without the blanks around them."""
         return self.columns(lines, 0, self.widths[lines] - 1)
 
+    def is_padded(self) -> Array:
+        """For each line, whether it has blanks other than one between each two fields."""
+        fields = self._first_field[-1]
+        content = np.diff(offsets_of(self._end[:fields] - self._start[:fields])[self._first_field])
+        return np.diff(self.newlines, prepend=-1) - 1 > content + np.maximum(self.widths - 1, 0)
+
     def sentence_offsets(self, starts: Array, token_lines: Array) -> tuple[Array, Array]:
         """`document_sentences` and `sentence_tokens`, given which tokens start a sentence."""
         sentence_tokens = np.append(np.flatnonzero(starts), len(starts)).astype(np.int32)
