@@ -111,7 +111,7 @@ class Source(NamedTuple):
 
     format: str
     text: bytes  # UTF-8, each line ended by a line feed
-    entity_fields: str = ""  # CoNLL-U's `global.Entity`, which an earlier document may have declared
+    entity_fields: str = ""  # CoNLL-U's `global.Entity`, perhaps from an earlier document; jsonlines' field to read
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,7 +112,8 @@ def take_mentions(mentions: Mentions, rows: Array) -> Mentions:
     )
 
 
-def _moved(nodes: Array, token_shift: Any, empty_shift: Any = 0) -> Array:
+def moved_nodes(nodes: Array, token_shift: Any, empty_shift: Any = 0) -> Array:
+    """Nodes after tokens and empty nodes are renumbered by the given amounts. -1 stays."""
     return np.where(nodes >= 0, nodes + token_shift, np.where(nodes < -1, nodes - empty_shift, -1)).astype(np.int32)
 
 
@@ -153,7 +154,7 @@ def select(corpus: Corpus, document_indices: Iterable[int]) -> Corpus:
         document_sentences=sentences.offsets,
         sentence_tokens=offsets_of(corpus.sentence_tokens[sentences.rows + 1] - corpus.sentence_tokens[sentences.rows]),
         starts_paragraph=corpus.starts_paragraph[sentences.rows],
-        tokens=replace(token_table, head=_moved(token_table.head, tokens.spread(tokens.shift))),
+        tokens=replace(token_table, head=moved_nodes(token_table.head, tokens.spread(tokens.shift))),
         mentions=_select_mentions(corpus, chosen, tokens.shift, empties.shift),
         constituents=spans_of(corpus.constituents, "start", "end"),
         named_entities=spans_of(corpus.named_entities, "start", "end"),
@@ -174,9 +175,9 @@ def _select_mentions(corpus: Corpus, chosen: Array, token_shift: Array, empty_sh
         start=taken.start + token_shift[document],
         end=taken.end + token_shift[document],
         entity=number_by_appearance(pair_keys(document, taken.entity)),  # A document may be chosen twice.
-        head=_moved(taken.head, token_shift[document], empty_shift[document]),
-        nodes=_moved(taken.nodes, token_shift[node_document], empty_shift[node_document]),
-        antecedent=None if links is None else _moved(links[selection.rows], selection.shift[document]),
+        head=moved_nodes(taken.head, token_shift[document], empty_shift[document]),
+        nodes=moved_nodes(taken.nodes, token_shift[node_document], empty_shift[node_document]),
+        antecedent=None if links is None else moved_nodes(links[selection.rows], selection.shift[document]),
     )
 
 
@@ -211,7 +212,7 @@ def concatenate(corpora: Iterable[Corpus]) -> Corpus:
         if name in (*TEXT_COLUMNS, "label", "dependencies"):
             return ids[first_string[piece] :][column]
         if name in ("head", "start", "end", "predicate"):
-            return _moved(column, first_token[piece])
+            return moved_nodes(column, first_token[piece])
         return column + first_sentence[piece] if name == "sentence" else column
 
     tables = ("tokens", "empty_nodes", *_SPAN_TABLES)
@@ -236,7 +237,7 @@ def _concatenate_mentions(pieces: list[Corpus], first_token: Array) -> Mentions:
 
     def stacked(name: str, shifts: Array) -> Array:
         return np.concatenate(
-            [_moved(getattr(table, name), shifts[n], first_empty[n]) for n, table in enumerate(tables)]
+            [moved_nodes(getattr(table, name), shifts[n], first_empty[n]) for n, table in enumerate(tables)]
         )
 
     linked = any(table.antecedent is not None for table in tables)

@@ -10,6 +10,7 @@ import typer
 
 from coref_nb.commands.analyze import analyze
 from coref_nb.commands.console import announce_compilation, note
+from coref_nb.commands.convert import convert
 from coref_nb.commands.score import score, scorer
 from coref_nb.errors import InputError, InputWarning
 
@@ -17,6 +18,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(score)
 app.command()(scorer)
 app.command()(analyze)
+app.command()(convert)
 
 
 @app.callback()

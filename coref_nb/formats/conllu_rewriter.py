@@ -85,6 +85,7 @@ class _Original:
         self.names = [field_names(source) for source in sources]
         self.declared = [source.entity_fields for source in sources]
         self.documents = same_mentions(corpus, entities.mentions)
+        self.documents[entities.mentions.document[entities.ids.contains(b"-")]] = False  # No declaration allows these.
         self.rows, old_rows = (np.flatnonzero(self.documents[m.document]) for m in (mentions, entities.mentions))
         self.ids, self.brackets, self.heads = entities.ids[old_rows], entities.brackets[old_rows], heads[self.rows]
         self.document = mentions.document[self.rows]
@@ -103,7 +104,7 @@ class _Original:
     def declaration(self, document: int) -> str:
         is_empty = self.offsets[document] == self.offsets[document + 1]
         if self.untouched[document] and not (is_empty and self.gains_heads[document]):
-            return self.declared[document]
+            return self.declared[document] if is_empty else "-".join(self.names[document])
         return "-".join(self._new_names(document))
 
     def labels(self, ids: Cells, fields: Cells) -> tuple[Cells, Cells]:
@@ -111,9 +112,8 @@ class _Original:
         rewritten = np.flatnonzero(~self.untouched[self.document])
         choice = np.arange(len(ids))
         choice[self.rows[rewritten]] = len(ids) + np.arange(len(rewritten))
-        old_ids = texts_of(self.ids[rewritten])
-        old_fields = (b"" if b"-" in name else self._fields(row) for row, name in zip(rewritten, old_ids, strict=True))
-        return stacked(ids, cells_of(old_ids))[choice], stacked(fields, cells_of(old_fields))[choice]
+        old_ids, old_fields = joined(self.ids[rewritten]), cells_of(map(self._fields, rewritten))
+        return stacked(ids, old_ids)[choice], stacked(fields, old_fields)[choice]
 
     def _fields(self, row: int) -> bytes:
         document = self.document[row]

@@ -1,6 +1,6 @@
 """Reading corpora: whole, or in batches that are cheap to cut and can be parsed on any thread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -10,7 +10,7 @@ from coref_nb.errors import InputError
 from coref_nb.formats.conll_reader import parse_conll
 from coref_nb.formats.conllu_reader import parse_conllu
 from coref_nb.formats.detection import Format
-from coref_nb.formats.jsonlines import parse_jsonlines
+from coref_nb.formats.jsonlines import PREDICTED, parse_jsonlines
 from coref_nb.formats.repeats import warn_of_repeats
 from coref_nb.formats.splitting import split_documents
 from coref_nb.formats.streams import Input, Paths, check_utf8, expand, open_input
@@ -37,7 +37,7 @@ class Batch(Protocol):
 
     def parse(self) -> Corpus: ...
 
-    def split(self) -> list["Batch"]:
+    def split(self) -> Sequence["Batch"]:
         """A batch for each document."""
 
 
@@ -73,13 +73,18 @@ class _TextBatch:
         return self.documents[-1][0]
 
 
-def batches_of(source: Input, batch_bytes: int = BATCH_BYTES) -> Iterator[Batch]:
+def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[Batch]:
     """Cut an open input into batches of about `batch_bytes`, or of one document where that is larger."""
     if not source.format.is_corpus:
         raise _not_a_corpus(source)
+    if source.format == Format.PARQUET:
+        from coref_nb.formats.parquet_reader import parquet_batches  # Importing Arrow would slow the other formats.
+
+        yield from parquet_batches(source, batch_bytes)
+        return
     documents: list[tuple[int, Source]] = []
     size = done = 0
-    for document in split_documents(source):
+    for document in split_documents(source, PREDICTED if predicted and source.format == Format.JSONLINES else ""):
         documents.append(document)
         size += len(document[1].text)
         if size >= batch_bytes:
@@ -99,13 +104,16 @@ def _not_a_corpus(source: Input) -> InputError:
     return InputError(f"this looks like {found}, not a corpus; give {_CORPUS_FORMATS}", source.name, line)
 
 
-def read_batches(paths: Paths, batch_bytes: int = BATCH_BYTES) -> Iterator[Batch]:
+def read_batches(paths: Paths, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[Batch]:
     """The batches of files, folders, glob patterns or standard input (`-`), in order."""
     for path in expand(paths):
         with open_input(path) as source:
-            yield from batches_of(source, batch_bytes)
+            yield from batches_of(source, batch_bytes, predicted=predicted)
 
 
-def read(paths: Paths) -> Corpus:
-    """Read files, folders, glob patterns or standard input (`-`) as one corpus. Formats are told from content."""
-    return concatenate(batch.parse() for batch in read_batches(paths, 4 * BATCH_BYTES))
+def read(paths: Paths, *, predicted: bool = False) -> Corpus:
+    """Read files, folders, glob patterns or standard input (`-`) as one corpus. Formats are told from content.
+
+    Where jsonlines have both `clusters` and `predicted_clusters`, `predicted` chooses the second.
+    """
+    return concatenate(batch.parse() for batch in read_batches(paths, predicted=predicted))

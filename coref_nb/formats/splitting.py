@@ -61,9 +61,9 @@ def _without_marks(lines: bytes) -> bytes:
     return lines.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
 
 
-def split_documents(source: Input) -> Iterator[tuple[int, Source]]:
+def split_documents(source: Input, entity_fields: str = "") -> Iterator[tuple[int, Source]]:
     """Each document of a text format, and the number of its first line."""
-    line, entity_fields = 1, ""
+    line = 1
     buffer = bytearray()
     try:
         for text in _json_records(source) if source.format == Format.JSONLINES else _marked_texts(source, buffer):

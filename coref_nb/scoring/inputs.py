@@ -30,7 +30,7 @@ def read_clustered_key(path: StrPath, threads: int | None = 1) -> Corpus:
 
 
 def read_response(path: StrPath, threads: int | None = 1) -> Corpus:
-    return _parsed(read_batches(path, _BATCH_BYTES), threads)
+    return _parsed(read_batches(path, _BATCH_BYTES, predicted=True), threads)
 
 
 def _parsed(batches: Iterable[Batch], threads: int | None) -> Corpus:

@@ -1,0 +1,37 @@
+"""The Parquet corpus: a row for each document, whose positions count from its own start. See docs/formats.md."""
+
+import pyarrow as pa
+
+VERSION = 1
+VERSION_KEY = b"coref_nb.corpus_version"
+
+_INT, _TEXT = pa.int32(), pa.string()
+_SPAN = {"start": _INT, "end": _INT}
+
+# The columns that are lists of structs, and the fields of each.
+TABLES = {
+    "sentences": _SPAN | {"starts_paragraph": pa.bool_()},
+    "tokens": {
+        **dict.fromkeys(("word", "lemma", "tag", "universal_tag"), _TEXT),
+        "head": _INT,
+        **dict.fromkeys(("relation", "speaker", "sense"), _TEXT),
+        "space_after": pa.bool_(),
+    },
+    "mentions": _SPAN
+    | {"entity": _INT, "head": _INT, "nodes": pa.list_(_INT), "antecedent": _INT, "confidence": pa.float32()},
+    "constituents": _SPAN | {"label": _TEXT},
+    "named_entities": _SPAN | {"label": _TEXT},
+    "roles": _SPAN | {"label": _TEXT, "predicate": _INT},
+    "empty_nodes": {"sentence": _INT, "after": _INT, "rank": _INT, "dependencies": _TEXT},
+}
+SCHEMA = pa.schema(
+    {
+        "name": _TEXT,
+        "part": _INT,
+        "layers": pa.list_(_TEXT),
+        "predicted": pa.bool_(),
+        **{name: pa.list_(pa.struct(fields)) for name, fields in TABLES.items()},
+        "source": pa.struct(dict.fromkeys(("format", "text", "entity_fields"), _TEXT)),
+    },
+    metadata={VERSION_KEY: str(VERSION)},
+)
