@@ -1,0 +1,101 @@
+"""Every setting of training and prediction, in one typed value. A model stores the one that it was trained with."""
+
+import dataclasses
+import math
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from coref_nb.errors import InputError
+
+SieveName = Literal["distance", "alias", "head-match", "discourse", "pronoun", "shared-word", "salient"]
+THESIS_SIEVES: tuple[SieveName, ...] = ("distance", "alias", "head-match", "discourse", "pronoun")
+
+
+def _setting(default: Any, meaning: str, least: float = 0, most: float = math.inf) -> Any:
+    return dataclasses.field(default=default, metadata={"help": meaning, "range": (least, most)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """The values here are the `default` preset."""
+
+    mentions: Literal["learned", "thesis", "slides"] = _setting("learned", "How mentions are detected.")
+    mention_threshold: float = _setting(0.04, "Learned detection drops candidates less likely than this.", 0, 1)
+    singletons: Literal["auto", "keep", "drop"] = _setting(
+        "auto", "Whether to predict entities of one mention; auto follows the training corpus."
+    )
+
+    sieves: tuple[SieveName, ...] = _setting(
+        ("distance", "shared-word", "salient"), "The sieves that propose antecedents."
+    )
+    window: int = _setting(16, "How many preceding mentions the distance sieve proposes.", 0, 10_000)
+    reach: int = _setting(4, "The most antecedents that any other sieve proposes for one key.", 0, 1_000)
+    skip_embedded: bool = _setting(False, "Propose no antecedent that contains the anaphor.")
+
+    feature_set: Literal["default", "thesis", "slides", "none"] = _setting("default", "The templates to start from.")
+    templates: tuple[str, ...] = _setting((), "More templates, such as 'anaphor.fine_type + head_match'.")
+    induced_templates: int = _setting(0, "The most templates to induce with decision trees.", 0, 2_000)
+    induction_depth: int = _setting(5, "The length of the longest induced template.", 2, 12)
+    features_from: Literal["correct", "all"] = _setting("all", "The arcs whose features may get a weight.")
+    min_count: int = _setting(2, "A feature must occur on this many of those arcs.", 1, 1_000_000)
+
+    update: Literal["softmax", "perceptron"] = _setting("softmax", "Softmax-margin with AdaGrad, or the perceptron.")
+    substructure: Literal["document", "anaphor", "pair"] = _setting("anaphor", "What is decoded between two updates.")
+    gold_arc: Literal["latent", "closest"] = _setting("latent", "The best-scoring correct arc, or the closest.")
+    cost: Literal["consistency", "tree"] = _setting(
+        "consistency", "Which arcs cost: those against the gold clusters, or all outside the gold tree."
+    )
+    margin: float = _setting(1.0, "The cost of a wrong link (the thesis's C).", 0, 1e9)
+    root_loss: float = _setting(0.0, "A false 'new' costs margin * (1 + this) (the thesis's r).", -1, 1e3)
+    false_link_loss: float = _setting(0.0, "Linking a new mention costs margin * (1 + this).", -1, 1e3)
+    epochs: int = _setting(4, "Passes over the training corpus.", 1, 10_000)
+
+    threshold: int = _setting(0, "Perceptron: counted updates before a feature scores (the thesis's T).", 0, 1_000_000)
+    dropout: float = _setting(1.0, "Perceptron: the probability that an update is counted.", 0, 1)
+    averaging: Literal["changes", "collins", "none"] = _setting("collins", "Perceptron: how weights are averaged.")
+    rate: float = _setting(0.05, "Softmax: AdaGrad's learning rate.", 0, 100)
+    decay: float = _setting(0.1, "Softmax: how strongly weights shrink when they are updated.", 0, 100)
+    least_weight: float = _setting(0.003, "Features with a smaller weight are left out of the model.", 0, 1e9)
+
+    clusterer: Literal["best-first", "closest-first", "aggressive-merge"] = _setting(
+        "best-first", "Which arcs that outscore the root join clusters."
+    )
+    entity_pass: bool = _setting(True, "Decide again, with features of the entities that the first pass built.")
+    folds: int = _setting(4, "Average this many models, each with some documents held out; 1 trains one.", 1, 20)
+    seed: int = _setting(0, "Seeds the order of documents and dropout.", 0, 2**32 - 1)
+
+    def __post_init__(self) -> None:
+        for setting in dataclasses.fields(self):
+            value = _as_type(setting.name, getattr(self, setting.name), setting.type)
+            least, most = setting.metadata["range"]
+            if isinstance(value, int | float) and not least <= value <= most:
+                raise InputError(f"{setting.name} must be from {least:g} to {most:g}, not {value}")
+            object.__setattr__(self, setting.name, value)
+
+    def replace(self, **settings: Any) -> "Config":
+        """A copy with the given settings changed."""
+        known = self.to_dict()
+        if unknown := [name for name in settings if name not in known]:
+            raise InputError(f"unknown setting {unknown[0]!r}; the settings are {', '.join(known)}")
+        return dataclasses.replace(self, **settings)
+
+    def to_dict(self) -> Mapping[str, Any]:
+        return dataclasses.asdict(self)
+
+
+def _as_type(name: str, value: Any, kind: Any) -> Any:
+    options = typing.get_args(kind)
+    if typing.get_origin(kind) is tuple:
+        if not isinstance(value, list | tuple):
+            raise InputError(f"{name} must be a list, not {value!r}")
+        return tuple(_as_type(name, item, options[0]) for item in value)
+    if typing.get_origin(kind) is Literal:
+        if value not in options:
+            raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}")
+        return value
+    if type(value) is not kind and not (kind is float and type(value) is int):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[kind]
+        raise InputError(f"{name} must be {wanted}, not {value!r}")
+    return value

@@ -1,0 +1,1 @@
+"""Basic features by name, and the templates that conjoin them."""

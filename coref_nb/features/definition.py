@@ -1,0 +1,37 @@
+"""What a basic feature is. Ours and a researcher's own are written the same way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+
+from coref_kernels.jit import Array
+from coref_nb.mentions.mention_set import MentionSet
+
+
+@dataclass(frozen=True)
+class MentionFeature:
+    name: str
+    values: Callable[[MentionSet], Array]
+
+
+@dataclass(frozen=True)
+class PairFeature:
+    name: str
+    values: Callable[[MentionSet, Array, Array], Array]
+
+
+Feature = MentionFeature | PairFeature
+
+
+def mention_feature(function: Callable[[MentionSet], Array]) -> MentionFeature:
+    """Make a feature of a function that gives an integer or a boolean for each of the mentions."""
+    return MentionFeature(function.__name__, function)
+
+
+def pair_feature(function: Callable[[MentionSet, Array, Array], Array]) -> PairFeature:
+    """Make a feature of `function(mentions, antecedents, anaphors)`, which gives 0 to 254 for each pair of indices."""
+    return PairFeature(function.__name__, function)
+
+
+def features_in(module: ModuleType) -> list[Feature]:
+    return [value for value in vars(module).values() if isinstance(value, Feature)]

@@ -1,0 +1,212 @@
+"""Features of one mention that its own sentence shows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from coref_kernels.grammar import VERBS, FineType, Kind, Phrase, Relation, members
+from coref_kernels.jit import Array
+from coref_nb.corpus import Layer
+from coref_nb.features.definition import MentionFeature, mention_feature
+from coref_nb.features.values import bucketed, known_of, nearest_after, nearest_before, neighbour, sentence_bounds
+from coref_nb.mentions import vocabulary
+from coref_nb.mentions.candidates import Origin, in_mask, text_order_keys
+from coref_nb.mentions.mention_set import MentionSet
+from coref_nb.mentions.rules import all_proper_nouns
+
+_CLAUSE_SHAPE = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.COP, Relation.OBJ, Relation.ADVCL)
+
+
+def _stored(name: str) -> MentionFeature:
+    return MentionFeature(name, lambda mentions: mentions[name])
+
+
+STORED = [
+    _stored(name)
+    for name in (
+        *("kind", "fine_type", "form", "gender", "number", "semantic_class", "entity", "relation", "coordinated"),
+        *("gender_lean", "titled", "predicative", "head_word", "stem", "lexicon_class", "possessor", "hypernym"),
+        *("inner_relations", "last_relation", "cut_relation", "origin"),
+    )
+]
+
+
+def _verbs(mentions: MentionSet) -> Array:
+    return np.flatnonzero(in_mask(mentions.text.column("tag"), VERBS))
+
+
+# The tokens of which a feature can be asked, as in `governor_tag` or `next_cluster`.
+PLACES: dict[str, Callable[[MentionSet], Array]] = {
+    "head": lambda mentions: mentions["anchor"],
+    "first": lambda mentions: mentions.start,
+    "last": lambda mentions: mentions.end - 1,
+    "previous": lambda mentions: neighbour(mentions, -1),
+    "second_previous": lambda mentions: neighbour(mentions, -2),
+    "next": lambda mentions: neighbour(mentions, 1),
+    "second_next": lambda mentions: neighbour(mentions, 2),
+    "governor": lambda mentions: mentions["governor"],
+    "previous_verb": lambda mentions: nearest_before(mentions, mentions.once(_verbs)),
+    "next_verb": lambda mentions: nearest_after(mentions, mentions.once(_verbs)),
+}
+
+
+def _of_token(place: str, field: str) -> MentionFeature:
+    return MentionFeature(
+        f"{place}_{field}", lambda mentions: mentions.text.column(field)[mentions.once(PLACES[place])]
+    )
+
+
+def _of_word(place: str, field: str) -> MentionFeature:
+    return MentionFeature(f"{place}_{field}", lambda mentions: known_of(mentions, field, mentions.once(PLACES[place])))
+
+
+OF_TOKENS = [
+    *(_of_token(place, "word") for place in PLACES if place != "head"),
+    *(_of_token(place, "tag") for place in PLACES),
+    *(_of_token("governor", field) for field in ("stem", "relation", "marker", "word_class")),
+    *(_of_token(place, "relation") for place in ("previous", "next")),
+    *(_of_word(place, field) for place in ("head", "governor") for field in ("fine_cluster", "coarse_cluster")),
+    *(_of_word("head", field) for field in ("supersense", "animacy", "name_kind", "capitalisation")),
+    _of_word("first", "name_kind"),
+]
+
+
+@mention_feature
+def length(mentions: MentionSet) -> Array:
+    return bucketed(mentions.end - mentions.start)
+
+
+@mention_feature
+def is_pronoun(mentions: MentionSet) -> Array:
+    return mentions["kind"] == Kind.PRONOUN
+
+
+@mention_feature
+def is_name(mentions: MentionSet) -> Array:
+    is_all_proper: Array = mentions.once(all_proper_nouns)
+    return is_all_proper
+
+
+@mention_feature
+def is_definite(mentions: MentionSet) -> Array:
+    return mentions["fine_type"] == FineType.DEFINITE
+
+
+@mention_feature
+def is_demonstrative(mentions: MentionSet) -> Array:
+    return in_mask(mentions["fine_type"], members(FineType.DEMONSTRATIVE, FineType.THIS_THAT))
+
+
+@mention_feature
+def pronoun_gender(mentions: MentionSet) -> Array:
+    return mentions["gender"] * (mentions["kind"] == Kind.PRONOUN)
+
+
+@mention_feature
+def pronoun_number(mentions: MentionSet) -> Array:
+    return mentions["number"] * (mentions["kind"] == Kind.PRONOUN)
+
+
+@mention_feature
+def preposition(mentions: MentionSet) -> Array:
+    return mentions.text.column("marker")[mentions.head]
+
+
+@mention_feature
+def ancestry(mentions: MentionSet) -> Array:
+    """The direction and tag of the head's governor, and of that word's governor."""
+    tags, governor = mentions.text.column("tag").astype(np.uint32), mentions["governor"]
+    above = np.where(governor >= 0, mentions.text.column("head")[governor], -1)
+    return (2 * tags[governor] + (governor > mentions.head)) << 8 | (2 * tags[above] + (above > governor))
+
+
+@mention_feature
+def clause_shape(mentions: MentionSet) -> Array:
+    """Which complements the governor has: what tells a pleonastic *it*."""
+    return mentions.text.column("child_relations")[mentions["governor"]] & _CLAUSE_SHAPE
+
+
+@mention_feature
+def head_relations(mentions: MentionSet) -> Array:
+    """The relations of all the head's dependents, inside the span or not."""
+    return mentions.text.column("child_relations")[mentions.head] & ~np.uint32(1 << Relation.PUNCT)
+
+
+@mention_feature
+def depth(mentions: MentionSet) -> Array:
+    return bucketed(mentions.text.column("depth")[mentions.head])
+
+
+@mention_feature
+def place_in_sentence(mentions: MentionSet) -> Array:
+    return bucketed(mentions.start - mentions.once(sentence_bounds)[0])
+
+
+@mention_feature
+def sentence_length(mentions: MentionSet) -> Array:
+    first, stop = mentions.once(sentence_bounds)
+    return bucketed(stop - first)
+
+
+@mention_feature
+def is_capitalised(mentions: MentionSet) -> Array:
+    initial = mentions.text.column("initial")[mentions["anchor"]]
+    return (initial >= ord("A")) & (initial <= ord("Z"))
+
+
+@mention_feature
+def speech(mentions: MentionSet) -> Array:
+    """A bit for being in a quotation, and one for having a named speaker."""
+    return (mentions.text.column("quote")[mentions.head] != 0) + 2 * (mentions["speaker"] != 0)
+
+
+@mention_feature
+def has_constituents(mentions: MentionSet) -> Array:
+    return ~mentions.corpus.has(Layer.DEPENDENCIES)[mentions["document"]]
+
+
+def _noun_phrase_nesting(mentions: MentionSet) -> tuple[Array, Array]:
+    """How many noun phrases enclose each mention, and how many it encloses. Main subtrees serve as noun phrases."""
+    phrases = mentions.text.constituents
+    is_noun_phrase = phrases.label == Phrase.NP
+    is_subtree = (mentions["origin"] & Origin.MAIN_SUBTREE.value != 0) & ~has_constituents.values(mentions)
+    start = np.concatenate((phrases.start[is_noun_phrase], mentions.start[is_subtree]))
+    end = np.concatenate((phrases.end[is_noun_phrase], mentions.end[is_subtree]))
+    keys, own = np.sort(text_order_keys(start, end)), text_order_keys(mentions.start, mentions.end)
+    enclosing = np.searchsorted(keys, own) - np.searchsorted(np.sort(end), mentions.start, "right")
+    return enclosing, np.searchsorted(np.sort(start), mentions.end) - np.searchsorted(keys, own, "right")
+
+
+@mention_feature
+def embedding_level(mentions: MentionSet) -> Array:
+    return bucketed(mentions.once(_noun_phrase_nesting)[0])
+
+
+@mention_feature
+def embedded_phrases(mentions: MentionSet) -> Array:
+    return bucketed(mentions.once(_noun_phrase_nesting)[1])
+
+
+@mention_feature
+def sense(mentions: MentionSet) -> Array:
+    """The head's word sense, which is numbered within its lemma."""
+    corpus = mentions.corpus
+    senses = corpus.tokens.sense[mentions["anchor"]]
+    return np.where(senses != 0, corpus.strings.hashes[senses].astype(np.uint32) ^ mentions["stem"], 0)
+
+
+def _role_at(mentions: MentionSet, edges: Array, nearest: Callable[[MentionSet, Array], Array]) -> Array:
+    corpus = mentions.corpus
+    codes = np.zeros(corpus.token_count + 1, np.uint8)
+    codes[edges] = vocabulary.ROLES.of(corpus.strings)[corpus.roles.label]
+    return codes[nearest(mentions, np.unique(edges))]
+
+
+@mention_feature
+def previous_role(mentions: MentionSet) -> Array:
+    return _role_at(mentions, mentions.corpus.roles.end - 1, nearest_before)
+
+
+@mention_feature
+def next_role(mentions: MentionSet) -> Array:
+    return _role_at(mentions, mentions.corpus.roles.start, nearest_after)

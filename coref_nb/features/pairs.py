@@ -1,0 +1,65 @@
+"""The families of pair features. Each is one kernel, which runs only if a template needs one of its features."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_kernels.comparison.discourse import DISCOURSE, compare_in_discourse
+from coref_kernels.comparison.entities import ENTITY, compare_with_entities
+from coref_kernels.comparison.surface import SURFACE, compare_surface
+from coref_kernels.comparison.thesis import LONGEST_COMPARED, THESIS, Extras, compare_as_thesis
+from coref_kernels.grammar import Kind, NamedEntity
+from coref_kernels.jit import Array
+from coref_nb.features.graph import Graph
+from coref_nb.mentions import vocabulary
+from coref_nb.mentions.mention_set import MentionSet
+from coref_nb.mentions.rules import all_proper_nouns
+from coref_nb.ragged import offsets_of
+
+
+class Family(NamedTuple):
+    record: np.dtype
+    fill: Callable[[Graph, Array], None]  # writes a record for each arc that does not leave the root
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.record.names or ()
+
+
+def _surface(graph: Graph, pairs: Array) -> None:
+    compare_surface(graph.mentions.text.tokens, graph.mentions.rows, graph.arcs.antecedent, graph.arcs.anaphor, pairs)
+
+
+def _thesis_extras(mentions: MentionSet) -> Extras:
+    corpus, roles = mentions.corpus, mentions.corpus.roles
+    is_person_name = (mentions["kind"] == Kind.NAME) & (mentions["entity"] == NamedEntity.PERSON)
+    codes = vocabulary.ROLES.of(corpus.strings)[roles.label]
+    return Extras(
+        corpus.strings.data,
+        corpus.strings.offsets,
+        mentions.once(all_proper_nouns),
+        is_person_name,
+        offsets_of(is_person_name),
+        np.column_stack((roles.start, roles.end, roles.predicate, codes)).astype(np.int32),
+        np.searchsorted(roles.predicate, corpus.sentence_tokens),
+    )
+
+
+def _thesis(graph: Graph, pairs: Array) -> None:
+    mentions, arcs = graph.mentions, graph.arcs
+    extras, work = mentions.once(_thesis_extras), np.empty((3, LONGEST_COMPARED + 1), np.int64)
+    compare_as_thesis(mentions.text.tokens, mentions.rows, extras, arcs.antecedent, arcs.anaphor, work, pairs)
+
+
+def _discourse(graph: Graph, pairs: Array) -> None:
+    text, arcs = graph.mentions.text, graph.arcs
+    compare_in_discourse(text.tokens, graph.mentions.rows, text.vectors, arcs.antecedent, arcs.anaphor, pairs)
+
+
+def _entities(graph: Graph, pairs: Array) -> None:
+    compare_with_entities(graph.mentions.text.tokens, graph.mentions.rows, graph.shortlist, pairs)
+
+
+ENTITY_FAMILY = Family(ENTITY, _entities)
+FAMILIES = (Family(SURFACE, _surface), Family(THESIS, _thesis), Family(DISCOURSE, _discourse), ENTITY_FAMILY)

@@ -1,0 +1,43 @@
+"""Array idioms that feature functions share."""
+
+import numpy as np
+
+from coref_kernels.grammar import bucket
+from coref_kernels.jit import Array
+from coref_nb.mentions.mention_set import MentionSet
+
+_BUCKETS = np.array([getattr(bucket, "py_func", bucket)(count) for count in range(129)], np.uint8)
+
+
+def bucketed(counts: Array) -> Array:
+    return _BUCKETS.take(counts, mode="clip")
+
+
+def in_sentence(mentions: MentionSet, tokens: Array) -> Array:
+    """One token per mention, or -1 where it lies outside the mention's sentence."""
+    first, stop = mentions.once(sentence_bounds)
+    return np.where((first <= tokens) & (tokens < stop), tokens, -1)
+
+
+def sentence_bounds(mentions: MentionSet) -> tuple[Array, Array]:
+    offsets = mentions.corpus.sentence_tokens
+    return offsets[mentions["sentence"]], offsets[mentions["sentence"] + 1]
+
+
+def neighbour(mentions: MentionSet, offset: int) -> Array:
+    """The token so many places after the mention, or for a negative offset before it, within the sentence."""
+    return in_sentence(mentions, mentions.start + offset if offset < 0 else mentions.end + (offset - 1))
+
+
+def nearest_before(mentions: MentionSet, tokens: Array) -> Array:
+    """Of the given sorted tokens, the last before each mention in its sentence, or -1."""
+    return in_sentence(mentions, np.append(tokens, -1)[np.searchsorted(tokens, mentions.start) - 1])
+
+
+def nearest_after(mentions: MentionSet, tokens: Array) -> Array:
+    return in_sentence(mentions, np.append(tokens, -1)[np.searchsorted(tokens, mentions.end)])
+
+
+def known_of(mentions: MentionSet, name: str, tokens: Array) -> Array:
+    """A field of the knowledge table for the words at the given tokens."""
+    return mentions.text.knowledge[name][mentions.text.column("string")[tokens]]

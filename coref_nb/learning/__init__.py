@@ -1,0 +1,1 @@
+"""From gold clusters to a model."""

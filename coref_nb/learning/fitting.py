@@ -1,0 +1,111 @@
+"""Learn one stage's weights.
+
+With several folds, one learner per fold goes through the examples in step, each leaving its own documents out. The
+stage is their mean. The training documents are scored by the learner that never saw them, so the next stage learns
+from mistakes like those that it will meet.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_kernels.jit import Array
+from coref_kernels.key_table import build_table
+from coref_kernels.templates import Csr
+from coref_nb.config import Config
+from coref_nb.features.graph import Graph
+from coref_nb.features.templates import Templates
+from coref_nb.learning.dictionary import collect_features
+from coref_nb.learning.examples import Example, Examples
+from coref_nb.learning.learners import Learner, make_learner
+from coref_nb.parallel import ordered_map
+from coref_nb.resolution.stage import Stage
+
+_ARCS_PER_STEP = 1 << 17  # Python sees Ctrl-C between steps.
+
+
+class Fit(NamedTuple):
+    stage: Stage
+    training_scores: Array
+    candidate_features: int
+
+
+@dataclass(frozen=True)
+class Fitter:
+    """What the stages of one training have in common."""
+
+    fold_of_document: Array
+    memory: int  # bytes of instantiated features to keep between epochs
+    threads: int | None
+
+    def fit(
+        self,
+        graph: Graph,
+        labels: Array,
+        templates: Templates,
+        config: Config,
+        base: Stage | None = None,
+        watched: Graph | None = None,
+        on_epoch: Callable[[int, Array | None], None] = lambda epoch, scores: None,
+    ) -> Fit:
+        """After each epoch, `on_epoch` gets its number and the scores of the `watched` graph's arcs."""
+        basic = templates.basic_features(graph)
+        dictionary = collect_features(basic, labels, templates, config, base, self.threads)
+        ids = build_table(dictionary.keys, np.arange(1, len(dictionary.keys) + 1, dtype=np.uint32))
+        examples = Examples(graph, basic, templates.plan, ids, self.memory)
+        if watched is not None:
+            shown = Examples(watched, templates.basic_features(watched), templates.plan, ids, self.memory // 4)
+        learners = [make_learner(config, dictionary.initial_weights) for _ in range(config.folds)]
+        random = np.random.default_rng(config.seed)
+        for epoch in range(1, config.epochs + 1):
+            self._run_epoch(learners, examples, labels, random.permutation(len(examples.items)))
+            on_epoch(epoch, None if watched is None else self._scores(shown, [_mean_weights(learners)]))
+        weights = _mean_weights(learners)[1:]
+        kept = np.flatnonzero(np.abs(weights) > config.least_weight)
+        stage = Stage.of(templates, dictionary.keys[kept], weights[kept], dictionary.template_of_key[kept])
+        return Fit(stage, self._scores(examples, [learner.weights() for learner in learners]), len(dictionary.keys))
+
+    def _run_epoch(self, learners: Sequence[Learner], examples: Examples, labels: Array, order: Array) -> None:
+        def teach(job: tuple[int, list[tuple[Example, Csr]]]) -> None:
+            fold, step = job
+            for example, features in step:
+                if len(learners) == 1 or self.fold_of_document[example.document] != fold:
+                    learners[fold].learn(
+                        example.offsets, labels[example.arcs], features, examples.prior_scores[example.arcs]
+                    )
+
+        for step in self._steps(examples, order):
+            list(
+                ordered_map(
+                    teach, [(fold, step) for fold in range(len(learners))], self.threads if len(learners) > 1 else 1
+                )
+            )
+        for learner in learners:
+            learner.end_epoch()
+
+    def _steps(self, examples: Examples, order: Array) -> Iterator[list[tuple[Example, Csr]]]:
+        items = [examples.items[index] for index in order]
+        step, arcs = [], 0
+        for example, features in zip(items, ordered_map(examples.features, items, self.threads), strict=True):
+            step.append((example, features))
+            arcs += len(features.offsets)
+            if arcs >= _ARCS_PER_STEP:
+                yield step
+                step, arcs = [], 0
+        yield step
+
+    def _scores(self, examples: Examples, fold_weights: Sequence[Array]) -> Array:
+        def score(example: Example) -> Array:
+            fold = self.fold_of_document[example.document] if len(fold_weights) > 1 else 0
+            return examples.scores(example, fold_weights[fold])
+
+        return np.concatenate([np.zeros(0, np.float32), *ordered_map(score, examples.items, self.threads)])
+
+
+def _mean_weights(learners: Sequence[Learner]) -> Array:
+    mean: Array = sum((learner.weights() for learner in learners[1:]), learners[0].weights()) / np.float32(
+        len(learners)
+    )
+    return mean

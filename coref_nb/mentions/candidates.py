@@ -1,0 +1,86 @@
+"""Every span that might be a mention, with where it came from. Each way of detecting mentions chooses among these."""
+
+from enum import IntFlag
+
+import numpy as np
+
+from coref_kernels.grammar import PRONOUNS, NamedEntity, Phrase, Tag
+from coref_kernels.jit import Array
+from coref_kernels.spans import LONGEST_MENTION, dependency_spans, enclosing_spans
+from coref_nb.mentions import vocabulary
+from coref_nb.mentions.mention_set import MentionSet, describe
+from coref_nb.mentions.text import Text
+from coref_nb.ragged import pair_keys, run_starts
+
+_LAST_TOKEN = np.iinfo(np.int32).max
+
+
+class Origin(IntFlag):
+    MAIN_SUBTREE = 1  # a head with all that belongs to its noun phrase, or a whole coordination
+    OTHER_SUBTREE = 2  # the same head with more or fewer dependents; a verb alone
+    NOUN_PHRASE = 4
+    UNNESTED_NOUN_PHRASE = 8  # its parent is no noun phrase
+    NAMED_ENTITY = 16
+    PRONOUN = 32
+    INNER_NOMINAL = 64  # the treebank's NML
+
+
+def in_mask(codes: Array, mask: int) -> Array:
+    """`grammar.among` for an array of codes."""
+    return ((np.uint64(mask) >> np.arange(64, dtype=np.uint64)) & np.uint64(1)).astype(np.bool_)[codes]
+
+
+def text_order_keys(start: Array, end: Array) -> Array:
+    """One number per span, which sorts spans by start and then the outer first."""
+    return pair_keys(start, _LAST_TOKEN - end)
+
+
+def candidate_spans(text: Text) -> MentionSet:
+    """The distinct candidates, with a column `origin` of `Origin` flags."""
+    start, end, origin = (np.concatenate(column) for column in zip(*_proposals(text), strict=True))
+    short = np.flatnonzero(end - start <= LONGEST_MENTION)
+    keys = text_order_keys(start[short], end[short])
+    order = np.argsort(keys, kind="stable")
+    firsts = np.flatnonzero(run_starts(keys[order]))
+    order = short[order]
+    origins = np.bitwise_or.reduceat(origin[order].astype(np.uint8), firsts)
+    return describe(text, start[order[firsts]], end[order[firsts]], origin=origins)
+
+
+def _proposals(text: Text) -> list[tuple[Array, Array, Array]]:
+    start, end, is_main = dependency_spans(text.tokens)
+    tags = text.column("tag")
+    pronouns = np.flatnonzero(in_mask(tags, PRONOUNS))
+    return [
+        (start, end, np.where(is_main, Origin.MAIN_SUBTREE.value, Origin.OTHER_SUBTREE.value)),
+        (pronouns, pronouns + 1, np.full(len(pronouns), Origin.PRONOUN.value)),
+        _named_entities(text),
+        _noun_phrases(text),
+    ]
+
+
+def _named_entities(text: Text) -> tuple[Array, Array, Array]:
+    entities = text.corpus.named_entities
+    named = vocabulary.NAMED_ENTITIES.of(text.corpus.strings)[entities.label] <= NamedEntity.DATE
+    start, end = entities.start[named], entities.end[named]
+    sentences = text.column("sentence")
+    takes_possessive = (text.column("tag")[end] == Tag.POS) & (sentences[end] == sentences[start])
+    end = end + (takes_possessive & (end < len(text.tokens)))
+    return start, end, np.full(len(start), Origin.NAMED_ENTITY.value)
+
+
+def _noun_phrases(text: Text) -> tuple[Array, Array, Array]:
+    phrases = text.constituents
+    if len(phrases.start) == 0:
+        return phrases.start, phrases.end, phrases.label
+    is_noun_phrase = phrases.label == Phrase.NP
+    nested = np.append(is_noun_phrase, False)[enclosing_spans(phrases.end)]
+    origin = np.where(nested, Origin.NOUN_PHRASE.value, (Origin.NOUN_PHRASE | Origin.UNNESTED_NOUN_PHRASE).value)
+    origin[~is_noun_phrase] = Origin.INNER_NOMINAL
+    wanted = is_noun_phrase | (phrases.label == Phrase.NML)
+    return phrases.start[wanted], phrases.end[wanted], origin[wanted]
+
+
+def head_groups(mentions: MentionSet) -> Array:
+    """One key for the spans that are readings of the same mention. A coordination is not its first conjunct."""
+    return 2 * mentions.head.astype(np.int64) + mentions["coordinated"]

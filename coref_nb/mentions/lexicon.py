@@ -1,0 +1,73 @@
+"""The gender and number lexicon: how often each phrase is referred to as he, she, it and they."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_kernels.grammar import Gender, Kind, Number, SemanticClass
+from coref_kernels.jit import Array
+from coref_kernels.mentions import phrase_hashes
+from coref_nb.mentions.mention_set import MentionSet
+
+_LEAST_SHARE = 2 / 3
+
+
+class LexiconClass(IntEnum):
+    """The first three after UNKNOWN have the numbers of their `Gender`."""
+
+    UNKNOWN, MASCULINE, FEMININE, NEUTER, PLURAL = range(5)
+
+
+class Lexicon(NamedTuple):
+    phrases: Array  # sorted uint64 hashes, as in a mention's `text`
+    classes: Array  # uint8 LexiconClass
+
+    def find(self, phrases: Array) -> Array:
+        if len(self.phrases) == 0:
+            return np.zeros(len(phrases), np.uint8)
+        rows = np.searchsorted(self.phrases[:-1], phrases)
+        return np.where(self.phrases[rows] == phrases, self.classes[rows], 0)
+
+    def classify(self, mentions: MentionSet) -> Array:
+        """The class of each mention's whole text or, failing that, of its head word."""
+        whole = self.find(mentions["text"])
+        return np.where(whole != 0, whole, self.find(head_phrases(mentions)))
+
+    def over(self, other: "Lexicon") -> "Lexicon":
+        """Both lexicons; where they differ, this one wins."""
+        phrases, first = np.unique(np.concatenate((self.phrases, other.phrases)), return_index=True)
+        return Lexicon(phrases, np.concatenate((self.classes, other.classes))[first])
+
+
+def head_phrases(mentions: MentionSet) -> Array:
+    return phrase_hashes(mentions["head_word"], np.arange(len(mentions) + 1))
+
+
+def dominant_classes(counts: Array) -> Array:
+    """For rows of masculine, feminine, neuter and plural counts, the class that clearly leads, if one does."""
+    leads = (counts.max(axis=1) > 0) & (counts.max(axis=1) >= _LEAST_SHARE * counts.sum(axis=1))
+    return np.where(leads, counts.argmax(axis=1) + 1, 0).astype(np.uint8)
+
+
+def lexicon_of_counts(phrases: Array, counts: Array) -> Lexicon:
+    distinct, rows = np.unique(phrases, return_inverse=True)
+    totals = np.zeros((len(distinct), 4), np.int64)
+    np.add.at(totals, rows, counts)
+    classes = dominant_classes(totals)
+    return Lexicon(distinct[classes != 0], classes[classes != 0])
+
+
+def note_lexicon_classes(mentions: MentionSet, classes: Array) -> MentionSet:
+    """The mentions with their lexicon class, which also settles a gender that nothing else told."""
+    rows = mentions.rows.copy()
+    classes = np.where(mentions["kind"] <= Kind.NOUN, classes, 0)
+    rows["lexicon_class"] = classes
+    undecided = (mentions["gender"] == Gender.UNKNOWN) & (mentions["number"] == Number.SINGULAR)
+    settled = np.flatnonzero(undecided & (classes != LexiconClass.UNKNOWN) & (classes != LexiconClass.PLURAL))
+    is_person = (classes[settled] != LexiconClass.NEUTER) | (
+        mentions["semantic_class"][settled] == SemanticClass.PERSON
+    )
+    settled = settled[(classes[settled] != LexiconClass.NEUTER) == is_person]
+    rows["gender"][settled] = classes[settled]
+    return MentionSet(mentions.text, rows, mentions.columns)

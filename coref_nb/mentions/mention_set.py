@@ -1,0 +1,81 @@
+"""Candidate mentions, as feature functions see them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from coref_kernels.grammar import Kind
+from coref_kernels.jit import Array
+from coref_kernels.mentions import describe_spans
+from coref_nb.corpus import Corpus
+from coref_nb.mentions.text import Text, prepare_text
+
+
+@dataclass(frozen=True, eq=False)
+class MentionSet:
+    """Spans in text order, the outer before the inner. Token numbers run through the corpus; `end` is exclusive."""
+
+    text: Text
+    rows: Array  # MENTION rows
+    columns: Mapping[str, Array] = field(default_factory=dict)  # further facts: what detection or a stage found
+    _remembered: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, name: str) -> Array:
+        """A further fact or a field of the rows, contiguous."""
+        if name in self.columns:
+            return self.columns[name]
+        if name not in self._remembered:
+            self._remembered[name] = np.ascontiguousarray(self.rows[name])
+        column: Array = self._remembered[name]
+        return column
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.text.corpus
+
+    @property
+    def start(self) -> Array:
+        return self["start"]
+
+    @property
+    def end(self) -> Array:
+        return self["end"]
+
+    @property
+    def head(self) -> Array:
+        return self["head"]
+
+    def once(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """`function(self, *arguments)`, computed the first time that it is asked for."""
+        key = (function, *arguments)
+        if key not in self._remembered:
+            self._remembered[key] = function(self, *arguments)
+        return self._remembered[key]
+
+    def take(self, indices: Array) -> "MentionSet":
+        columns = {name: column[indices] for name, column in self.columns.items()}
+        return MentionSet(self.text, self.rows.take(indices), columns)
+
+    def with_columns(self, **columns: Array) -> "MentionSet":
+        extended = MentionSet(self.text, self.rows, {**self.columns, **columns})
+        extended._remembered.update(self._remembered)
+        return extended
+
+
+def describe(text: Text, start: Array, end: Array, **columns: Array) -> MentionSet:
+    rows = describe_spans(text.tokens, start, end)
+    head_strings = text.column("string")[rows["anchor"]]
+    for name in ("concept", "hypernym"):
+        rows[name] = text.knowledge[name][head_strings]
+    return MentionSet(text, rows, columns)
+
+
+def span_facts(corpus: Corpus, start: Array, end: Array) -> tuple[Array, Array, Array]:
+    """For any non-empty token spans: the head token, the `Kind`, and a personal pronoun's `WordClass` (else 0)."""
+    rows = describe_spans(prepare_text(corpus).tokens, start, end)
+    return rows["head"].copy(), rows["kind"].copy(), np.where(rows["kind"] == Kind.PRONOUN, rows["fine_type"], 0)

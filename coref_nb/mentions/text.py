@@ -1,0 +1,95 @@
+"""A corpus as the resolver's kernels see it: one kind of tree, whatever the source had, and codes for labels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from coref_kernels.grammar import TOKEN, Tag, WordClass
+from coref_kernels.head_rules import derive_dependencies
+from coref_kernels.jit import Array
+from coref_kernels.tokens import copy_word_facts, link_trees, mark_speech
+from coref_kernels.words import spelling_facts
+from coref_nb.corpus import Corpus, Layer, Spans
+from coref_nb.knowledge import word_knowledge
+from coref_nb.mentions import vocabulary
+from coref_nb.ragged import owners, ranges, run_starts
+from coref_nb.strings import Strings
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    corpus: Corpus
+    tokens: Array  # TOKEN rows
+    knowledge: Array  # KNOWLEDGE rows, by string id
+    constituents: Spans  # labelled with Phrase codes; none for a document that has dependencies
+
+    @cached_property
+    def vectors(self) -> Array:
+        return np.ascontiguousarray(self.knowledge["vector"])
+
+    def column(self, name: str) -> Array:
+        """A field of the tokens, contiguous, with a 0 after the last token so that the index -1 means "no token"."""
+        if name not in self._columns:
+            self._columns[name] = np.append(self.tokens[name], self.tokens[name].dtype.type(0))
+        return self._columns[name]
+
+    @cached_property
+    def _columns(self) -> dict[str, Array]:
+        return {}
+
+
+def prepare_text(corpus: Corpus) -> Text:
+    knowledge = word_knowledge(corpus.strings)
+    tokens = _tokens_as_read(corpus)
+    copy_word_facts(tokens, _word_facts(corpus.strings, knowledge))
+    constituents = _constituents_in_use(corpus, tokens["document"])
+    if len(constituents.start):
+        derive_dependencies(tokens, constituents.start, constituents.end, constituents.label)
+    link_trees(tokens)
+    mark_speech(tokens)
+    return Text(corpus, tokens, knowledge, constituents)
+
+
+def _tokens_as_read(corpus: Corpus) -> Array:
+    strings, source = corpus.strings, corpus.tokens
+    tokens = np.zeros(corpus.token_count, TOKEN)
+    lengths, document_of_sentence = np.diff(corpus.sentence_tokens), owners(corpus.document_sentences)
+    tokens["sentence"] = owners(corpus.sentence_tokens)
+    tokens["document"] = np.repeat(document_of_sentence, lengths)
+    tokens["paragraph"] = np.repeat(np.cumsum(corpus.starts_paragraph | run_starts(document_of_sentence)), lengths)
+    tokens["string"], tokens["head"] = source.word, source.head
+    tags = vocabulary.TAGS.of(strings)
+    penn_tags = tags[source.tag]
+    tokens["tag"] = np.where(penn_tags != Tag.NONE, penn_tags, tags[source.universal_tag])
+    tokens["relation"] = vocabulary.RELATIONS.of(strings)[source.relation]
+    speakers = strings.hashes.astype(np.uint32)
+    speakers[0] = 0
+    tokens["speaker"] = speakers[source.speaker]
+    entities = corpus.named_entities
+    labels = vocabulary.NAMED_ENTITIES.of(strings)[entities.label]
+    tokens["entity"][ranges(entities.start, entities.end)] = np.repeat(labels, entities.end - entities.start)
+    return tokens
+
+
+def _word_facts(strings: Strings, knowledge: Array) -> Array:
+    words = spelling_facts(strings.data, strings.offsets)
+    words["word"] = strings.folded_hashes
+    escapes = vocabulary.ESCAPES.of(strings)
+    escaped = np.flatnonzero(escapes)
+    words["word"][escaped] = Strings.of(vocabulary.PLAIN_SPELLINGS).folded_hashes[escapes[escaped]]
+    words["word_class"], words["reflexive"] = vocabulary.WORD_CLASSES.of(strings), vocabulary.REFLEXIVES.of(strings)
+    quotes = np.flatnonzero(words["word_class"] == WordClass.QUOTE)
+    for quote in quotes:
+        words["word_class"][quote] = vocabulary.CURLY_QUOTES.get(strings[quote], WordClass.QUOTE)
+    for name in ("gender", "animacy", "name_kind"):
+        words[name] = knowledge[name]
+    return words
+
+
+def _constituents_in_use(corpus: Corpus, document_of_token: Array) -> Spans:
+    phrases = corpus.constituents
+    if len(phrases.start) == 0:
+        return phrases
+    used = ~corpus.has(Layer.DEPENDENCIES)[document_of_token[phrases.start]]
+    return Spans(phrases.start[used], phrases.end[used], vocabulary.PHRASES.of(corpus.strings)[phrases.label[used]])
