@@ -8,13 +8,13 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from coref_nb.model import load_model
-from coref_nb.resolution.prediction import predict
 from playwright.sync_api import sync_playwright
 
 from coref_nb.analysis import analyze, html_report
 from coref_nb.annotation import annotate
 from coref_nb.formats import read
+from coref_nb.model import load_model
+from coref_nb.resolution.prediction import predict
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "coref_nb" / "data" / "sample.conllu"

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from command_line import run
-from coref_nb import InputError, InputWarning
+from coref_nb import InputError, InputWarning, read
+from coref_nb.formats import write
 from coref_nb.scoring import score, score_gap
 from scoring_reference import conll_text
 
@@ -86,6 +87,30 @@ def test_a_conllu_key_is_matched_by_head_only_if_it_has_heads(tmp_path):
     key.write_text(conllu_text("eid", "(e1"))
     with pytest.warns(InputWarning, match="matched exactly"):
         assert score(key, response).muc.f1 == 50
+
+
+@pytest.mark.parametrize("suffix", ["conllu", "jsonl", "parquet"])
+@pytest.mark.filterwarnings("ignore::coref_nb.errors.InputWarning")
+def test_key_and_response_may_be_in_different_formats(folder, suffix):
+    for name in ("key", "response"):
+        write(read(folder / name), folder / f"{name}.{suffix}")
+    expected = score(folder / "key", folder / "response").to_dict()
+    assert score(folder / "key", folder / f"response.{suffix}").to_dict() == expected
+    assert score(folder / f"key.{suffix}", folder / "response", "exact").to_dict() == expected
+
+
+def test_one_jsonlines_file_can_be_key_and_response(tmp_path):
+    gold, predicted = [[[0, 1], [3, 3], [5, 5]]], [[[3, 3], [5, 5]]]
+    file = tmp_path / "both.jsonl"
+    file.write_text(json.dumps({"sentences": [WORDS], "clusters": gold, "predicted_clusters": predicted}))
+    assert score(file, file).muc[:2] == (50, 100)
+
+
+def test_a_broken_parse_column_does_not_matter(tmp_path):
+    rows = [f"d 0 {n} it PRP (TOP(NP* - - - - * (0)" for n in range(2)]
+    file = tmp_path / "broken.conll"
+    file.write_text("\n".join(["#begin document (d); part 000", *rows, "", "#end document"]))
+    assert score(file, file).conll == 100
 
 
 def test_gap_from_three_columns(folder):

@@ -85,7 +85,7 @@ def analyze(
     named = _by_name(responses)
     if not named:
         raise InputError("there is no response to analyse; give at least one")
-    key, rules = key_and_rules(key, match, singletons)
+    key, rules = key_and_rules(key, match, singletons, with_syntax=True)
     parsed_key, systems = annotate(key), []
     for name, response in named.items():
         alignment, scores = evaluate(key, response if isinstance(response, Corpus) else read_response(response), rules)

@@ -28,16 +28,15 @@ def analyze(
     if json and out == "-":
         raise InputError("the JSON and the report cannot both go to standard output; name a file with --out")
     from coref_nb import analysis
-    from coref_nb.formats import expand
-    from coref_nb.scoring.inputs import check_one_standard_input, read_response
+    from coref_nb.formats import expand, read
+    from coref_nb.scoring.inputs import check_one_standard_input
 
     inputs = [key, *(responses or ())]
     check_one_standard_input(*inputs)
     if out is not None:
         check_output(out, [*inputs, *expand(inputs)])
-    subject = (
-        analysis.analyze(key, responses, value_of(match), value_of(singletons)) if responses else read_response(key)
-    )
+    options = value_of(match), value_of(singletons)
+    subject = analysis.analyze(key, responses, *options) if responses else read(key, predicted=True)
     if out is not None:
         with open_output(out) as file:
             file.write(analysis.html_report(subject, PurePath(key).name).encode())

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.corpus import Corpus, Layer, Mentions, Roles, Source, Spans
+from coref_nb.corpus import Corpus, Layer, Mentions, Roles, Source, Spans, Tokens
 from coref_nb.corpus_tools import plain_tokens
 from coref_nb.errors import warn
 from coref_nb.formats import conll_layout as columns
@@ -14,6 +15,7 @@ from coref_nb.formats.brackets import Trees, find_brackets, number_ids, pair_up,
 from coref_nb.formats.cells import intern
 from coref_nb.formats.conll_layout import BEGIN, Layout
 from coref_nb.ragged import any_in_group, group_offsets, offsets_of, owners, ranges
+from coref_nb.strings import Strings
 
 _PART = re.compile(r"(?:^|[;\s])part\s+([0-9]{1,9})$")
 
@@ -41,9 +43,6 @@ def parse_conll(sources: Sequence[Source]) -> Corpus:
         [trees.label, entities.label, roles.label, *texts]
     )
     tokens = plain_tokens(word, **dict(zip(optional, ids, strict=True)))
-    titles = [name_and_part(begin[1].decode() if (begin := BEGIN.match(line)) else "") for line in layout.headers]
-    if layout.headers[-1] and layout.end_lines[-1] > table.document_lines[-1]:
-        warn(f"document {titles[-1][0]!r} has no '#end document' line; check that its file is not cut short")
 
     def layer(flag: Layer, evidence: Array) -> Array:
         return any_in_group(evidence, layout.document_tokens) * np.uint8(flag)
@@ -52,20 +51,37 @@ def parse_conll(sources: Sequence[Source]) -> Corpus:
     has_entities = entity_cells.begins_with(b"(") | (entity_cells.begins_with(b"*") & (tokens.tag != 0))
     layers = layer(Layer.TAGS, tokens.tag != 0) | layer(Layer.NAMED_ENTITIES, has_entities)
     layers |= layer(Layer.CONSTITUENTS, is_tree & parse.begins_with(b"(")) | np.uint8(Layer.COREFERENCE)
+    return replace(
+        _corpus_of(layout, strings, tokens, mentions),
+        layers=layers,
+        constituents=Spans(trees.start, trees.end, tree_label),
+        named_entities=Spans(entities.start, entities.end, entity_label),
+        roles=Roles(roles.start, roles.end, role_label, predicate),
+    )
+
+
+def parse_conll_coreference(sources: Sequence[Source]) -> Corpus:
+    """Only the words and the mentions, whatever the other columns hold."""
+    layout = Layout.of(sources)
+    strings, (word,) = intern([layout.words()])
+    return _corpus_of(layout, strings, plain_tokens(word), read_mentions(layout))
+
+
+def _corpus_of(layout: Layout, strings: Strings, tokens: Tokens, mentions: Mentions) -> Corpus:
+    titles = [name_and_part(begin[1].decode() if (begin := BEGIN.match(line)) else "") for line in layout.headers]
+    if layout.headers[-1] and layout.end_lines[-1] > layout.table.document_lines[-1]:
+        warn(f"document {titles[-1][0]!r} has no '#end document' line; check that its file is not cut short")
     return Corpus(
         strings=strings,
         names=tuple(name for name, _ in titles),
         parts=np.array([part for _, part in titles], np.int32),
-        layers=layers,
+        layers=np.full(len(titles), Layer.COREFERENCE, np.uint8),
         document_sentences=layout.document_sentences,
-        sentence_tokens=sentences,
-        starts_paragraph=np.zeros(len(sentences) - 1, np.bool_),
+        sentence_tokens=layout.sentence_tokens,
+        starts_paragraph=np.zeros(len(layout.sentence_tokens) - 1, np.bool_),
         tokens=tokens,
         mentions=mentions,
-        constituents=Spans(trees.start, trees.end, tree_label),
-        named_entities=Spans(entities.start, entities.end, entity_label),
-        roles=Roles(roles.start, roles.end, role_label, predicate),
-        sources=table.sources,
+        sources=layout.table.sources,
     )
 
 

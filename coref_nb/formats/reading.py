@@ -1,13 +1,13 @@
 """Reading corpora: whole, or in batches that are cheap to cut and can be parsed on any thread."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from coref_nb.corpus import Corpus, Source
 from coref_nb.corpus_tools import concatenate
 from coref_nb.errors import InputError
-from coref_nb.formats.conll_reader import parse_conll
+from coref_nb.formats.conll_reader import parse_conll, parse_conll_coreference
 from coref_nb.formats.conllu_reader import parse_conllu
 from coref_nb.formats.detection import Format
 from coref_nb.formats.jsonlines import PREDICTED, parse_jsonlines
@@ -52,14 +52,17 @@ class _TextBatch:
         return len(self.documents)
 
     def parse(self) -> Corpus:
+        corpus = self.parse_with(_PARSERS[self.format])
+        warn_of_repeats(corpus, self.file)
+        return corpus
+
+    def parse_with(self, parser: Callable[[Sequence[Source]], Corpus]) -> Corpus:
         for line, source in self.documents:
             check_utf8(source.text, self.file, line)
         try:
-            corpus = _PARSERS[self.format]([source for _, source in self.documents])
+            return parser([source for _, source in self.documents])
         except InputError as error:
             raise InputError(error.cause, self.file, self._line_in_file(error.line or 1)) from None
-        warn_of_repeats(corpus, self.file)
-        return corpus
 
     def split(self) -> list[Batch]:
         numbered = enumerate(self.documents, self.first_document)
@@ -71,6 +74,14 @@ class _TextBatch:
                 return first_line + line - 1
             line -= source.text.count(b"\n")
         return self.documents[-1][0]
+
+
+def parse_for_scoring(batch: Batch, with_syntax: bool) -> Corpus:
+    """Parse without warning of repeated spans, which the scorer explains, and if allowed, without CoNLL's syntax."""
+    if not isinstance(batch, _TextBatch):
+        return batch.parse()
+    skips_syntax = batch.format == Format.CONLL and not with_syntax
+    return batch.parse_with(parse_conll_coreference if skips_syntax else _PARSERS[batch.format])
 
 
 def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[Batch]:

@@ -23,10 +23,12 @@ def score(
     return evaluate(key, response if isinstance(response, Corpus) else read_response(response), rules)[1]
 
 
-def key_and_rules(key: Corpus | StrPath, match: Match | None, singletons: Singletons | None) -> tuple[Corpus, Rules]:
+def key_and_rules(
+    key: Corpus | StrPath, match: Match | None, singletons: Singletons | None, with_syntax: bool = False
+) -> tuple[Corpus, Rules]:
     if isinstance(key, Corpus):
         return key, choose_rules(key, match, singletons)
-    corpus = read_clustered_key(key)
+    corpus = read_clustered_key(key, with_syntax=with_syntax)
     return corpus, rules_for_file(corpus, match, singletons)
 
 
