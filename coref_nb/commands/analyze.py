@@ -9,7 +9,6 @@ from coref_nb.commands.console import note
 from coref_nb.commands.score import Json, MatchOption, SingletonOption, value_of
 from coref_nb.commands.tables import print_json, print_table
 from coref_nb.errors import InputError
-from coref_nb.output import check_output, open_output
 
 
 def analyze(
@@ -29,6 +28,7 @@ def analyze(
         raise InputError("the JSON and the report cannot both go to standard output; name a file with --out")
     from coref_nb import analysis
     from coref_nb.formats import expand, read
+    from coref_nb.output import check_output, open_output
     from coref_nb.scoring.inputs import check_one_standard_input
 
     inputs = [key, *(responses or ())]
