@@ -11,7 +11,18 @@ _EXPORTS = {
     "score": "coref_nb.scoring",
     "analyze": "coref_nb.analysis",
     "html_report": "coref_nb.analysis",
+    "convert": "coref_nb.conversion",
     "read": "coref_nb.formats",
+    "read_sample": "coref_nb.sample",
+    "train": "coref_nb.training",
+    "Config": "coref_nb.config",
+    "preset": "coref_nb.presets",
+    "read_config": "coref_nb.presets",
+    "Model": "coref_nb.model",
+    "load_model": "coref_nb.model",
+    "mention_feature": "coref_nb.features.definition",
+    "pair_feature": "coref_nb.features.definition",
+    "explain": "coref_nb.inspection",
     "write": "coref_nb.formats",
 }
 

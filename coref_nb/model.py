@@ -122,7 +122,7 @@ def _stage_of(name: str, spellings: list[str], arrays: dict[str, Array], catalog
 
 def _vector(arrays: dict[str, Array], name: str, dtype: type) -> Array:
     _require(arrays[name].dtype == dtype and arrays[name].ndim == 1)
-    return np.require(arrays[name], requirements="CW")
+    return np.require(arrays[name], requirements=["C", "W"])
 
 
 def _require(condition: Any) -> None:

@@ -10,6 +10,7 @@ from coref_nb.features.values import bucketed
 from coref_nb.mentions.candidates import in_mask
 from coref_nb.mentions.mention_set import MentionSet
 
+PROBABILITY_STEPS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)
 _FAR = 1 << 20
 
 
@@ -110,17 +111,17 @@ def pronoun_or_kind(mentions: MentionSet) -> Array:
     return np.where(mentions["kind"] == Kind.NOUN, FineType.BARE.value, mentions["fine_type"])
 
 
-def _log_odds_step(name: str) -> MentionFeature:
+def _probability_step(name: str) -> MentionFeature:
     def values(mentions: MentionSet) -> Array:
-        return np.searchsorted((0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99), mentions[name])
+        return np.searchsorted(PROBABILITY_STEPS, mentions[name])
 
     return MentionFeature(name, values)
 
 
 # The first comes from learned mention detection, and the others from the pass before the entity pass.
-FROM_DETECTION = [_log_odds_step("mention_probability")]
+FROM_DETECTION = [_probability_step("mention_probability")]
 FROM_FIRST_PASS = [
-    _log_odds_step("new_probability"),
+    _probability_step("new_probability"),
     MentionFeature("follower_count", lambda mentions: bucketed(mentions["follower_count"])),
     MentionFeature("follower_pronouns", lambda mentions: mentions["follower_pronouns"]),
 ]

@@ -55,8 +55,8 @@ def read_lexicon(path: StrPath) -> Lexicon:
     """Lines of a noun phrase, a tab, and its masculine, feminine, neuter and plural counts."""
     phrases, counts = [], []
     with open_input(path) as source:
-        for number, line in enumerate(b"".join(source.blocks()).decode().split("\n"), start=1):
-            (*words,) = line.split()
+        for number, line in enumerate(source.text().split("\n"), start=1):
+            words = line.split()
             if not words:
                 continue
             if len(words) < 5 or not all(count.isdecimal() and len(count) < 16 for count in words[-4:]):

@@ -80,7 +80,7 @@ def _word_facts(strings: Strings, knowledge: Array) -> Array:
     words["word"][escaped] = Strings.of(vocabulary.PLAIN_SPELLINGS).folded_hashes[escapes[escaped]]
     words["word_class"], words["reflexive"] = vocabulary.WORD_CLASSES.of(strings), vocabulary.REFLEXIVES.of(strings)
     quotes = np.flatnonzero(words["word_class"] == WordClass.QUOTE)
-    for quote in quotes:
+    for quote in quotes.tolist():
         words["word_class"][quote] = vocabulary.CURLY_QUOTES.get(strings[quote], WordClass.QUOTE)
     for name in ("gender", "animacy", "name_kind"):
         words[name] = knowledge[name]

@@ -121,7 +121,7 @@ WORD_CLASSES = Codes(
         WordClass.THAT: "that",
         WordClass.THESE: "these those",
         WordClass.INDEFINITE: "a an another",
-        WordClass.QUANTIFIER: "all any both each either every few many more most much neither no other several some such",
+        WordClass.QUANTIFIER: "all any both each either every few many more most much neither no other several some",
         WordClass.PLACE_ADVERB: "here there now then",
         WordClass.BE: "be am is are was were been being 'm 're",
         WordClass.KNOW: "know",

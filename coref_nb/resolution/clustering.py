@@ -35,7 +35,7 @@ def cluster(
     may_stand_alone: Array | bool = False,
     may_cross: bool = False,
 ) -> Mentions:
-    """Follow the links of at least `threshold` confidence. Entities of one mention are dropped, except those allowed."""
+    """Follow the links of at least `threshold` confidence. Drop entities of one mention, except those allowed."""
     joins = links.joins[confidence[links.joins[:, 1]] >= threshold]
     antecedent = np.where(confidence >= threshold, links.antecedent, ROOT)
     leaders = first_mentions(len(mentions), joins[:, 0], joins[:, 1])

@@ -28,7 +28,7 @@ from coref_nb.model import Model
 from coref_nb.resolution.clustering import LIKELY_SINGLETON, Calibration, cluster
 from coref_nb.resolution.detection import likely_spans, propose, span_graph
 from coref_nb.resolution.linking import decide, entity_graph, whole_link_graph
-from coref_nb.resolution.prediction import require_syntax, with_predictions
+from coref_nb.resolution.prediction import with_predictions
 from coref_nb.resolution.stage import Stage
 from coref_nb.resolution.stage_rules import check_templates, needs_first_pass
 from coref_nb.scoring import score
@@ -41,6 +41,7 @@ class Epoch(NamedTuple):
 
     stage: str  # spans, links or entities
     number: int
+    total: int
     dev_conll: float | None  # CoNLL F1, if there is a dev corpus and the stage makes links
 
 
@@ -57,11 +58,10 @@ def train_model(
     threads: int | None = None,
     on_epoch: Callable[[Epoch], None] = lambda epoch: None,
 ) -> Model:
-    """All corpora must have syntax."""
+    """All corpora must have syntax, and `corpus` must have clusters."""
     catalogue = base.catalogue if base is not None and features is None else Catalogue(features)
     templates = _starting_templates(config, base, catalogue)
     whole = corpus if partial is None else concatenate([corpus, partial])
-    _check_corpora(corpus, whole, dev)
     text, groups = prepare_text(whole), _document_groups(whole)
     gold = Gold.of(text, np.arange(len(whole)) >= len(corpus))
     mentions, lexicon = _with_lexicon(propose(text, config), ChainCounts(gold, groups), lexicon, base)
@@ -118,7 +118,7 @@ class _Run:
     def _fit(self, name: str, graph: Graph, labels: Array, config: Config, dev: Graph | None) -> Array:
         def report(epoch: int, dev_scores: Array | None) -> None:
             conll = None if dev is None or dev_scores is None else self._conll_f1(dev, dev_scores)
-            self.on_epoch(Epoch(name, epoch, conll))
+            self.on_epoch(Epoch(name, epoch, config.epochs, conll))
 
         base = self.base.stages.get(name) if self.base is not None else None
         fit = self.fitter.fit(graph, labels, self.templates[name], config, base, dev, report)
@@ -170,16 +170,10 @@ def _starting_templates(config: Config, base: Model | None, catalogue: Catalogue
     return templates
 
 
-def _check_corpora(corpus: Corpus, whole: Corpus, dev: Corpus | None) -> None:
-    for role, checked in (("training", corpus), ("dev", dev)):
-        if checked is not None and not np.any(checked.mentions.start < checked.mentions.end):
-            raise InputError(
-                f"the {role} corpus has no gold clusters: it needs a last CoNLL column with mentions, Entity "
-                "attributes in CoNLL-U, or `clusters` in jsonlines"
-            )
-    for checked in (whole, dev):
-        if checked is not None:
-            require_syntax(checked)
+def require_clusters(corpus: Corpus, role: str, file: str | None = None) -> None:
+    if not np.any(corpus.mentions.start < corpus.mentions.end):
+        where = "a last CoNLL column with mentions, Entity attributes in CoNLL-U, or `clusters` in jsonlines"
+        raise InputError(f"the {role} corpus has no gold clusters; it needs {where}", file)
 
 
 def _document_groups(corpus: Corpus) -> Array:

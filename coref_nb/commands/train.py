@@ -1,0 +1,111 @@
+"""The `train` command."""
+
+import shlex
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from coref_nb.commands.console import Threads, note, progress_bar
+from coref_nb.commands.settings import given_settings, with_setting_options
+from coref_nb.presets import PRESETS, preset, read_config
+
+if TYPE_CHECKING:
+    from coref_nb.corpus import Corpus
+    from coref_nb.learning.cascade import Epoch
+
+_SAMPLE_HELD_OUT_EVERY = 4
+_STAGE_WORK = {"spans": "mention detection", "links": "links", "entities": "entity pass"}
+
+
+@with_setting_options
+def train(
+    corpora: Annotated[
+        list[str] | None, typer.Argument(metavar="[CORPUS]...", help="Files or folders with gold clusters.")
+    ] = None,
+    dev: Annotated[list[str] | None, typer.Option(metavar="FILE", help="A corpus to score after each epoch.")] = None,
+    preset_name: Annotated[str | None, typer.Option("--preset", metavar="NAME", help=f"[{'|'.join(PRESETS)}]")] = None,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")] = Path("coref.model"),
+    config_file: Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings in TOML.")] = None,
+    base: Annotated[str | None, typer.Option(metavar="MODEL", help="Continue from a model, or from 'bundled'.")] = None,
+    partial: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="GAP, or a corpus in another scheme: learn its pronouns.")
+    ] = None,
+    features: Annotated[Path | None, typer.Option(metavar="FILE", help="Python file of your own features.")] = None,
+    lexicon: Annotated[Path | None, typer.Option(metavar="FILE", help="Gender and number counts.")] = None,
+    annotator: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Replace tags, syntax and entities: builtin or spacy:NAME.")
+    ] = None,
+    memory: Annotated[int, typer.Option(min=0, metavar="MB", help="Features to keep between epochs.")] = 1024,
+    threads: Threads = None,
+    **settings: Any,
+) -> None:
+    """Train a model. With no corpus, train on a small sample that comes with the package.
+
+    Settings come from the preset, then the config file, then the options that follow --threads below.
+    """
+    from coref_nb import training
+    from coref_nb.formats import expand
+    from coref_nb.model import load_model
+    from coref_nb.output import check_output
+
+    started = time.perf_counter()
+    base_path = None if base in (None, "bundled") else base
+    check_output(
+        out, [*expand([*(corpora or []), *(dev or []), *(partial or [])]), base_path, config_file, features, lexicon]
+    )
+    base_model = None if base is None else load_model(base_path, features)
+    config = base_model.config if base_model is not None and preset_name is None else preset(preset_name or "default")
+    config = (config if config_file is None else read_config(config_file, config)).replace(**given_settings(settings))
+    corpus, held_out = (corpora, None) if corpora else _sample()
+    dev_scores: list[float] = []
+    with progress_bar("Training") as show:
+
+        def on_epoch(epoch: "Epoch") -> None:
+            work = f"{_STAGE_WORK[epoch.stage]}, epoch {epoch.number} of {epoch.total}"
+            show(epoch.number, epoch.total, work)
+            if epoch.dev_conll is not None:
+                dev_scores.append(epoch.dev_conll)
+                note(f"{work}: dev CoNLL F1 {epoch.dev_conll:.2f}")
+
+        show(0, None, "reading, and finding features")
+        model = training.train(
+            corpus,
+            config,
+            dev=dev or held_out,
+            partial=partial or None,
+            base=base_model,
+            features=features,
+            lexicon=lexicon,
+            annotator=annotator,
+            memory_mb=memory,
+            threads=threads,
+            on_epoch=on_epoch,
+        )
+    model.save(out)
+    say = note if str(out) == "-" else print
+    size = sum(len(stage.keys) for stage in model.stages.values())
+    say(
+        f"Trained on {model.training['documents']:,} documents ({model.training['tokens']:,} tokens) in "
+        f"{time.perf_counter() - started:.1f} s. Saved {size:,} features to {out}."
+    )
+    if dev_scores:
+        say(f"CoNLL F1 on {'dev' if dev else 'the held-out documents'}: {dev_scores[-1]:.2f}")
+    if not corpora:
+        program = "python cli.py" if sys.argv[0].endswith("cli.py") else "coref-nb"
+        say(f'Try next: {program} predict --model {shlex.quote(str(out))} --text "Omar sold his boat. He misses it."')
+
+
+def _sample() -> tuple["Corpus", "Corpus"]:
+    from coref_nb.corpus_tools import select
+    from coref_nb.sample import read_sample
+
+    sample = read_sample()
+    held_out = range(_SAMPLE_HELD_OUT_EVERY - 1, len(sample), _SAMPLE_HELD_OUT_EVERY)
+    note(
+        f"No corpus was named, so this trains on the package's small, model-labelled sample and holds out "
+        f"{len(held_out)} of its {len(sample)} documents. For a real corpus, see the download command."
+    )
+    return select(sample, (index for index in range(len(sample)) if index not in held_out)), select(sample, held_out)

@@ -1,0 +1,105 @@
+"""Features and their values in words."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from coref_kernels.comparison.discourse import Match, NameOverlap, Quotation
+from coref_kernels.comparison.surface import Overlap, Ternary
+from coref_kernels.grammar import FineType, Form, Gender, Kind, NamedEntity, Number, Relation, SemanticClass, Tag
+from coref_kernels.templates import ROOT_MENTION_VALUE, ROOT_PAIR_VALUE
+from coref_nb.features.document import PROBABILITY_STEPS
+from coref_nb.mentions.lexicon import LexiconClass
+from coref_nb.mentions.text import Text
+
+_BUCKETS = ("0", "1", "2", "3", "4", "5-7", "8-15", "16-31", "32-63", "64-127", "128 or more")
+_YES_NO = ("no", "yes")
+
+
+def _names(codes: type[IntEnum]) -> tuple[str, ...]:
+    return tuple(code.name.lower().replace("_", " ") for code in codes)
+
+
+# The values of the features whose names end in any of the given ways. The longest ending that fits decides.
+_VALUES = {
+    "fine_type pronoun_or_kind entity_start entity_last_type": _names(FineType),
+    "_previous_type _following_type": ("none", *_names(FineType)),
+    "kind": _names(Kind),
+    "form": _names(Form),
+    "gender": _names(Gender),
+    "number": _names(Number),
+    "semantic_class": _names(SemanticClass),
+    "lexicon_class": _names(LexiconClass),
+    "entity": _names(NamedEntity),
+    "tag": tuple(tag.name for tag in Tag),
+    "relation": _names(Relation),
+    "cut_relation .last_relation path_top": ("none", *_names(Relation)),
+    "wordnet_relation": ("none", "synonyms", "anaphor more general", "antecedent more general", "sisters"),
+    "gender_lean": ("unknown", "masculine", "leaning masculine", "neutral", "leaning feminine", "feminine"),
+    "animacy": ("unknown", "thing", "probably a thing", "either", "probably a person", "person"),
+    "name_kind": ("none", "given name", "surname", "place", "organisation", "other"),
+    "|match entity_match": _names(Match),
+    "name_overlap": _names(NameOverlap),
+    "quotation": _names(Quotation),
+    "containment modifier_agreement": _names(Overlap),
+    "_agreement _match same_speaker same_entity_type": _names(Ternary),
+    "|agreement": ("clash", "no clash", "agree in one way", "agree in two ways", "agree in all three ways"),
+    "governor_match": ("no", "same governor", "same word", "same word and relation"),
+    "context_match": ("no", "word before", "word after", "both"),
+    "possessor_agreement": ("neither has one", "antecedent only", "anaphor only", "different", "same"),
+    "_distance length depth _before _after _count _size _level _phrases place_in_sentence place_in_document": _BUCKETS,
+    "_previous_distance _following_distance person_name_distance agreeing_rank": ("none", *_BUCKETS),
+    "embedded apposition alias coordinated titled predicative baseline_link both_names both_proper_heads": _YES_NO,
+    "is_pronoun is_name is_definite is_demonstrative is_capitalised has_constituents": _YES_NO,
+    "mention_probability new_probability": (*(f"under {step}" for step in PROBABILITY_STEPS), "almost 1"),
+    "entity_probability": tuple(f"about {((step + 0.5) / 10) ** 2:.2f}" for step in range(10)) + ("1",),
+}
+# Features that are masks, and what each bit means.
+_BITS = {
+    "_relations clause_shape": _names(Relation),
+    "entity_kinds": _names(Kind),
+    "_pronouns": _names(FineType)[1:],
+    "entity_gender": _names(Gender)[1:],
+    "entity_number": _names(Number)[1:],
+    "entity_class": _names(SemanticClass)[1:],
+    "speech": ("quoted", "named speaker"),
+    "head_recurs": ("earlier", "later"),
+    "entity_binding": ("encloses it", "co-argument", "co-argument of a reflexive"),
+}
+_WORDS = "_word stem preposition possessor marker"
+
+
+class Phrasebook:
+    """It needs the text because words reach features as hashes."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+
+    def phrase(self, feature: str, value: int) -> str | None:
+        """None for a feature that the root arc does not have."""
+        side, _, name = feature.rpartition(".")
+        if value == (ROOT_MENTION_VALUE if side else ROOT_PAIR_VALUE):
+            return None
+        subject = f"{side}'s " * bool(side) + name.replace("_", " ")
+        return f"{subject}: {self._value(f'|{feature}', value)}"
+
+    def _value(self, feature: str, value: int) -> str:
+        fitting = [
+            (len(ending), endings)
+            for endings in (*_VALUES, *_BITS, _WORDS)
+            for ending in endings.split()
+            if feature.endswith(ending)
+        ]
+        endings = max(fitting)[1] if fitting else ""
+        if endings == _WORDS:
+            return self._word("stem" if feature.endswith("stem") else "word", value)
+        if endings in _BITS:
+            return ", ".join(name for bit, name in enumerate(_BITS[endings]) if value >> bit & 1) or "none"
+        names = _VALUES.get(endings, ())
+        return names[value] if value < len(names) else str(value)
+
+    def _word(self, field: str, value: int) -> str:
+        if value <= FineType.THEY:  # No word, or a pronoun's citation form.
+            return _names(FineType)[value] if value else "none"
+        token = int(np.argmax(self._text.column(field) == value))
+        return f'"{self._text.corpus.text(token, token + 1)}"'
