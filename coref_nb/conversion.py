@@ -1,18 +1,25 @@
 """Converting corpora from one format to another, a batch at a time."""
 
+import functools
 import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb import formats
-from coref_nb.corpus import Corpus, Layer
-from coref_nb.formats import Batch, Format, Rendered
+from coref_nb.corpus import Corpus, Layer, Mentions
+from coref_nb.errors import warn
+from coref_nb.formats import Format, GapExamples, Rendered
 from coref_nb.formats.streams import Paths
 from coref_nb.output import StrPath, check_output
 from coref_nb.parallel import ordered_map
-from coref_nb.ragged import owners
+from coref_nb.ragged import number_by_appearance, owners, pair_keys
+
+_GAP_BATCH = 1_000
+
+Piece = tuple[Format, Callable[[], Corpus]]
 
 
 def convert(
@@ -26,36 +33,69 @@ def convert(
 ) -> None:
     """Write the documents of the inputs into one file, with a warning for whatever its format cannot hold.
 
-    `heads` gives a head to each mention without one. By default that is done for documents that become CoNLL-U.
+    `heads` gives a head to each mention without one. By default that is done where another format becomes CoNLL-U.
     `predicted` reads `predicted_clusters` from jsonlines that have `clusters` too.
     """
     files = formats.expand(inputs)
     check_output(output, files)
-    batches = formats.read_batches(files, predicted=predicted)
-    first = list(itertools.islice(batches, 1))
-    target = formats.output_format(output, format, first[0].format if first else None)
+    pieces = _pieces(files, predicted)
+    first = list(itertools.islice(pieces, 1))
+    target = formats.output_format(output, format, first[0][0] if first else None)
 
-    def rendered(batch: Batch) -> Rendered:
-        corpus = batch.parse()
-        wanted = corpus.has(Layer.COREFERENCE) & bool(target == Format.CONLLU if heads is None else heads)
+    def rendered(piece: Piece) -> Rendered:
+        corpus = piece[1]()
+        wanted = corpus.has(Layer.COREFERENCE) & (target == Format.CONLLU if heads is None else heads)
         if heads is None and corpus.sources:
             wanted &= [not source or source.format != target for source in corpus.sources]
         return formats.render(_with_heads(corpus, wanted) if wanted.any() else corpus, target)
 
     with formats.open_writer(output, target) as writer:
-        for piece in ordered_map(rendered, itertools.chain(first, batches), threads):
-            writer.append(piece)
+        for batch in ordered_map(rendered, itertools.chain(first, pieces), threads):
+            writer.append(batch)
+
+
+def _pieces(files: Sequence[str], predicted: bool) -> Iterator[Piece]:
+    for file in files:
+        with formats.open_input(file) as source:
+            if source.format != Format.GAP:
+                yield from ((batch.format, batch.parse) for batch in formats.batches_of(source, predicted=predicted))
+                continue
+            examples = formats.read_gap(source)
+        warn(f"{source.name}: GAP labels only one pronoun and two names in each text; its syntax is model-labelled")
+        for first in range(0, len(examples), _GAP_BATCH):
+            yield Format.GAP, functools.partial(_gap_corpus, examples, slice(first, first + _GAP_BATCH))
+
+
+def _gap_corpus(examples: GapExamples, rows: slice) -> Corpus:
+    """A document for each example. A name that the pronoun does not refer to is a singleton."""
+    from coref_nb.annotation import annotate_texts
+
+    corpus, char_start, char_end = annotate_texts(examples.texts[rows])
+    spans = np.concatenate((examples.pronoun[rows], examples.a[rows], examples.b[rows]))
+    document, token_document = np.tile(np.arange(len(corpus)), 3), owners(corpus.document_tokens)
+    start = np.searchsorted(pair_keys(token_document, char_end), pair_keys(document, spans[:, 0]), side="right")
+    end = np.searchsorted(pair_keys(token_document, char_start), pair_keys(document, spans[:, 1]))
+    entity = np.concatenate((np.zeros(len(corpus), np.int64), ~examples.a_coref[rows], 2 * ~examples.b_coref[rows]))
+    order = np.lexsort((-end, start))
+    order = order[(start < end)[order]]
+    entities = number_by_appearance(pair_keys(document, entity)[order])
+    mentions = Mentions.plain(document[order], start[order], end[order], entities)
+    return replace(
+        corpus, names=examples.ids[rows], mentions=mentions, layers=corpus.layers | np.uint8(Layer.COREFERENCE)
+    )
 
 
 def _with_heads(corpus: Corpus, documents: Array) -> Corpus:
     """The corpus with a head for every mention of the flagged documents."""
-    from coref_nb.resolution.spans import span_facts
+    from coref_nb.annotation import annotate
+    from coref_nb.mentions.mention_set import span_facts
 
     mentions = corpus.mentions
     headless = (mentions.head == -1) & documents[mentions.document]
     rows = np.flatnonzero(headless & (mentions.end > mentions.start))
     head = mentions.head.copy()
-    head[rows] = span_facts(corpus, mentions.start[rows], mentions.end[rows])[0]
+    if len(rows):
+        head[rows] = span_facts(annotate(corpus), mentions.start[rows], mentions.end[rows])[0]
     # A mention with gaps may not hold the head of the span around it, and a zero mention has no span.
     owner = owners(mentions.node_offsets)
     astray = headless & (np.diff(mentions.node_offsets) > 0)

@@ -83,7 +83,7 @@ class Layout:
         fields = table.widths[lines[rows]]
         fits = ((fields == widest[documents]) & (fields != 3)) | ((fields == 2) & (widest[documents] == 0))
         is_token[rows] = fits & _looks_like_coreference(table.column(lines[rows], fields - 1))
-        for row in np.flatnonzero(texts.contains(b"d")):
+        for row in np.flatnonzero(texts.contains(b"d")).tolist():
             if begin := BEGIN.match(texts.raw(row)):
                 self.headers[documents[row]], is_token[rows[row]] = begin[0], False
             elif END.match(texts.raw(row)):

@@ -49,8 +49,9 @@ def parse_conll(sources: Sequence[Source]) -> Corpus:
 
     # Files without annotation often fill the column of named entities with stars.
     has_entities = entity_cells.begins_with(b"(") | (entity_cells.begins_with(b"*") & (tokens.tag != 0))
-    layers = layer(Layer.TAGS, tokens.tag != 0) | layer(Layer.NAMED_ENTITIES, has_entities)
-    layers |= layer(Layer.CONSTITUENTS, is_tree & parse.begins_with(b"(")) | np.uint8(Layer.COREFERENCE)
+    layers: Array = layer(Layer.TAGS, tokens.tag != 0) | layer(Layer.NAMED_ENTITIES, has_entities)
+    layers |= layer(Layer.CONSTITUENTS, is_tree & parse.begins_with(b"("))
+    layers |= np.uint8(Layer.COREFERENCE)
     return replace(
         _corpus_of(layout, strings, tokens, mentions),
         layers=layers,

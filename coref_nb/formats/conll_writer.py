@@ -87,7 +87,7 @@ def rewrite_conll(corpus: Corpus, sources: Sequence[Source], changes: Changes) -
     texts = spliced(table.data, table.document_bytes, edits)
     if corpus.mentions.antecedent is None:
         repeats = any_in_group(is_repeat(corpus.mentions), group_offsets(corpus.mentions.document, len(corpus)))
-        for document in np.flatnonzero(same_mentions(corpus, read_mentions(layout)) & ~repeats):
+        for document in np.flatnonzero(same_mentions(corpus, read_mentions(layout)) & ~repeats).tolist():
             texts[document] = sources[document].text
     unended = layout.end_lines > table.document_lines[-1]
     return [

@@ -46,10 +46,10 @@ def rewrite_conllu(corpus: Corpus, sources: Sequence[Source], changes: Changes) 
 
     document = table.line_document[layout.row_lines]
     misc = layout.misc(layout.row_lines)
-    edited = values.sizes > 0
+    is_annotated = values.sizes > 0
     for key in (b"Entity", *_RELATIONS):
-        edited |= misc.attribute(key, BAR)[0].sizes > 0
-    edited = np.flatnonzero(edited & ~untouched[document])
+        is_annotated |= misc.attribute(key, BAR)[0].sizes > 0
+    edited = np.flatnonzero(is_annotated & ~untouched[document])
     cells = _new_misc(misc[edited].without(b"_"), values[edited], replaced=~original[document[edited]])
     texts = spliced(table.data, table.document_bytes, Edits(misc.start[edited], misc.end[edited], cells))
     return [_finished(*document) for document in zip(texts, declarations, kept_ids, strict=True)]
@@ -112,7 +112,7 @@ class _Original:
         rewritten = np.flatnonzero(~self.untouched[self.document])
         choice = np.arange(len(ids))
         choice[self.rows[rewritten]] = len(ids) + np.arange(len(rewritten))
-        old_ids, old_fields = joined(self.ids[rewritten]), cells_of(map(self._fields, rewritten))
+        old_ids, old_fields = joined(self.ids[rewritten]), cells_of(map(self._fields, rewritten.tolist()))
         return stacked(ids, old_ids)[choice], stacked(fields, old_fields)[choice]
 
     def _fields(self, row: int) -> bytes:

@@ -35,7 +35,8 @@ _NOT_DATA = ("readme", "license", "licence")
 def expand(paths: Paths) -> list[str]:
     """The files meant: `-`, a file, or those under a folder or matching a pattern, in order of name."""
     files: list[str] = []
-    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = os.fspath(given)
         if path == "-" or (os.path.exists(path) and not os.path.isdir(path)):
             files.append(path)
             continue
