@@ -38,3 +38,17 @@ def ordered_map(function: Callable[[Item], Outcome], items: Iterable[Item], thre
             yield pending.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_batches(items: Iterable[Item], size_of: Callable[[Item], float], size: float) -> Iterator[list[Item]]:
+    """Runs of items, each ended by the item with which it reaches `size`."""
+    batch: list[Item] = []
+    filled = 0.0
+    for item in items:
+        batch.append(item)
+        filled += size_of(item)
+        if filled >= size:
+            yield batch
+            batch, filled = [], 0.0
+    if batch:
+        yield batch
