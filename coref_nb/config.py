@@ -47,7 +47,7 @@ class Config:
     cost: Literal["consistency", "tree"] = _setting(
         "consistency", "Which arcs cost: those against the gold clusters, or all outside the gold tree."
     )
-    margin: float = _setting(1.0, "The cost of a wrong link (the thesis's C).", 0, 1e9)
+    margin: float = _setting(0.0, "The cost of a wrong link (the thesis's C).", 0, 1e9)
     root_loss: float = _setting(0.0, "A false 'new' costs margin * (1 + this) (the thesis's r).", -1, 1e3)
     false_link_loss: float = _setting(0.0, "Linking a new mention costs margin * (1 + this).", -1, 1e3)
     epochs: int = _setting(4, "Passes over the training corpus.", 1, 10_000)
@@ -61,6 +61,9 @@ class Config:
 
     clusterer: Literal["best-first", "closest-first", "aggressive-merge"] = _setting(
         "best-first", "Which arcs that outscore the root join clusters."
+    )
+    link_bias: float = _setting(
+        0.7, "Added to every link's final score; more of it trades precision for recall.", -1e9, 1e9
     )
     entity_pass: bool = _setting(True, "Decide again, with features of the entities that the first pass built.")
     folds: int = _setting(4, "Average this many models, each with some documents held out; 1 trains one.", 1, 20)

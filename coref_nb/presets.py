@@ -14,6 +14,7 @@ _PAPERS = Config(
     features_from="correct",
     min_count=1,
     least_weight=0,
+    link_bias=0,
     entity_pass=False,
     folds=1,
     singletons="drop",

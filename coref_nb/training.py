@@ -7,10 +7,11 @@ from coref_nb.annotation import annotate
 from coref_nb.config import Config
 from coref_nb.corpus import Corpus
 from coref_nb.corpus_tools import concatenate
+from coref_nb.errors import InputError
 from coref_nb.features.catalogue import OwnFeatures
 from coref_nb.formats import Format, batches_of, expand, open_input, read, read_gap
 from coref_nb.formats.streams import Paths
-from coref_nb.learning.cascade import DEFAULT_MEMORY_MB, Epoch, require_clusters, train_model
+from coref_nb.learning.cascade import DEFAULT_MEMORY_MB, Cascade, Epoch
 from coref_nb.learning.lexicon_counts import read_lexicon
 from coref_nb.learning.partial import corpus_of_gap
 from coref_nb.model import Model, load_model
@@ -47,7 +48,7 @@ def train(
         base = load_model(base, features)
     if not isinstance(config, Config):
         config = base.config if config is None and base is not None else preset(config or "default")
-    return train_model(
+    cascade = Cascade(
         _with_syntax(corpus, "training", annotator),
         config,
         dev=None if dev is None else _with_syntax(dev, "dev", annotator),
@@ -59,16 +60,23 @@ def train(
         threads=threads,
         on_epoch=on_epoch,
     )
+    return cascade.train()
 
 
 def _with_syntax(source: Corpus | Paths, role: str, annotator: str | None) -> Corpus:
     if isinstance(source, Corpus):
-        require_clusters(source, role)
+        _require_clusters(source, role)
         return annotate(source, annotator)
     files = expand(source)
     corpus = read(files)
-    require_clusters(corpus, role, files[0] if len(files) == 1 else None)
+    _require_clusters(corpus, role, files[0] if len(files) == 1 else None)
     return annotate(corpus, annotator)
+
+
+def _require_clusters(corpus: Corpus, role: str, file: str | None = None) -> None:
+    if not (corpus.mentions.start < corpus.mentions.end).any():
+        where = "a last CoNLL column with mentions, Entity attributes in CoNLL-U, or `clusters` in jsonlines"
+        raise InputError(f"the {role} corpus has no gold clusters; it needs {where}", file)
 
 
 def _partial_corpus(source: Corpus | Paths, annotator: str | None) -> Corpus:

@@ -9,6 +9,7 @@ from coref_nb.features.definition import MentionFeature, mention_feature
 from coref_nb.features.values import bucketed
 from coref_nb.mentions.candidates import in_mask
 from coref_nb.mentions.mention_set import MentionSet
+from coref_nb.ragged import pair_keys
 
 PROBABILITY_STEPS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)
 _FAR = 1 << 20
@@ -18,7 +19,7 @@ def _repeats(mentions: MentionSet, field: str) -> Array:
     """REPEAT rows among the mentions. Spans with one head count once, through the first of them."""
     first_of_head = np.empty(len(mentions.text.tokens), np.int32)
     first_of_head[mentions["anchor"][::-1]] = np.arange(len(mentions))[::-1]
-    stand_ins = first_of_head[mentions["anchor"]] if field == "stem" else np.arange(len(mentions))
+    stand_ins = first_of_head[mentions["anchor"]] if field in ("stem", "prefix") else np.arange(len(mentions))
     counted = np.flatnonzero(stand_ins == np.arange(len(mentions)))
     repeats = find_repeats(mentions[field][counted], mentions["document"][counted])
     for side in ("previous", "following"):
@@ -52,7 +53,12 @@ def _recurrence(name: str, field: str) -> list[MentionFeature]:
     return [count("count_before"), count("count_after"), *map(distance, sides), *map(fine_type, sides)]
 
 
-RECURRENCE = [*_recurrence("head", "stem"), *_recurrence("text", "bare_text"), *_recurrence("core", "text_to_head")]
+RECURRENCE = [
+    *_recurrence("head", "stem"),
+    *_recurrence("text", "bare_text"),
+    *_recurrence("core", "text_to_head"),
+    *_recurrence("prefix", "prefix"),
+]
 
 
 @mention_feature
@@ -60,6 +66,15 @@ def head_recurs(mentions: MentionSet) -> Array:
     """A bit for an earlier mention with the same head, and one for a later."""
     repeats = mentions.once(_repeats, "stem")
     return (repeats["previous"] >= 0) + 2 * (repeats["following"] >= 0)
+
+
+@mention_feature
+def first_name_recurs(mentions: MentionSet) -> Array:
+    """Whether the first word of a longer name is the head of some mention in the document."""
+    heads = np.sort(pair_keys(mentions["document"], mentions["stem"]))
+    sought = pair_keys(mentions["document"], mentions.text.column("stem")[mentions["name_start"]])
+    found = heads.take(np.searchsorted(heads, sought), mode="clip") == sought if len(heads) else sought
+    return (mentions["name_start"] < mentions["anchor"]) * (1 + found)
 
 
 @mention_feature

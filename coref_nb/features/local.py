@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from coref_kernels.grammar import VERBS, FineType, Kind, Phrase, Relation, members
+from coref_kernels.grammar import VERBS, FineType, Kind, Phrase, Relation, Tag, members
 from coref_kernels.jit import Array
 from coref_nb.corpus import Layer
 from coref_nb.features.definition import MentionFeature, mention_feature
@@ -13,6 +13,7 @@ from coref_nb.mentions import vocabulary
 from coref_nb.mentions.candidates import Origin, in_mask, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.rules import all_proper_nouns
+from coref_nb.ragged import ranges
 
 _CLAUSE_SHAPE = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.COP, Relation.OBJ, Relation.ADVCL)
 
@@ -210,3 +211,33 @@ def previous_role(mentions: MentionSet) -> Array:
 @mention_feature
 def next_role(mentions: MentionSet) -> Array:
     return _role_at(mentions, mentions.corpus.roles.start, nearest_after)
+
+
+@mention_feature
+def fills_sentence(mentions: MentionSet) -> Array:
+    """A bit for starting the sentence and one for ending it, punctuation aside: both make a heading."""
+    first, stop = mentions.once(sentence_bounds)
+    return (mentions.start == first) + 2 * (mentions.end >= stop - 1)
+
+
+@mention_feature
+def name_length(mentions: MentionSet) -> Array:
+    return (mentions["anchor"] - mentions["name_start"] + 1) * (mentions["kind"] == Kind.NAME)
+
+
+@mention_feature
+def entity_edges(mentions: MentionSet) -> Array:
+    """A bit for each edge of the span that cuts through a named entity."""
+    entities = mentions.corpus.named_entities
+    inside = np.zeros(mentions.corpus.token_count + 1, np.uint8)
+    inside[ranges(entities.start + 1, entities.end)] = 1
+    return inside[mentions.start] + 2 * inside[mentions.end]
+
+
+@mention_feature
+def clause_mood(mentions: MentionSet) -> Array:
+    """What introduces the governor's clause (*if*, *when*), and whether it has a modal: hints of a generic reading."""
+    text, governor = mentions.text, mentions["governor"]
+    has_modal = np.zeros(len(text.tokens) + 1, np.uint32)
+    has_modal[text.column("head")[np.flatnonzero(text.column("tag") == Tag.MD)]] = 1
+    return text.column("marker")[governor] << 1 | has_modal[governor] & (governor >= 0)

@@ -82,7 +82,7 @@ def _word_facts(strings: Strings, knowledge: Array) -> Array:
     quotes = np.flatnonzero(words["word_class"] == WordClass.QUOTE)
     for quote in quotes.tolist():
         words["word_class"][quote] = vocabulary.CURLY_QUOTES.get(strings[quote], WordClass.QUOTE)
-    for name in ("gender", "animacy", "name_kind"):
+    for name in ("gender", "animacy", "name_kind", "supersense"):
         words[name] = knowledge[name]
     return words
 

@@ -43,7 +43,8 @@ def decide(mentions: MentionSet, blocks: Iterable[Scored], config: Config) -> Li
     leaders, joins = np.arange(len(mentions), dtype=np.int32), [np.zeros((0, 2), np.int32)]
     for graph, scores in blocks:
         arcs = graph.arcs
-        chosen, taken = choose_arcs(arcs.offsets, scores, clusterer)
+        biased = scores + np.float32(config.link_bias) * (arcs.antecedent != ROOT)
+        chosen, taken = choose_arcs(arcs.offsets, biased, clusterer)
         antecedent[arcs.anaphor[chosen]] = arcs.antecedent[chosen]
         margin[arcs.anaphor[chosen]] = link_margins(arcs, scores, chosen, leaders)
         joins.append(np.column_stack((arcs.antecedent[taken], arcs.anaphor[taken])))

@@ -101,29 +101,31 @@ PUNCTUATION = members(*range(Tag.COMMA, Tag.HYPH + 1))
 PERSONAL_PRONOUNS = members(*range(WordClass.I, WordClass.THEY + 1))
 TITLES = members(WordClass.MALE_TITLE, WordClass.FEMALE_TITLE, WordClass.TITLE)
 
-# Facts about a word type. `word` and `stem` are case-folded hashes; the last three come from the knowledge table.
+# Facts about a word type. The first three are case-folded hashes; the last four come from the knowledge table.
 WORD = np.dtype(
-    [("word", "u4"), ("stem", "u4")]
-    + [(name, "u1") for name in ("word_class", "reflexive", "initial", "gender", "animacy", "name_kind")],
+    [(name, "u4") for name in ("word", "stem", "prefix")]
+    + [(name, "u1") for name in ("word_class", "reflexive", "initial", "gender", "animacy", "name_kind", "supersense")],
     align=True,
 )
 
 # Token numbers run through the corpus, and -1 is "none".
 TOKEN = np.dtype(
-    [(name, "u4") for name in ("word", "stem", "speaker")]
+    [(name, "u4") for name in ("word", "stem", "prefix", "speaker")]
     + [("child_relations", "u4"), ("marker", "u4")]  # a mask of its dependents' relations, and its preposition
     + [(name, "i4") for name in ("string", "document", "sentence", "paragraph", "turn")]
     + [(name, "i4") for name in ("head", "first_child", "next_sibling", "left", "right", "depth")]  # right: inclusive
     + [("quote", "i4"), ("voice", "i4")]  # the quotation's number from 1, and the token that names who says it
-    + [(name, "u1") for name in ("tag", "relation", "entity", *(WORD.names or ())[2:])],
+    + [(name, "u1") for name in ("tag", "relation", "entity", *(WORD.names or ())[3:])],
     align=True,
 )
 
 MENTION = np.dtype(
     [(name, "u8") for name in ("text", "bare_text", "text_to_head")]  # hashes; the last two leave out determiners
-    + [(name, "u8") for name in ("words", "modifiers", "proper_modifiers")]  # Bloom filters of content words
+    + [
+        (name, "u8") for name in ("words", "modifiers", "proper_modifiers", "premodifiers")
+    ]  # Bloom filters of content words
     + [(name, "u4") for name in ("head_word", "stem", "acronym", "numeral", "speaker", "possessor")]
-    + [(name, "u4") for name in ("inner_relations", "concept", "hypernym")]
+    + [(name, "u4") for name in ("prefix", "inner_relations", "concept", "hypernym")]
     + [(name, "i4") for name in ("start", "end", "head", "document", "sentence", "governor")]
     + [(name, "i4") for name in ("anchor", "name_start")]  # the head, or a name's last word; the name's first word
     + [(name, "u1") for name in ("kind", "fine_type", "form", "gender", "number", "semantic_class", "entity")]

@@ -69,6 +69,8 @@ def _hash_words(tokens: Array, mention: np.record) -> None:
             mention.words |= bits
             if at != mention.anchor and at < mention.anchor + 6:
                 mention.modifiers |= bits
+                if at < mention.anchor:
+                    mention.premodifiers |= bits
                 if among(token.tag, PROPER_NOUNS):
                     mention.proper_modifiers |= bits
                 if token.tag == Tag.CD:
@@ -200,9 +202,10 @@ def _describe(tokens: Array, mentions: Array) -> None:
         mention.document, mention.sentence, mention.speaker = head.document, head.sentence, head.speaker
         mention.governor, mention.relation, mention.entity = head.head, head.relation, anchor.entity
         mention.head_word = anchor.word
-        mention.stem = anchor.stem
+        mention.stem, mention.prefix = anchor.stem, anchor.prefix
         if mention.kind == Kind.PRONOUN:
-            mention.stem, mention.entity = mention.fine_type, NamedEntity.NONE
+            mention.stem = mention.prefix = mention.fine_type
+            mention.entity = NamedEntity.NONE
             _pronoun_agreement(mention)
         else:
             _nominal_agreement(tokens, mention)

@@ -23,7 +23,6 @@ from coref_kernels.grammar import (
 )
 from coref_kernels.hashing import combine
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.mentions import LONGEST_NAME
 from coref_kernels.repeats import empty_slots, slot_of
 
 ROOT = -1
@@ -45,6 +44,7 @@ class Arcs(NamedTuple):
 
 class _Key(IntEnum):
     HEAD, ENTITY_HEAD, ENTITY_WORD, SPEAKER, AGREEMENT, STEM, MODIFIER, NAME_WORD, PERSON, PLURAL, PRONOUN = range(11)
+    PREFIX, SORT = range(11, 13)
 
 
 class _Index(NamedTuple):
@@ -55,9 +55,12 @@ class _Index(NamedTuple):
     size: Array  # one element: postings so far
 
 
-_MOST_ROWS = 4 * LONGEST_NAME + 14
+_MOST_ROWS = 36  # the most keys that one mention can have
 _NOTHING = -1
 _ALIASED = members(NamedEntity.PERSON, NamedEntity.ORG, NamedEntity.GPE)
+_PLACES = members(NamedEntity.GPE, NamedEntity.LOC, NamedEntity.FAC)
+_POINTING_BACK = members(FineType.DEFINITE, FineType.DEMONSTRATIVE)
+_GROUP, _PLACE, _NATURAL_OBJECT = 14, 15, 17  # WordNet's supersenses
 _PARTICIPANTS = members(FineType.I, FineType.YOU, FineType.WE)
 
 
@@ -100,6 +103,7 @@ def _lenient_keys(tokens: Array, mention: np.record, sieves: int, rows: Array, c
     is_pronoun = mention.kind == Kind.PRONOUN
     if among(Sieve.SHARED_WORD.value, sieves) and not is_pronoun:
         count = _note(rows, count, _Key.STEM.value, _Key.STEM.value, np.int64(mention.stem))
+        count = _note(rows, count, _Key.PREFIX.value, _Key.PREFIX.value, np.int64(mention.prefix))
         count = _note(rows, count, nothing, _Key.MODIFIER.value, np.int64(mention.stem))
         for at in range(max(mention.start, mention.anchor - 3), min(mention.end, mention.anchor + 4)):
             if at != mention.anchor and among(tokens[at].tag, NOUNS) and not among(tokens[at].word_class, TITLES):
@@ -107,12 +111,19 @@ def _lenient_keys(tokens: Array, mention: np.record, sieves: int, rows: Array, c
                 count = _note(rows, count, _Key.MODIFIER.value, sought, np.int64(tokens[at].stem))
         if mention.kind == Kind.NAME:
             count = _note(rows, count, _Key.NAME_WORD.value, _Key.NAME_WORD.value, np.int64(mention.bare_text))
-            word = mention.acronym if mention.acronym != 0 else mention.head_word
+            word = mention.acronym if mention.acronym != 0 else mention.prefix
             count = _note(rows, count, _Key.NAME_WORD.value, _Key.NAME_WORD.value, np.int64(word))
     if among(Sieve.SALIENT.value, sieves):
         is_participant = among(mention.fine_type, _PARTICIPANTS)
         if is_pronoun:
             count = _note(rows, count, _Key.PRONOUN.value, _Key.PRONOUN.value, np.int64(mention.fine_type))
+        elif mention.kind == Kind.NAME and mention.entity != NamedEntity.NONE:
+            sort = _GROUP if mention.entity == NamedEntity.ORG else _PLACE * among(mention.entity, _PLACES)
+            count = _note(rows, count, _Key.SORT.value, nothing, np.int64(sort))
+        elif among(mention.fine_type, _POINTING_BACK) and mention.end - mention.start <= 3:
+            sort = tokens[mention.anchor].supersense
+            if sort == _GROUP or sort == _PLACE or sort == _NATURAL_OBJECT:
+                count = _note(rows, count, nothing, _Key.SORT.value, np.int64(_GROUP if sort == _GROUP else _PLACE))
         if is_participant:
             value = np.int64(mention.speaker) << 8 | mention.fine_type
             count = _note(rows, count, _Key.SPEAKER.value, _Key.SPEAKER.value, value)
@@ -192,7 +203,7 @@ def arc_blocks(
     antecedents, and `reach` the most that any one key contributes."""
     window = window if sieves >> Sieve.DISTANCE & 1 else 0
     postings = len(mentions) * _MOST_ROWS
-    distinct = int(np.minimum(4 * (mentions["end"] - mentions["start"]) + 10, _MOST_ROWS).sum())
+    distinct = int(np.minimum(4 * (mentions["end"] - mentions["start"]) + 14, _MOST_ROWS).sum())
     lists = (np.empty(postings, dtype) for dtype in (np.uint64, np.int32, np.int32))
     index = _Index(empty_slots(distinct), *lists, np.zeros(1, np.int64))  # type: ignore[call-arg]
     rows = np.empty((_MOST_ROWS, 3), np.int64)

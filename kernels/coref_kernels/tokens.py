@@ -15,7 +15,8 @@ def copy_word_facts(tokens: Array, words: Array) -> None:
     for index in range(len(tokens)):
         token = tokens[index]
         word = words[token.string]
-        token.word, token.stem, token.initial = word.word, word.stem, word.initial
+        token.word, token.stem, token.prefix = word.word, word.stem, word.prefix
+        token.initial, token.supersense = word.initial, word.supersense
         token.gender, token.animacy, token.name_kind = word.gender, word.animacy, word.name_kind
         token.word_class, token.reflexive = word.word_class, word.reflexive
         if among(word.word_class, PERSONAL_PRONOUNS) and not among(token.tag, PRONOUNS):

@@ -3,10 +3,11 @@
 import numpy as np
 
 from coref_kernels.grammar import WORD
-from coref_kernels.hashing import hash_folded
+from coref_kernels.hashing import EMPTY_HASH, extend_by_byte, hash_folded, mix
 from coref_kernels.jit import Array, helper, kernel
 
-_D, _E, _G, _I, _N, _S, _Y = b"deginsy"
+_D, _E, _G, _I, _N, _S, _Y, _PERIOD = b"deginsy."
+_PREFIX_LETTERS = 4
 
 
 @helper
@@ -25,17 +26,29 @@ def _stem_end(data: Array, start: int, stop: int) -> int:
     return stop
 
 
+@helper
+def _prefix(data: Array, start: int, stop: int) -> np.uint64:
+    """A hash of the first letters. It joins Barb with Barbara, donate with donation, and US with U.S."""
+    state, letters = EMPTY_HASH, 0
+    while start < stop and letters < _PREFIX_LETTERS:
+        if data[start] != _PERIOD:
+            state, letters = extend_by_byte(state, data[start] | 32), letters + 1
+        start += 1
+    return mix(state)
+
+
 @kernel
 def _spell(data: Array, offsets: Array, words: Array) -> None:
     for index in range(len(words)):
         start, stop = offsets[index], offsets[index + 1]
         if stop > start:
             words[index].stem = np.uint32(hash_folded(data, start, _stem_end(data, start, stop)))
+            words[index].prefix = np.uint32(_prefix(data, start, stop))
             words[index].initial = data[start]
 
 
 def spelling_facts(data: Array, offsets: Array) -> Array:
-    """A WORD row per string, with `stem` and `initial` filled in."""
+    """A WORD row per string, with `stem`, `prefix` and `initial` filled in."""
     words = np.zeros(len(offsets) - 1, WORD)
     _spell(data, offsets, words)
     return words

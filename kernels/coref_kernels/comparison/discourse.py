@@ -14,6 +14,7 @@ DISCOURSE = record_of_bytes(
     *("agreeing_rank", "subject_rank", "match_rank", "match", "name_overlap", "proper_modifier_agreement"),
     *("numeral_agreement", "possessor_agreement", "head_in_other", "governor_match", "context_match"),
     *("head_similarity", "governor_fit", "wordnet_relation", "agreement"),
+    *("premodifier_agreement", "postmodifier_agreement", "shared_words", "same_preposition", "copular"),
 )
 _LONGEST_PATH = 4
 _PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
@@ -23,7 +24,7 @@ _VECTOR_SCALE = 127 * 127
 class Match(IntEnum):
     """The closest way in which two mentions' words agree."""
 
-    NONE, ACRONYM, STEM, HEAD, UP_TO_HEAD, BARE_TEXT, TEXT = range(7)
+    NONE, PREFIX, ACRONYM, STEM, HEAD, UP_TO_HEAD, BARE_TEXT, TEXT = range(8)
 
 
 class Quotation(IntEnum):
@@ -39,7 +40,7 @@ class NameOverlap(IntEnum):
 @helper
 def match(i: np.record, j: np.record) -> int:
     if i.stem != j.stem:
-        return Match.ACRONYM.value if is_acronym(i, j) else Match.NONE.value
+        return Match.ACRONYM.value if is_acronym(i, j) else Match.PREFIX.value * (i.prefix == j.prefix)
     if i.bare_text == j.bare_text:
         return Match.TEXT.value if i.text == j.text else Match.BARE_TEXT.value
     if i.text_to_head == j.text_to_head:
@@ -149,6 +150,16 @@ def agreement_level(i: np.record, j: np.record) -> int:
 
 
 @helper
+def _shared_words(bits: np.uint64) -> int:
+    """About how many words, up to four, a Bloom filter holds."""
+    count = 0
+    for _ in range(8):
+        count += bits != 0
+        bits &= bits - np.uint64(1)
+    return count // 2
+
+
+@helper
 def _context_match(tokens: Array, i: np.record, j: np.record) -> int:
     """A bit each for the same word before and the same word after."""
     before = i.start > 0 and tokens[i.start - 1].document == i.document
@@ -182,6 +193,11 @@ def compare_in_discourse(
         matching += pair.match != 0
         pair.name_overlap = name_overlap(tokens, i, j)
         pair.proper_modifier_agreement = overlap(i.proper_modifiers, j.proper_modifiers)
+        pair.premodifier_agreement = overlap(i.premodifiers, j.premodifiers)
+        pair.postmodifier_agreement = overlap(i.modifiers & ~i.premodifiers, j.modifiers & ~j.premodifiers)
+        pair.shared_words = _shared_words(i.words & j.words)
+        pair.same_preposition = agreement(one.marker, other.marker)
+        pair.copular = (i.governor == j.head and j.predicative != 0) + 2 * (j.governor == i.head and i.predicative != 0)
         pair.numeral_agreement = agreement(i.numeral, j.numeral)
         pair.possessor_agreement = (i.possessor != 0) + 2 * (j.possessor != 0) + (0 != i.possessor == j.possessor)
         pair.head_in_other = holds_word(i.modifiers, j.stem) + 2 * holds_word(j.modifiers, i.stem)

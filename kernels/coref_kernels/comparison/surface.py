@@ -65,7 +65,9 @@ def _name_holds(tokens: Array, name: np.record, word: int) -> bool:
 
 @helper
 def is_acronym(one: np.record, other: np.record) -> bool:
-    return one.acronym == other.head_word or other.acronym == one.head_word
+    if one.acronym == other.head_word or other.acronym == one.head_word:
+        return True
+    return one.kind == other.kind == Kind.NAME and (one.acronym == other.prefix or other.acronym == one.prefix)
 
 
 @helper
