@@ -66,7 +66,7 @@ def split_documents(source: Input, entity_fields: str = "") -> Iterator[tuple[in
     line = 1
     buffer = bytearray()
     try:
-        for text in _json_records(source) if source.format == Format.JSONLINES else _marked_texts(source, buffer):
+        for text in _marked_texts(source, buffer) if source.format in _MARKERS else _json_records(source):
             if source.format == Format.CONLLU:
                 declaration = next(marked_lines(text, b"global.Entity", GLOBAL_ENTITY), None)
                 entity_fields = declaration[1].strip().decode(errors="replace") if declaration else entity_fields
