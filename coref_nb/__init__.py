@@ -1,10 +1,41 @@
 """Fast coreference resolution, training, scoring and error analysis on a CPU."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # The same names as `_EXPORTS`, for type checkers and editors.
+    from coref_nb.analysis import analyze as analyze
+    from coref_nb.analysis import html_report as html_report
+    from coref_nb.config import Config as Config
+    from coref_nb.conversion import convert as convert
+    from coref_nb.corpus import Corpus as Corpus
+    from coref_nb.errors import InputError as InputError
+    from coref_nb.errors import InputWarning as InputWarning
+    from coref_nb.features.definition import mention_feature as mention_feature
+    from coref_nb.features.definition import pair_feature as pair_feature
+    from coref_nb.formats import read as read
+    from coref_nb.formats import write as write
+    from coref_nb.inspection import explain as explain
+    from coref_nb.model import Model as Model
+    from coref_nb.model import load_model as load_model
+    from coref_nb.presets import preset as preset
+    from coref_nb.presets import read_config as read_config
+    from coref_nb.sample import read_sample as read_sample
+    from coref_nb.scoring import score as score
+    from coref_nb.text.resolver import Resolver as Resolver
+    from coref_nb.text.resolver import load as load
+    from coref_nb.text.results import Cluster as Cluster
+    from coref_nb.text.results import Mention as Mention
+    from coref_nb.text.results import Result as Result
+    from coref_nb.training import train as train
 
 # Each public name and its module. They are imported on first use, so that the command line starts quickly.
 _EXPORTS = {
+    "load": "coref_nb.text.resolver",
+    "Resolver": "coref_nb.text.resolver",
+    "Result": "coref_nb.text.results",
+    "Cluster": "coref_nb.text.results",
+    "Mention": "coref_nb.text.results",
     "Corpus": "coref_nb.corpus",
     "InputError": "coref_nb.errors",
     "InputWarning": "coref_nb.errors",

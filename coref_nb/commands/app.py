@@ -13,12 +13,14 @@ from coref_nb.commands.console import announce_compilation, note
 from coref_nb.commands.convert import convert
 from coref_nb.commands.download import download
 from coref_nb.commands.inspect import inspect
+from coref_nb.commands.predict import predict
 from coref_nb.commands.score import score, scorer
 from coref_nb.commands.train import train
 from coref_nb.errors import InputError, InputWarning
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(train)
+app.command()(predict)
 app.command()(score)
 app.command()(scorer)
 app.command()(analyze)

@@ -1,0 +1,69 @@
+"""`predict`."""
+
+import contextlib
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from coref_nb.commands import resolver_options as options
+from coref_nb.commands.console import Threads, progress_bar
+from coref_nb.errors import InputError
+
+
+class Target(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    CSV = "csv"
+    TSV = "tsv"
+    PARQUET = "parquet"
+    CONLL = "conll"
+    CONLLU = "conllu"
+    JSONLINES = "jsonlines"
+    HTML = "html"
+
+
+def predict(
+    inputs: Annotated[
+        list[str] | None, typer.Argument(metavar="[INPUT]...", help="Files, folders, patterns, or - for stdin.")
+    ] = None,
+    text: Annotated[list[str] | None, typer.Option(help="A text to resolve. Can be given more than once.")] = None,
+    model: options.ModelFile = None,
+    out: Annotated[str, typer.Option(metavar="FILE", help="The file to write, or - for stdout.")] = "-",
+    to: Annotated[
+        Target | None, typer.Option(help="The format to write. [default: by extension, else the input's]")
+    ] = None,
+    annotator: options.Annotator = None,
+    resolve: options.Resolve = False,
+    replace: options.Replace = options.ReplaceChoice.THIRD_PERSON,
+    threshold: options.Threshold = 0.0,
+    singletons: options.Singletons = None,
+    text_column: options.TextColumn = None,
+    features: options.Features = None,
+    threads: Threads = None,
+) -> None:
+    """Find the coreference in raw text, in rows of JSON Lines, CSV or Parquet, in GAP, or in a corpus."""
+    if not inputs and not text:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError('there is nothing to resolve; name a file, or give --text "..."')
+        inputs = ["-"]
+    from coref_nb import formats
+    from coref_nb.file_prediction import FilePrediction
+    from coref_nb.output import check_output
+    from coref_nb.text.resolver import load
+
+    files = formats.expand(inputs or [])
+    check_output(out, [*files, model, features])
+    resolver = load(
+        model, annotator=annotator, threshold=threshold, singletons=singletons, replace=replace.value, features=features
+    )
+    # A bar would be drawn over results that go to the same terminal.
+    quiet = not files or (out == "-" and sys.stdout.isatty())
+    with contextlib.nullcontext(None) if quiet else progress_bar("Predicting") as update:
+
+        def progress(documents: int, tokens: int) -> None:
+            if update is not None:
+                update(documents, None, f"{documents:,} documents, {tokens:,} tokens")
+
+        FilePrediction(resolver, out, to, resolve, text_column, threads, progress).run(files, text or ())

@@ -1,0 +1,43 @@
+"""The options that `predict` and `bulk` share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class ReplaceChoice(StrEnum):
+    THIRD_PERSON = "third-person"
+    PRONOUNS = "pronouns"
+    ALL = "all"
+
+
+ModelFile = Annotated[
+    str | None, typer.Option("--model", metavar="MODEL", help="A model file. [default: the bundled English model]")
+]
+Features = Annotated[
+    str | None, typer.Option(metavar="FILE.py", help="The Python file of features that the model was trained with.")
+]
+Annotator = Annotated[
+    str | None,
+    typer.Option(
+        metavar="builtin|spacy:NAME",
+        help="Replace the input's tags, syntax and named entities. [default: add only what is missing]",
+    ),
+]
+Resolve = Annotated[bool, typer.Option("--resolve", help="Also give the text with its pronouns replaced.")]
+Replace = Annotated[
+    ReplaceChoice, typer.Option(help="What --resolve replaces: he, she, it and they; also I, we and you; or nouns too.")
+]
+Threshold = Annotated[float, typer.Option(min=0, max=1, help="Drop links with a lower confidence.")]
+Singletons = Annotated[
+    bool | None,
+    typer.Option(
+        "--singletons/--no-singletons",
+        help="Keep entities that are mentioned once. [default: as in the model's training data]",
+        show_default=False,
+    ),
+]
+TextColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The field of JSON Lines, CSV or Parquet to read. [default: text]")
+]

@@ -1,0 +1,29 @@
+"""The names of the columns that are read and added, and how values are spelled where a format needs it."""
+
+import base64
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from coref_nb.errors import printable
+
+TEXT, CLUSTERS, RESOLVED_TEXT, OTHER_FIELDS = "text", "clusters", "resolved_text", "other_fields"
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def no_such_column(column: str, names: Iterable[str]) -> str:
+    found = printable(", ".join(names))[:200]
+    return f"there is no column {column!r}; name the one with the text by --text-column (found: {found})"
+
+
+def storable(text: str) -> str:
+    """With U+FFFD for half of a surrogate pair, which JSON allows and UTF-8 does not. Offsets stay right."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def jsonable(value: Any) -> str:
+    """Parquet's dates, decimals and bytes, for JSON."""
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)
