@@ -120,7 +120,8 @@ class Layout:
     def _check_widths(self) -> None:
         fields, last = self._fields, self.last
         numbered = last.begins_with(b"(") & (last.after(1).leading_numbers()[0] >= 0)
-        shifted = numbered | ((self.width > PARSE) & last.equals(b"-"))
+        number, rest = last.leading_numbers()
+        shifted = numbered | ((self.width > PARSE) & (last.equals(b"-") | ((number >= 0) & rest.begins_with(b")"))))
         faulty = (fields < self.width - 1) | (~self.has_cell & shifted & (self.width > 2))
         if not faulty.any():
             return

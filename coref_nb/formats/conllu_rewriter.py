@@ -8,6 +8,7 @@ import numpy as np
 from coref_kernels.fields import TAB
 from coref_kernels.jit import Array
 from coref_nb.corpus import Corpus, Source
+from coref_nb.errors import InputError
 from coref_nb.formats.assembly import Edits, cells_of, filled, joined, merged, separated, spliced, stacked, texts_of
 from coref_nb.formats.cells import Cells
 from coref_nb.formats.conllu_brackets import Rows, entity_values, head_positions
@@ -17,7 +18,7 @@ from coref_nb.formats.conllu_layout import BAR, GLOBAL_ENTITY, MISC, NEWDOC, Lay
 from coref_nb.formats.losses import Changes
 from coref_nb.formats.repeats import is_repeat
 from coref_nb.formats.splitting import marked_lines
-from coref_nb.formats.writable import TextDocument, check_source, same_mentions, stale_source
+from coref_nb.formats.writable import TextDocument, check_source, same_mentions
 from coref_nb.ragged import any_in_group, group_offsets, run_starts
 
 # These attributes name entities, so they mean nothing once the entities are others.
@@ -32,7 +33,7 @@ def rewrite_conllu(corpus: Corpus, sources: Sequence[Source], changes: Changes) 
     table = layout.table
     check_source(corpus, layout.sentence_tokens[layout.document_sentences])
     if not np.array_equal(np.flatnonzero(~layout.row_is_token), rows.of_empty_nodes):
-        raise stale_source(corpus.names[0])
+        raise InputError("the empty nodes differ")
     heads, declarations = head_positions(corpus, rows), new_declarations(corpus)
     ids, fields = new_labels(corpus, heads)
     original, untouched = np.zeros((2, len(corpus)), np.bool_)

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from coref_nb.errors import InputError, printable
 from coref_nb.formats import limits
 from coref_nb.formats.parquet_schema import SCHEMA, VERSION, VERSION_KEY
+from coref_nb.formats.parquet_sizes import claimed_bytes
 
 
 @contextlib.contextmanager
@@ -45,10 +46,10 @@ def row_groups(stream: IO[bytes], name: str) -> Iterator[pa.Table]:
         _check_columns(footer.schema_arrow, name)
         leaves = [footer.schema.column(index) for index in range(footer.metadata.num_columns)]
         repetitive = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
-        file = pq.ParquetFile(stream, read_dictionary=repetitive, page_checksum_verification=True)
+        file = pq.ParquetFile(stream, read_dictionary=repetitive, page_checksum_verification=True, pre_buffer=False)
         rows = 0
-        for index in range(file.num_row_groups):
-            _check_size(file.metadata.row_group(index), size, name)
+        for index, claimed in enumerate(claimed_bytes(stream)):
+            _check_size(claimed, size, name)
             table = file.read_row_group(index, SCHEMA.names, use_threads=False)
             table.validate(full=True)
             rows += len(table)
@@ -88,13 +89,7 @@ def _check_columns(schema: pa.Schema, name: str) -> None:
             raise InputError(f"{cause}; it must be {field.type}", name)
 
 
-def _check_size(group: pq.RowGroupMetaData, file_size: int, name: str) -> None:
-    chunks = [group.column(index) for index in range(group.num_columns)]
-    if any(not 0 <= chunk.total_compressed_size <= file_size for chunk in chunks):
-        raise ValueError("a column is larger than the file")
-    claimed = sum(
-        max(chunk.total_uncompressed_size, 0) + 4 * max(chunk.num_values, group.num_rows, 0) for chunk in chunks
-    )
+def _check_size(claimed: int, file_size: int, name: str) -> None:
     if claimed > min(limits.ROW_GROUP_BYTES, limits.ROW_GROUP_FREE_BYTES + limits.ROW_GROUP_INFLATION * file_size):
         cause = f"a row group claims to hold {claimed:,} bytes, beyond the limit for a file of this size"
         raise InputError(f"{cause}; if the file is not corrupted, write it with smaller row groups", name)

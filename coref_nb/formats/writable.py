@@ -74,13 +74,8 @@ def same_mentions(corpus: Corpus, others: Mentions) -> Array:
 
 
 def check_source(corpus: Corpus, document_tokens: Array) -> None:
-    """A corpus from Parquet may have been edited since its sources were stored."""
     if (differs := np.diff(document_tokens) != np.diff(corpus.document_tokens)).any():
-        raise stale_source(corpus.names[differs.argmax()])
-
-
-def stale_source(name: str) -> InputError:
-    return InputError(f"the tokens of document {name!r} are not those of its stored source; set its source to null")
+        raise InputError(f"{corpus.names[differs.argmax()]!r} has another number of tokens")
 
 
 def encodable(corpus: Corpus) -> Corpus:

@@ -61,7 +61,10 @@ def render(corpus: Corpus, format: Format) -> Rendered:
         run = list(group)
         part = corpus if len(run) == len(corpus) else select(corpus, run)
         if has_source:
-            documents += rewrite(part, list(filter(None, part.sources or ())), changes)
+            try:
+                documents += rewrite(part, list(filter(None, part.sources or ())), changes)
+            except InputError as error:  # A corpus from Parquet may have been edited since its sources were stored.
+                raise InputError(f"a stored source does not fit its document ({error.cause}); set it to null") from None
         else:
             documents += compose(part, changes)
             lost |= lost_layers(part, format)
