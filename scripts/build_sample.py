@@ -13,8 +13,8 @@ import numpy as np
 from coref_nb import formats
 from coref_nb.annotation import annotate_texts
 from coref_nb.corpus import Corpus, Layer, Mentions
+from coref_nb.mentions.mention_set import span_facts
 from coref_nb.ragged import number_by_appearance, pair_keys
-from coref_nb.resolution.spans import span_facts
 from coref_nb.strings import Strings
 
 SOURCE = Path(__file__).with_name("sample_text.txt")
@@ -65,7 +65,8 @@ def build(documents: list[Document]) -> Corpus:
         speakers += [max(turn for turn in document.turns if turn[0] <= start)[1] for start in starts]
     owner, start, end, entity = np.array(sorted(rows, key=lambda row: (row[1], -row[2])), np.int32).T.copy()
     names = sorted(set(speakers) - {""})
-    speaker = np.array([name and len(corpus.strings) + 1 + names.index(name) or 0 for name in speakers], np.int32)
+    ids = {"": 0} | {name: number for number, name in enumerate(names, len(corpus.strings) + 1)}
+    speaker = np.array([ids[name] for name in speakers], np.int32)
     head = span_facts(corpus, start, end)[0]
     return replace(
         corpus,
