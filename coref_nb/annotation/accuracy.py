@@ -1,29 +1,59 @@
-"""How well one annotation of some tokens agrees with another."""
+"""How well an annotator agrees with a treebank. All scores are percentages."""
 
 import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.corpus import Corpus
+from coref_nb.ragged import offsets_of, owners
+
+Located = tuple[Corpus, Array, Array]  # with each token's start and end in its document's text
 
 
 def agreement(gold: Corpus, guess: Corpus) -> dict[str, float]:
-    """Percentages for tags, unlabelled and labelled attachment (with punctuation) and, if `gold` has any, entities."""
+    """Tags, unlabelled and labelled attachment (punctuation included) and, if `gold` has any, entity F1."""
 
     def same(column: str) -> Array:
         ours, theirs = (corpus.strings.hashes[getattr(corpus.tokens, column)] for corpus in (gold, guess))
         return np.asarray(ours == theirs)
 
     attached = gold.tokens.head == guess.tokens.head
-    scores = {"tags": same("tag").mean(), "uas": attached.mean(), "las": (attached & same("relation")).mean()}
+    right = {"tags": same("tag"), "uas": attached, "las": attached & same("relation")}
+    scores = {name: 100 * float(flags.mean()) for name, flags in right.items()}
     if len(gold.named_entities.start):
-        scores["entities"] = overlap_f1(_entities(gold), _entities(guess))
-    return {name: 100 * float(share) for name, share in scores.items()}
+        scores["entities"] = _f1(_entities(gold), _entities(guess))
+    return scores
 
 
-def overlap_f1(first: set[tuple[int, ...]], second: set[tuple[int, ...]]) -> float:
-    return 2 * len(first & second) / max(len(first) + len(second), 1)
+def segmentation_agreement(gold: Located, guess: Located) -> dict[str, float]:
+    """F1 of whole tokens and of whole sentences."""
+    return {name: _f1(spans(*gold), spans(*guess)) for name, spans in (("tokens", _tokens), ("sentences", _sentences))}
 
 
-def _entities(corpus: Corpus) -> set[tuple[int, ...]]:
+def spelt_out(corpus: Corpus) -> tuple[list[str], Array, Array]:
+    """Each document as a text, with blank lines between paragraphs, and where its tokens start and end."""
+    words = [corpus.strings[word] for word in corpus.tokens.word]
+    gaps = np.where(corpus.tokens.space_after, " ", "").astype(object)
+    gaps[corpus.sentence_tokens[:-1][corpus.starts_paragraph] - 1] = "\n\n"
+    pieces, bounds = np.array(words, object) + gaps, corpus.document_tokens
+    position = offsets_of([len(piece) for piece in pieces])
+    start = position[:-1] - position[bounds[owners(bounds)]]
+    texts = ["".join(pieces[first:stop]) for first, stop in zip(bounds, bounds[1:], strict=False)]
+    return texts, start, start + np.array([len(word) for word in words])
+
+
+def _tokens(corpus: Corpus, start: Array, end: Array) -> tuple[Array, ...]:
+    return owners(corpus.document_tokens), start, end
+
+
+def _sentences(corpus: Corpus, start: Array, end: Array) -> tuple[Array, ...]:
+    return owners(corpus.document_sentences), start[corpus.sentence_tokens[:-1]], end[corpus.sentence_tokens[1:] - 1]
+
+
+def _entities(corpus: Corpus) -> tuple[Array, ...]:
     spans = corpus.named_entities
-    return set(zip(spans.start.tolist(), spans.end.tolist(), corpus.strings.hashes[spans.label].tolist(), strict=True))
+    return spans.start, spans.end, corpus.strings.hashes[spans.label]
+
+
+def _f1(*tables: tuple[Array, ...]) -> float:
+    first, second = (set(zip(*(column.tolist() for column in table), strict=True)) for table in tables)
+    return 200 * len(first & second) / max(len(first) + len(second), 1)

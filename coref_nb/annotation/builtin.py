@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
+from coref_kernels.annotation.network import UNITS, Layer
 from coref_kernels.annotation.parser import parse_sentences
 from coref_kernels.annotation.tagger import tag_sentences
 from coref_kernels.jit import Array
@@ -32,8 +33,11 @@ def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
 def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
     stages = weights.stages
     tagger, boundaries, labeller = (stages[name].with_scratch() for name in ("tags", "boundaries", "entities"))
-    moves = stages["moves"].with_scratch()
-    relations = stages["relations"].with_scratch(moves[1].focus)
+    parser = (
+        weights.possible_relations,
+        *stages["parser"].with_scratch(),
+        Layer(weights.parser_outputs, np.zeros(UNITS, np.float32)),
+    )
     stack = np.empty(np.diff(corpus.sentence_tokens).max(initial=0), np.int64)
     memory = np.zeros(REMEMBERED_NAMES, MEMORY)
     descriptions = describe_words(corpus.strings, weights.sure_tags)
@@ -51,7 +55,7 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
         np.copyto(rows["tag"], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
         tag_sentences(sheet, starts[tagged], stops[tagged], KINDS, *tagger, None)
         if parsed.any():
-            parse_sentences(sheet, starts[parsed], stops[parsed], stack, moves, relations, None, None)
+            parse_sentences(sheet, starts[parsed], stops[parsed], stack, *parser, None, None)
         if searched.any():
             find_boundaries(sheet, starts[searched], stops[searched], *boundaries, None)
             label_entities(sheet, starts[searched], stops[searched], documents[searched], memory, *labeller, None)
@@ -71,7 +75,7 @@ def sentence_blocks(sentence_tokens: Array, size: int) -> Iterator[tuple[int, in
 def _as_findings(
     weights: Weights, tag: Array, head: Array, relation: Array, boundary: Array, entity: Array
 ) -> Findings:
-    relations, entities = weights.stages["relations"].labels, weights.stages["entities"].labels
+    relations, entities = weights.stages["parser"].labels, weights.stages["entities"].labels
     start = np.flatnonzero(boundary == BEGIN)
     not_inside = np.append(np.flatnonzero(boundary != INSIDE), len(boundary))
     end = not_inside[np.searchsorted(not_inside, start, "right")]

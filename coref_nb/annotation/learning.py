@@ -5,23 +5,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import INLINE_CLASSES, Learner
+from coref_kernels.annotation.classifier import Learner
+from coref_kernels.annotation.network import UNITS, Descent, Layer
 from coref_kernels.averaging import collins_average
 from coref_kernels.jit import Array
 from coref_kernels.key_table import KeyTable, build_table
 from coref_nb.annotation.templates import TEMPLATES
-from coref_nb.annotation.weights import Stage, padded_width
+from coref_nb.annotation.weights import Stage, rounded_up
 
 _UNCLIPPED = 0.9998  # The few larger weights lose less by clipping than the rest would by coarser steps.
+_RANDOM_ROWS, _ROW_SPREAD, _OUTPUT_SPREAD = 2000, 0.05, 0.1
+_FIRST_SQUARE = 10.0
 
 
 class Recipe(NamedTuple):
     epochs: int
-    margin: int
     dropout: float  # the share of features hidden from each training decision
     mistakes_for_row: int  # how many mistakes a feature must be part of before it gets weights
     capacity: int  # the most features that get weights
     kept: int  # the most features that are saved
+    margin: int = 0  # of a linear stage
+    rate: float = 0.0  # of a network's rows
+    output_rate: float = 0.0
 
 
 def empty_table() -> KeyTable:
@@ -29,16 +34,17 @@ def empty_table() -> KeyTable:
 
 
 class Pupil:
-    def __init__(self, name: str, labels: Sequence[str], gold: Array, recipe: Recipe) -> None:
-        self.recipe = recipe
-        self.stage = Stage(name, tuple(labels), TEMPLATES[name], empty_table(), np.zeros((0, 0), np.int8))
+    def __init__(self, name: str, labels: Sequence[str], gold: Array, recipe: Recipe, columns: int = 0) -> None:
+        self.recipe, self.columns = recipe, columns or len(labels)
+        no_rows = np.zeros((0, self.columns), np.int8)
+        self.stage = Stage(name, tuple(labels), TEMPLATES[name], empty_table(), no_rows)
         places = 1 << (recipe.capacity * 3).bit_length()
         self.learner = Learner(
             gold=gold.astype(np.int32),
             keys=np.zeros(places, np.uint64),
             rows=np.zeros(places, np.int32),
-            weights=np.zeros(recipe.capacity * len(labels), np.int32),
-            lagged=np.zeros(recipe.capacity * len(labels), np.float32),
+            weights=np.zeros(recipe.capacity * self.columns, np.float32),
+            lagged=np.zeros(recipe.capacity * self.columns, np.float32),
             updates=np.zeros(recipe.capacity, np.int32),
             counters=np.array([0, 1, 0], np.int64),  # Row 0 stays zero, for unknown features.
             margin=recipe.margin,
@@ -48,21 +54,40 @@ class Pupil:
 
     def finished(self) -> Stage:
         """The averaged weights of the features that matter most, in eight bits."""
-        learner, stage, classes = self.learner, self.stage, len(self.stage.labels)
+        learner, stage, columns = self.learner, self.stage, self.columns
         steps, used, _ = learner.counters.tolist()
         places = np.flatnonzero(learner.rows > 0)
         rows = learner.rows[places]
-        average = collins_average(learner.weights[: used * classes], learner.lagged[: used * classes], steps)
-        weights = average.reshape(used, classes)[rows]
-        importance = np.ptp(weights, axis=1) * np.sqrt(learner.updates[rows])
+        average = collins_average(learner.weights[: used * columns], learner.lagged[: used * columns], steps)
+        weights = average.reshape(used, columns)[rows]
+        importance = np.linalg.norm(weights, axis=1) * np.sqrt(learner.updates[rows])
         kept = np.argsort(-importance, kind="stable")[: self.recipe.kept]
-        keys, weights = learner.keys[places[kept]], weights[kept]
-        largest = max(np.quantile(np.abs(weights).max(axis=1), _UNCLIPPED), 1) if len(kept) else 1
-        small = np.clip(np.rint(weights * min(127 / largest, 2)), -127, 127).astype(np.int8)
-        if classes <= INLINE_CLASSES:
-            payloads = np.pad(small, ((0, 0), (0, 4 - classes))).view(np.uint32).reshape(-1)
-            table = stage.weights
-        else:
-            payloads = np.arange(1, len(keys) + 1, dtype=np.uint32)
-            table = np.pad(small, ((1, 0), (0, padded_width(stage.labels) - classes)))
-        return Stage(stage.name, stage.labels, stage.templates, build_table(keys, payloads), table)
+        features = build_table(learner.keys[places[kept]], np.arange(1, len(kept) + 1, dtype=np.uint32))
+        table = np.pad(_eight_bits(weights[kept]), ((1, 0), (0, rounded_up(columns, 16) - columns)))
+        return Stage(stage.name, stage.labels, stage.templates, features, table)
+
+
+class NetworkPupil(Pupil):
+    def __init__(
+        self, name: str, labels: Sequence[str], gold: Array, recipe: Recipe, outputs: int, random: np.random.Generator
+    ) -> None:
+        super().__init__(name, labels, gold, recipe, UNITS)
+        # The first features to earn a row are the commonest. Random values in those rows set the units apart.
+        seeded = self.learner.weights[UNITS : _RANDOM_ROWS * UNITS]
+        seeded[:] = random.normal(0, _ROW_SPREAD, len(seeded))
+        self.layer = Layer(
+            random.normal(0, _OUTPUT_SPREAD, (outputs, UNITS)).astype(np.float32), np.zeros(UNITS, np.float32)
+        )
+        squares = np.full(recipe.capacity, _FIRST_SQUARE, np.float32)
+        self.descent = Descent(
+            np.zeros_like(self.layer.outputs), np.zeros(UNITS, np.float32), squares, recipe.rate, recipe.output_rate
+        )
+
+    def finished_outputs(self) -> Array:
+        average = collins_average(self.layer.outputs, self.descent.lagged, self.learner.counters[0])
+        return _eight_bits(average).astype(np.float32)
+
+
+def _eight_bits(weights: Array) -> Array:
+    largest = np.quantile(np.abs(weights).max(axis=1), _UNCLIPPED) if weights.any() else 1
+    return np.clip(np.rint(weights * (127 / largest)), -127, 127).astype(np.int8)

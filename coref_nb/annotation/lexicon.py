@@ -20,18 +20,20 @@ _WORDS = {
     tokeniser.BEFORE_NUMBER: """no nos fig figs vol vols p pp ch chap sec art eq ca c op para ext tel mar jun jul
         gen rep hon det""",
     tokeniser.PREFIX: """e x anti bi co counter cross de ex extra hyper inter intra macro micro mid mini mis multi neo
-        non over post pre pro pseudo quasi re semi sub super trans tri ultra un under uh mm""",
+        non over pan post pre pro pseudo quasi re semi sub super trans tri ultra un under uh mm""",
     tokeniser.CLITIC: "s re ve ll d m em",
     tokeniser.SCHEME: "http http: https https: ftp ftp: mailto mailto: www www.",
     tokeniser.STARTER: """i you he she it we they my your his her its our their the a an this that these those there
         here but and or so yet then now however meanwhile although though while when where what who why how if as
         after before because since in on at for with by from to some many most all both each no not one do does did
         is are was were later today yesterday please""",
+    # `"Why?" Omar asked.` is one sentence.
+    tokeniser.SAYING: "said says asked asks cried replied answered shouted whispered exclaimed called yelled demanded",
     # A line that ends with one of these is no heading.
     tokeniser.UNFINISHED: """the a an of to in on at by for from with into and or but that as than is are was were has
         have had my your his its our their""",
 }
-_FUSED = """can|not gon|na wan|na got|ta lem|me gim|me out|ta do|nt does|nt did|nt is|nt was|nt are|nt were|nt ca|nt
+_FUSED = """can|not gon|na wan|na got|ta lem|me gim|me out|ta kind|a do|nt does|nt did|nt is|nt was|nt are|nt were|nt ca|nt
     could|nt would|nt should|nt have|nt has|nt i|m i|ve you|re they|re that|s"""
 
 

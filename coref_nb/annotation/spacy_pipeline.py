@@ -33,10 +33,11 @@ class Pipeline:
         with self._turn:
             return corpus_of_docs(map(self._read, texts))
 
-    def annotate(self, corpus: Corpus) -> Corpus:
-        """Add the layers that documents lack, as far as the pipeline makes them."""
+    def annotate(self, corpus: Corpus, skipped: Sequence[str] = ()) -> Corpus:
+        """Add the layers that documents lack, as far as the components that are not `skipped` make them."""
         with self._turn:
-            found, _, _ = corpus_of_docs(map(self._nlp, self._tokenised_pieces(corpus)), keep_spaces=True)
+            docs = (self._nlp(doc, disable=skipped) for doc in self._tokenised_pieces(corpus))
+            found, _, _ = corpus_of_docs(docs, keep_spaces=True)
         if found.token_count != corpus.token_count:
             raise InputError("this spaCy pipeline merges or splits tokens; use one that keeps them")
         tokens = found.tokens

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
-from coref_kernels.annotation.parser import FIRST_RELATIONS, parse_sentences
+from coref_kernels.annotation.parser import FIRST_RELATIONS, LEFT, MOVES, RIGHT, Lesson, parse_sentences
 from coref_kernels.annotation.sheet import Sheet
 from coref_kernels.annotation.tagger import tag_sentences
 from coref_kernels.jit import Array
 from coref_kernels.key_table import KeyTable, build_table
 from coref_nb.annotation.builtin import REMEMBERED_NAMES, fill_in
 from coref_nb.annotation.layers import stripped
-from coref_nb.annotation.learning import Pupil, Recipe
+from coref_nb.annotation.learning import NetworkPupil, Pupil, Recipe
+from coref_nb.annotation.spacy_pipeline import load_pipeline
 from coref_nb.annotation.tagset import KINDS, TAGS
 from coref_nb.annotation.vocabulary import describe_words, label_numbers, new_sheet
 from coref_nb.annotation.weights import Stage, Weights
@@ -23,17 +24,24 @@ from coref_nb.errors import InputError
 from coref_nb.parallel import ordered_map
 from coref_nb.ragged import owners, ranges
 
+ENTITY_TEACHER = "en_core_web_md"
 RECIPES = {
     "tags": Recipe(epochs=6, margin=40, dropout=0.2, mistakes_for_row=3, capacity=300_000, kept=45_000),
-    "moves": Recipe(epochs=10, margin=80, dropout=0.1, mistakes_for_row=3, capacity=2_000_000, kept=330_000),
-    "relations": Recipe(epochs=5, margin=20, dropout=0.1, mistakes_for_row=3, capacity=300_000, kept=25_000),
+    "parser": Recipe(
+        epochs=14, dropout=0.1, mistakes_for_row=16, capacity=150_000, kept=40_000, rate=0.5, output_rate=0.003
+    ),
     "boundaries": Recipe(epochs=8, margin=30, dropout=0.15, mistakes_for_row=2, capacity=500_000, kept=50_000),
     "entities": Recipe(epochs=10, margin=30, dropout=0.25, mistakes_for_row=2, capacity=150_000, kept=20_000),
 }
 _TAG_FOLDS = 3
 _SURE_COUNT, _SURE_SHARE = 30, 0.997
-_MOST_RELATIONS = 48
+_MOST_RELATIONS, _RARE_RELATION = 48, 0.002
 _SENTENCES_PER_CALL = 1000
+
+
+def with_model_entities(treebank: Corpus, pipeline: str = ENTITY_TEACHER) -> Corpus:
+    """The treebank with a spaCy pipeline's named entities in the documents that have none."""
+    return load_pipeline(pipeline).annotate(treebank, skipped=("tagger", "parser", "attribute_ruler", "lemmatizer"))
 
 
 def train_annotator(treebank: Corpus, seed: int = 0, recipes: Mapping[str, Recipe] = RECIPES) -> Weights:
@@ -45,8 +53,9 @@ def train_annotator(treebank: Corpus, seed: int = 0, recipes: Mapping[str, Recip
     course = _Course(treebank, np.random.default_rng(seed), recipes)
     stages = [course.tagger(course.sentences)]
     course.tag_unseen()
-    stages += [*course.parser(), *course.entity_tagger()]
-    return Weights({stage.name: stage for stage in stages}, course.sure_tags)
+    parser, outputs, possible = course.parser()
+    stages += [parser, *course.entity_tagger()]
+    return Weights({stage.name: stage for stage in stages}, course.sure_tags, outputs, possible)
 
 
 def jackknife(
@@ -105,19 +114,18 @@ class _Course:
             tag_sentences(sheet, self.starts[held_out], self.stops[held_out], KINDS, *tagger.with_scratch(), None)
         self.unseen_tags = sheet.rows["tag"].copy()
 
-    def parser(self) -> tuple[Stage, Stage]:
-        tokens = self.treebank.tokens
-        labels, gold = _relations(self.treebank)
-        moves = Pupil("moves", ("shift", "left", "right"), tokens.head, self.recipes["moves"])
-        relations = Pupil("relations", labels, gold, self.recipes["relations"])
-        mover = moves.stage.with_scratch()
-        labeller = relations.stage.with_scratch(mover[1].focus)
+    def parser(self) -> tuple[Stage, Array, Array]:
+        """The parser's features, its output layer, and the relations that each move and tag can have."""
+        heads, (labels, relations) = self.treebank.tokens.head, _relations(self.treebank)
+        possible = _possible_relations(heads, self.unseen_tags[:-1], relations, labels.index("dep"))
+        pupil = NetworkPupil("parser", labels, heads, self.recipes["parser"], MOVES + 2 * len(labels), self.random)
+        network = possible, *pupil.stage.with_scratch(), pupil.layer, pupil.learner, Lesson(relations, pupil.descent)
         stack = np.empty((self.stops - self.starts).max(), np.int64)
-        for _ in range(moves.recipe.epochs):
+        for _ in range(pupil.recipe.epochs):
             sheet = self._tagged_sheet()
             for starts, stops in self._shuffled(self.sentences):
-                parse_sentences(sheet, starts, stops, stack, mover, labeller, moves.learner, relations.learner)
-        return moves.finished(), relations.finished()
+                parse_sentences(sheet, starts, stops, stack, *network)
+        return pupil.finished(), pupil.finished_outputs(), possible
 
     def entity_tagger(self) -> tuple[Stage, Stage]:
         treebank, spans = self.treebank, self.treebank.named_entities
@@ -176,3 +184,12 @@ def _relations(treebank: Corpus) -> tuple[list[str], Array]:
     labels = list(dict.fromkeys([*FIRST_RELATIONS, "dep", *commonest]))[:_MOST_RELATIONS]
     nearest = [next(label for label in (name, name.partition(":")[0], "dep") if label in labels) for name in names]
     return labels, np.array([labels.index(label) for label in nearest])[which]
+
+
+def _possible_relations(heads: Array, tags: Array, relations: Array, fallback: int) -> Array:
+    counts = np.zeros((MOVES, len(KINDS), _MOST_RELATIONS), np.int64)
+    np.add.at(counts, (np.where(heads > np.arange(len(heads)), LEFT, RIGHT), tags, relations), 1)
+    counts[:, :, 0] = 0  # No move makes a root.
+    likely = counts > _RARE_RELATION * counts.sum(axis=2, keepdims=True)
+    sets = (likely << np.arange(_MOST_RELATIONS)).sum(axis=2)
+    return np.where(sets == 0, 1 << fallback, sets)

@@ -1,5 +1,6 @@
 """From a corpus's strings to rows of the annotator's sheet."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from coref_kernels.annotation.sheet import FIELDS, ROW, Sheet, spell
 from coref_kernels.jit import Array
 from coref_kernels.key_table import KeyTable, find_all
+from coref_nb.annotation.tagset import TAGS
 from coref_nb.knowledge import word_knowledge
 from coref_nb.strings import Strings
 
@@ -37,7 +39,7 @@ def describe_words(strings: Strings, sure_tags: KeyTable) -> Array:
     """For each string, the cells of a sheet's row that do not depend on context."""
     escape = label_numbers(strings, list(ESCAPES))
     escaped = np.flatnonzero(escape)
-    words = strings.extended(Strings.of(ESCAPES.values())) if len(escaped) else strings
+    words = strings.extended(Strings.of(ESCAPES.values()))
     rows, cells = sheet_of(np.zeros((len(words), len(FIELDS)), np.uint32))
     spell(words.data, words.offsets, rows)
     known = word_knowledge(words)
@@ -47,7 +49,18 @@ def describe_words(strings: Strings, sure_tags: KeyTable) -> Array:
     rows["word"] = words.folded_hashes
     rows["tag"] = find_all(sure_tags, words.hashes)
     cells[escaped] = cells[len(strings) + escape[escaped]]
+    # Treebanks have too few emoji and addresses to teach their tags.
+    first, second = (words.data.take(words.offsets[:-1] + place, mode="clip") for place in (0, 1))
+    is_emoji = (first == 0xF0) & (second == 0x9F) | (first == 0xE2) & (second >= 0x98) & (second <= 0x9E)
+    rows["tag"][is_emoji] = 1 + TAGS.index("NFP")
+    is_address = np.isin(rows["prefix"], _address_prefixes()) & (np.diff(words.offsets) > len("https://"))
+    rows["tag"][is_address] = 1 + TAGS.index("ADD")
     return cells
+
+
+@functools.cache
+def _address_prefixes() -> Array:
+    return Strings.of(["htt", "www"]).hashes[1:].astype(np.uint32)
 
 
 def sheet_of(cells: Array) -> Sheet:

@@ -1,13 +1,13 @@
 """The built-in annotator's classifiers, and the file that holds them."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import ATOMS_PER_TEMPLATE, INLINE_CLASSES, Classifier, Scratch
+from coref_kernels.annotation.classifier import ATOMS_PER_TEMPLATE, ROWS_AT_ONCE, Classifier, Scratch
 from coref_kernels.annotation.sheet import FIELDS
 from coref_kernels.jit import Array
 from coref_kernels.key_table import KeyTable
@@ -48,31 +48,34 @@ class Stage:
             len(self.labels),
         )
 
-    def with_scratch(self, focus: Array | None = None) -> tuple[Classifier, Scratch]:
+    def with_scratch(self) -> tuple[Classifier, Scratch]:
         """The classifier, and working memory for one thread."""
         return self.classifier, Scratch(
-            focus=np.zeros(_MOST_SLOTS, np.uint32) if focus is None else focus,
+            focus=np.zeros(_MOST_SLOTS, np.uint32),
             atoms=np.zeros(len(self.classifier.atom_slots) + 1, np.uint32),
             keys=np.zeros(len(self.templates), np.uint64),
-            found=np.zeros(len(self.templates), np.uint32),
-            scores=np.zeros(max(padded_width(self.labels), INLINE_CLASSES), np.int32),
+            found=np.zeros(rounded_up(len(self.templates), ROWS_AT_ONCE), np.uint32),
+            scores=np.zeros(self.weights.shape[1], np.int16),
         )
 
 
-def padded_width(labels: Sequence[str]) -> int:
-    return -(-len(labels) // 16) * 16
+def rounded_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     stages: Mapping[str, Stage]
     sure_tags: KeyTable  # from the hash of a common word that always has one tag, to that tag counted from 1
+    parser_outputs: Array  # float32[outputs, hidden units]
+    possible_relations: Array  # int64[move, tag] of sets
 
     def save(self, path: StrPath) -> None:
         meta = {name: {"labels": stage.labels, "templates": stage.templates} for name, stage in self.stages.items()}
         tables = {"sure_tags": self.sure_tags} | {name: stage.features for name, stage in self.stages.items()}
         arrays = {f"{name}.{part}": array for name, table in tables.items() for part, array in table._asdict().items()}
         arrays |= {f"{name}.weights": stage.weights for name, stage in self.stages.items()}
+        arrays |= {"parser.outputs": self.parser_outputs.astype(np.int8), "parser.possible": self.possible_relations}
         write_archive(path, _KIND, _VERSION, meta, arrays)
 
 
@@ -86,7 +89,7 @@ def read_weights(path: StrPath) -> Weights:
         name: Stage(name, tuple(stage["labels"]), tuple(stage["templates"]), table(name), arrays[f"{name}.weights"])
         for name, stage in meta.items()
     }
-    return Weights(stages, table("sure_tags"))
+    return Weights(stages, table("sure_tags"), arrays["parser.outputs"].astype(np.float32), arrays["parser.possible"])
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""The linear classifier behind every decision of the annotator, and its margin perceptron.
+"""The linear classifier behind the annotator's tags and entities, and its margin perceptron.
 
 A stage puts a few tokens in *focus*. An *atom* is one field of one such token, and a feature is the hash of a
 template's atoms. Sets of classes are bit masks. `learner` is None in prediction, and Numba then drops the training
@@ -16,7 +16,7 @@ from coref_kernels.jit import Array, helper
 from coref_kernels.key_table import find
 
 ATOMS_PER_TEMPLATE = 4
-INLINE_CLASSES = 3  # The weights of so few classes are the key table's payload itself, which saves a cache miss.
+ROWS_AT_ONCE = 4
 _HALF = np.uint64(32)
 _NO_SCORE = -(1 << 40)
 
@@ -28,7 +28,7 @@ class Classifier(NamedTuple):
     seeds: Array  # uint64 per template
     displacements: Array  # with `slots`, a key table from a feature to its row of weights
     slots: Array
-    weights: Array  # int8[rows, classes padded for SIMD], with row 0 all zeros; no rows if they are inline
+    weights: Array  # int8[rows, classes padded for SIMD], with row 0 all zeros
     classes: int
 
 
@@ -36,16 +36,16 @@ class Scratch(NamedTuple):
     focus: Array  # uint32 tokens
     atoms: Array  # uint32
     keys: Array  # uint64 per template
-    found: Array  # uint32 per template
-    scores: Array  # int32 per class
+    found: Array  # uint32 row per template, padded with zeros to a multiple of ROWS_AT_ONCE
+    scores: Array  # int16 per column of weights
 
 
 class Learner(NamedTuple):
     gold: Array  # int32 per token
     keys: Array  # uint64, open addressing: each feature that has been part of a mistake
     rows: Array  # int32 beside `keys`: its row of weights, or minus its mistakes until it has earned one
-    weights: Array  # int32[capacity * classes]
-    lagged: Array  # float32, likewise
+    weights: Array  # float32[capacity * columns]
+    lagged: Array  # likewise
     updates: Array  # int32 per row
     counters: Array  # int64: decisions made, rows in use, keys in use
     margin: int
@@ -54,7 +54,7 @@ class Learner(NamedTuple):
 
 
 @helper
-def _hash_features(cells: Array, classifier: Classifier, scratch: Scratch) -> None:
+def hash_features(cells: Array, classifier: Classifier, scratch: Scratch) -> None:
     atoms, templates = scratch.atoms, classifier.templates
     for atom in range(len(classifier.atom_slots)):
         atoms[atom] = cells[scratch.focus[classifier.atom_slots[atom]], classifier.atom_fields[atom]]
@@ -65,24 +65,20 @@ def _hash_features(cells: Array, classifier: Classifier, scratch: Scratch) -> No
 
 
 @helper
-def _score(classifier: Classifier, scratch: Scratch) -> None:
-    found, scores, weights = scratch.found, scratch.scores, classifier.weights
-    for index in range(len(found)):  # A loop of its own lets the cache misses overlap.
-        found[index] = find(classifier.displacements, classifier.slots, scratch.keys[index])
-    if classifier.classes <= INLINE_CLASSES:
-        first = second = third = 0
-        for index in range(len(found)):
-            first += np.int8(found[index])
-            second += np.int8(found[index] >> 8)
-            third += np.int8(found[index] >> 16)
-        scores[0], scores[1], scores[2] = first, second, third
-        return
-    for column in range(len(scores)):
-        scores[column] = 0
-    for index in range(len(found)):
-        row = found[index]
-        for column in range(len(scores)):
-            scores[column] += weights[row, column]
+def find_rows(classifier: Classifier, scratch: Scratch) -> None:
+    for index in range(len(scratch.keys)):  # A loop of its own lets the cache misses overlap.
+        scratch.found[index] = find(classifier.displacements, classifier.slots, scratch.keys[index])
+
+
+@helper
+def add_rows(weights: Array, rows: Array, sums: Array) -> None:
+    """Rows are taken four at a time, which saves loading and storing the sums."""
+    for column in range(len(sums)):
+        sums[column] = 0
+    for index in range(0, len(rows), ROWS_AT_ONCE):
+        a, b, c, d = rows[index], rows[index + 1], rows[index + 2], rows[index + 3]
+        for column in range(len(sums)):
+            sums[column] += weights[a, column] + weights[b, column] + weights[c, column] + weights[d, column]
 
 
 @helper
@@ -103,38 +99,50 @@ def _place_of(keys: Array, key: np.uint64) -> int:
 
 
 @helper
-def _score_in_training(learner: Learner, classes: int, scratch: Scratch) -> None:
-    found, scores = scratch.found, scratch.scores
-    for index in range(len(found)):
+def find_learnt_rows(learner: Learner, scratch: Scratch) -> None:
+    """Like `find_rows`, hiding some features at random."""
+    for index in range(len(scratch.keys)):
         if np.int64(combine(scratch.keys[index], learner.counters[0]) >> np.uint64(56)) < learner.dropout:
             scratch.keys[index] = 0
-        found[index] = max(learner.rows[_place_of(learner.keys, scratch.keys[index])], 0)
-    for column in range(classes):
-        scores[column] = 0
-    for index in range(len(found)):
-        first = np.uint64(found[index] * classes)
-        for column in range(classes):
-            scores[column] += learner.weights[first + np.uint64(column)]
+        scratch.found[index] = max(learner.rows[_place_of(learner.keys, scratch.keys[index])], 0)
 
 
 @helper
-def _update(learner: Learner, classes: int, keys: Array, right: int, wrong: int) -> None:
-    counters, rows = learner.counters, learner.rows
-    for key in keys:
-        place = _place_of(learner.keys, key)
-        if key == 0 or (rows[place] == 0 and counters[2] * 4 > len(rows) * 3):
-            continue
-        if rows[place] <= 0:
-            counters[2] += rows[place] == 0
-            learner.keys[place] = key
-            rows[place] -= 1
-            if -rows[place] < learner.mistakes_for_row or counters[1] == len(learner.updates):
-                continue
-            rows[place] = counters[1]
-            counters[1] += 1
-        learner.updates[rows[place]] += 1
-        nudge(learner.weights, learner.lagged, rows[place] * classes + right, 1, counters[0])
-        nudge(learner.weights, learner.lagged, rows[place] * classes + wrong, -1, counters[0])
+def row_after_mistake(learner: Learner, key: np.uint64) -> int:
+    """Count a mistake against a feature. Returns its row, or 0 if it has not earned one."""
+    counters, rows, place = learner.counters, learner.rows, _place_of(learner.keys, key)
+    if key == 0 or (rows[place] == 0 and counters[2] * 4 > len(rows) * 3):
+        return 0
+    if rows[place] <= 0:
+        counters[2] += rows[place] == 0
+        learner.keys[place] = key
+        rows[place] -= 1
+        if -rows[place] < learner.mistakes_for_row or counters[1] == len(learner.updates):
+            return 0
+        rows[place] = counters[1]
+        counters[1] += 1
+    learner.updates[rows[place]] += 1
+    return np.int64(rows[place])
+
+
+@helper
+def _learn(learner: Learner, classes: int, scratch: Scratch, allowed: int, correct: int) -> None:
+    scores, step = scratch.scores, learner.counters[0]
+    find_learnt_rows(learner, scratch)
+    for column in range(classes):
+        scores[column] = 0
+    for row in scratch.found:
+        for column in range(classes):
+            scores[column] += np.int32(learner.weights[np.uint64(row * classes) + np.uint64(column)])
+    if allowed & correct and allowed & ~correct:
+        right, wrong = _best(scores, classes, allowed & correct), _best(scores, classes, allowed & ~correct)
+        if scores[right] < scores[wrong] + learner.margin:
+            for key in scratch.keys:
+                row = row_after_mistake(learner, key)
+                if row:
+                    nudge(learner.weights, learner.lagged, row * classes + right, 1, step)
+                    nudge(learner.weights, learner.lagged, row * classes + wrong, -1, step)
+    learner.counters[0] += 1
 
 
 @helper
@@ -142,15 +150,10 @@ def decide(
     sheet: Sheet, classifier: Classifier, scratch: Scratch, allowed: int, correct: int, learner: Learner | None
 ) -> int:
     """The best allowed class for the tokens in focus. A learner also learns to prefer the `correct` ones, if any."""
-    classes, scores = classifier.classes, scratch.scores
-    _hash_features(sheet.cells, classifier, scratch)
+    hash_features(sheet.cells, classifier, scratch)
     if learner is None:
-        _score(classifier, scratch)
+        find_rows(classifier, scratch)
+        add_rows(classifier.weights, scratch.found, scratch.scores)
     else:
-        _score_in_training(learner, classes, scratch)
-        if allowed & correct and allowed & ~correct:
-            right, wrong = _best(scores, classes, allowed & correct), _best(scores, classes, allowed & ~correct)
-            if scores[right] < scores[wrong] + learner.margin:
-                _update(learner, classes, scratch.keys, right, wrong)
-        learner.counters[0] += 1
-    return _best(scores, classes, allowed)
+        _learn(learner, classifier.classes, scratch, allowed, correct)
+    return _best(scratch.scores, classifier.classes, allowed)

@@ -10,6 +10,7 @@ from coref_kernels.annotation.sheet import (
     NAME,
     NOUN,
     NUMBER,
+    OTHER,
     QUOTE,
     VERB,
     Sheet,
@@ -47,7 +48,7 @@ def find_boundaries(
         start, stop, boundary = starts[sentence], stops[sentence], OUTSIDE
         for token in range(start, stop):
             kind = rows[token].kind
-            leads = kind != VERB and kind < QUOTE and token + 1 < stop and _stands_out(rows, token + 1)
+            leads = kind != VERB and OTHER < kind < QUOTE and token + 1 < stop and _stands_out(rows, token + 1)
             if boundary != OUTSIDE or leads or _stands_out(rows, token):
                 look_around(rows, scratch.focus, token, start, stop)
                 allowed = 1 << OUTSIDE | 1 << BEGIN | (boundary != OUTSIDE) << INSIDE

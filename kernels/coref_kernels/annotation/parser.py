@@ -1,8 +1,11 @@
 """Greedy arc-hybrid dependency parsing, trained with Goldberg and Nivre's dynamic oracle."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from coref_kernels.annotation.classifier import Classifier, Learner, Scratch, decide
+from coref_kernels.annotation.classifier import Classifier, Learner, Scratch
+from coref_kernels.annotation.network import Descent, Layer, activate, choose, correct_outputs, correct_rows
 from coref_kernels.annotation.sheet import (
     CLOSER,
     DETERMINER,
@@ -19,14 +22,20 @@ from coref_kernels.annotation.sheet import (
 )
 from coref_kernels.jit import Array, helper, kernel
 
-# The stack from its top, the buffer, the tokens beside s0 and before b0, the next noun and verb after b0, the last
-# token, and (for labelling) the head that s0 is about to get.
-SLOTS = ("s0", "s1", "s2", "s3", "b0", "b1", "b2", "b3", "before", "after", "last", "noun", "verb", "end", "head")
-_HEAD_SLOT = SLOTS.index("head")
-SHIFT, LEFT, RIGHT = range(3)
+# The stack from its top, the buffer, the tokens beside s0 and before b0, the next noun and verb after b0, the last token.
+SLOTS = ("s0", "s1", "s2", "s3", "b0", "b1", "b2", "b3", "before", "after", "last", "noun", "verb", "end")
+MOVES = 3
+SHIFT, LEFT, RIGHT = range(MOVES)
 # Relations are numbered from 0. The root's comes first, then those of the words that mark a phrase's role.
 FIRST_RELATIONS = ("root", "case", "mark", "cc")
 _MARKERS = len(FIRST_RELATIONS)
+
+
+class Lesson(NamedTuple):
+    """What the parser learns with, beside a `Learner` that holds the gold heads."""
+
+    relations: Array  # gold, per token
+    descent: Descent
 
 
 @helper
@@ -94,18 +103,48 @@ def _attach(rows: Array, token: int, head: int, relation: int) -> None:
 
 @helper
 def cheapest_moves(heads: Array, stack: Array, depth: int, ahead: int, stop: int) -> int:
-    """The moves that lose the fewest gold arcs. The root's head, -1, counts as lying beyond the buffer."""
+    """The moves that lose the fewest gold arcs. The root, whose head is -1, must end at the bottom of the stack."""
     top, below = stack[depth - 1], stack[depth - 2] if depth > 1 else -2
-    orphans = shift = 0
+    orphans, shift = 0, np.int64(heads[ahead] == -1)
     for token in range(ahead, stop):
         orphans += heads[token] == top
     for place in range(depth):
         shift += (heads[stack[place]] == ahead) + (heads[ahead] == stack[place] and place < depth - 1)
-    later = heads[top] > ahead or heads[top] == -1
+    later = heads[top] > ahead or (heads[top] == -1 and depth == 1)
     left = orphans + (later or heads[top] == below)
     right = orphans + (later or heads[top] == ahead) if depth > 1 else stop
     least = min(shift, left, right)
     return (shift == least) << SHIFT | (left == least) << LEFT | (right == least) << RIGHT
+
+
+@helper
+def _first_relation(layer: Layer, move: int) -> int:
+    return MOVES + (move == RIGHT) * (len(layer.outputs) - MOVES) // 2
+
+
+@helper
+def _learn(
+    rows: Array,
+    stack: Array,
+    depth: int,
+    ahead: int,
+    stop: int,
+    allowed: int,
+    possible: Array,
+    layer: Layer,
+    keys: Array,
+    learner: Learner,
+    lesson: Lesson,
+) -> None:
+    heads, top, step = learner.gold, stack[depth - 1], np.float32(learner.counters[0])
+    best = cheapest_moves(heads, stack, depth, ahead, stop) if ahead < stop else allowed
+    erred = correct_outputs(layer, np.int64(0), allowed, best, step, lesson.descent)
+    if heads[top] == ahead or (depth > 1 and heads[top] == stack[depth - 2]):
+        move = np.int64(LEFT if heads[top] == ahead else RIGHT)
+        relations, correct = possible[move, rows[top].tag], 1 << lesson.relations[top]
+        erred |= correct_outputs(layer, _first_relation(layer, move), relations, correct, step, lesson.descent)
+    if erred:
+        correct_rows(learner, keys, lesson.descent)
 
 
 @kernel
@@ -114,40 +153,38 @@ def parse_sentences(
     starts: Array,
     stops: Array,
     stack: Array,
-    moves: tuple[Classifier, Scratch],
-    relations: tuple[Classifier, Scratch],
-    move_learner: Learner | None,
-    relation_learner: Learner | None,
+    possible: Array,
+    classifier: Classifier,
+    scratch: Scratch,
+    layer: Layer,
+    learner: Learner | None,
+    lesson: Lesson | None,
 ) -> None:
     """Fill in `head` and `relation`: one projective tree per sentence, whose root is its own head.
 
-    Both scratches share one focus. In training the parser follows its own mistakes.
+    The network's outputs are the moves, then the relations of a LEFT move, then those of a RIGHT one.
+    `possible[move, tag]` is the set of relations worth scoring. In training the parser follows its own mistakes.
     """
-    rows, focus = sheet.rows, moves[1].focus
-    all_but_root = (1 << relations[0].classes) - 2
+    rows = sheet.rows
     for sentence in range(len(starts)):
         start, stop = np.int64(starts[sentence]), np.int64(stops[sentence])
         _survey(rows, start, stop)
         depth, ahead = np.int64(0), start
         while ahead < stop or depth > 1:
-            move = SHIFT if depth == 0 else RIGHT
+            move = SHIFT
             if depth > 0:
-                _focus(rows, focus, stack, depth, ahead, start, stop)
-            if depth > 0 and ahead < stop:
-                allowed = 1 << SHIFT | 1 << LEFT | (depth > 1) << RIGHT
-                best = allowed if move_learner is None else cheapest_moves(move_learner.gold, stack, depth, ahead, stop)
-                move = decide(sheet, moves[0], moves[1], allowed, best, move_learner)
+                _focus(rows, scratch.focus, stack, depth, ahead, start, stop)
+                activate(sheet, classifier, scratch, layer.hidden, learner)
+                allowed = (ahead < stop) * (1 << SHIFT | 1 << LEFT) | (depth > 1) << RIGHT
+                move, _ = choose(layer, np.int64(0), allowed)
+                if learner is not None and lesson is not None:
+                    _learn(rows, stack, depth, ahead, stop, allowed, possible, layer, scratch.keys, learner, lesson)
             if move == SHIFT:
                 stack[depth] = ahead
                 depth, ahead = depth + 1, ahead + 1
                 continue
             depth -= 1
-            token, head = stack[depth], ahead if move == LEFT else stack[depth - 1]
-            focus[_HEAD_SLOT] = head
-            rows[token].gap = _distance(abs(head - token)) + 16 * move
-            correct = all_but_root
-            if move_learner is not None and relation_learner is not None:
-                correct = (move_learner.gold[token] == head) << relation_learner.gold[token]
-            relation = decide(sheet, relations[0], relations[1], all_but_root, correct, relation_learner)
-            _attach(rows, token, head, relation)
+            token = stack[depth]
+            relation, _ = choose(layer, _first_relation(layer, move), possible[move, rows[token].tag])
+            _attach(rows, token, ahead if move == LEFT else stack[depth - 1], relation)
         rows[stack[0]].head, rows[stack[0]].relation = stack[0], 0

@@ -24,14 +24,15 @@ from coref_kernels.annotation.characters import (
     SETS,
     UPPER,
 )
-from coref_kernels.annotation.tokeniser import STARTER, TITLE, UNFINISHED
+from coref_kernels.annotation.tokeniser import SAYING, STARTER, TITLE, UNFINISHED
 from coref_kernels.jit import Array, helper, kernel
 
 # What comes before a token. `mark_lines` finds LINE; `mark_sentences` turns each into one of the others.
 NOTHING, LINE, SENTENCE, PARAGRAPH = range(4)
 LONGEST_SENTENCE = 200
 _NARROWEST_PAGE, _WIDEST_PAGE = 24, 130  # Nobody wraps lines outside these widths.
-_CLOSE = ord(")")
+_LONGEST_TAIL = 24  # tokens of quotes, brackets and footnote marks after a stop
+_CLOSE, _OPEN_SQUARE, _CLOSE_SQUARE = b")[]"
 
 
 @kernel
@@ -59,12 +60,19 @@ def _ends_line_on_purpose(text: Array, starts: Array, ends: Array, first: int, t
 
 
 @helper
+def _is_footnote(text: Array, starts: Array, ends: Array, token: int) -> bool:
+    """Whether a mark such as `[12]` begins at `token`."""
+    opens = text[starts[token]] == _OPEN_SQUARE and SETS[text[ends[token]]] & DIGIT
+    return bool(opens and text[ends[token + 1]] == _CLOSE_SQUARE)
+
+
+@helper
 def _ends_sentence(text: Array, starts: Array, ends: Array, entries: Array, first: int, token: int) -> bool:
     """Whether punctuation ends the sentence that began at `first` just before `token`."""
     stop, is_apart = token - 1, starts[token] > ends[token - 1]
-    while stop > first and token - stop < 4 and SETS[text[starts[stop]]] & CLOSING:
-        stop -= 1
-    if not SETS[text[ends[stop] - 1]] & ENDING:
+    while stop > first and token - stop < _LONGEST_TAIL and SETS[text[starts[stop]]] & CLOSING:
+        stop -= 3 if stop - 2 > first and _is_footnote(text, starts, ends, stop - 2) else 1
+    if not SETS[text[ends[stop] - 1]] & ENDING or _is_footnote(text, starts, ends, token):
         return False
     word = token
     while word - token < 3 and SETS[text[starts[word]]] & OPENING and not SETS[text[ends[word]]] & (BLANK | ATTACHED):
@@ -78,6 +86,9 @@ def _ends_sentence(text: Array, starts: Array, ends: Array, entries: Array, firs
         return bool(stop == token - 1 and word == token and opening & UPPER)
     if mark == ELLIPSIS or (mark == DOT and ends[stop] - starts[stop] > 1):
         return bool(opening & UPPER)
+    if stop < token - 1 and mark != DOT and token + 1 < len(starts) and entries[token + 1] & SAYING:
+        if starts[token + 1] == ends[token] + 1 and not SETS[text[ends[token + 1]]] & BLANK:
+            return False
     if opening & LOWER:
         return stop == token - 1  # `"Why?" she asked` goes on; text without capitals does not.
     return not (opening & (ENDING | CLOSING) or text[starts[word]] == COMMA or text[starts[word]] == SEMICOLON)

@@ -40,7 +40,7 @@ from coref_kernels.key_table import KeyTable, find
 PADDING = 4
 # What the lexicon says of a word, as bits. The lowest three hold where to cut a fused word such as `cannot`.
 CUT = 7
-TITLE, ABBREVIATION, BEFORE_NUMBER, PREFIX, CLITIC, SCHEME, STARTER, UNFINISHED = (8 << bit for bit in range(8))
+TITLE, ABBREVIATION, BEFORE_NUMBER, PREFIX, CLITIC, SCHEME, STARTER, UNFINISHED, SAYING = (8 << bit for bit in range(9))
 _LONGEST_ENTRY = 14
 _LONGEST_MAILBOX = 64
 _N, _T, _I, _OPEN, _CLOSE, _UNDERSCORE = b"ntI()_"

@@ -1,0 +1,125 @@
+"""A perceptron with one hidden layer, for the parser, whose decisions turn on many facts at once.
+
+Features are hashed and looked up as in `classifier`, but a feature's row holds its share of each hidden unit rather
+than of each class. In prediction all numbers are whole and sums stay below 2**24, so float32 arithmetic is exact and
+gives the same result in any order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_kernels.annotation.classifier import (
+    Classifier,
+    Learner,
+    Scratch,
+    add_rows,
+    find_learnt_rows,
+    find_rows,
+    hash_features,
+    row_after_mistake,
+)
+from coref_kernels.annotation.sheet import Sheet
+from coref_kernels.averaging import nudge
+from coref_kernels.jit import Array, helper
+
+UNITS = 128
+_CEILING = 1023
+_NEGLIGIBLE = 0.03
+
+
+class Layer(NamedTuple):
+    outputs: Array  # float32[outputs, UNITS]
+    hidden: Array  # float32[UNITS]
+
+
+class Descent(NamedTuple):
+    """What gradient descent needs beside a `Learner`."""
+
+    lagged: Array  # float32, flat, for the average of `Layer.outputs`
+    gradient: Array  # float32[UNITS]
+    squares: Array  # float32 per row, for AdaGrad
+    rate: float
+    output_rate: float
+
+
+@helper
+def _dot(outputs: Array, output: int, hidden: Array) -> float:
+    total = np.float32(0)
+    for unit in range(UNITS):
+        total += outputs[output, unit] * hidden[unit]
+    return total
+
+
+_dot.targetoptions["fastmath"] = {"reassoc"}  # lets the sum vectorise
+
+
+@helper
+def activate(sheet: Sheet, classifier: Classifier, scratch: Scratch, hidden: Array, learner: Learner | None) -> None:
+    hash_features(sheet.cells, classifier, scratch)
+    if learner is None:
+        find_rows(classifier, scratch)
+        add_rows(classifier.weights, scratch.found, scratch.scores)
+        for unit in range(UNITS):
+            hidden[unit] = min(max(scratch.scores[unit], 0), _CEILING)
+    else:
+        find_learnt_rows(learner, scratch)
+        for unit in range(UNITS):
+            hidden[unit] = 0
+        for index in range(len(scratch.found)):
+            first = np.uint64(scratch.found[index] * UNITS)
+            for unit in range(UNITS):
+                hidden[unit] += learner.weights[first + np.uint64(unit)]
+        for unit in range(UNITS):
+            hidden[unit] = max(hidden[unit], np.float32(0))
+        learner.counters[0] += 1
+
+
+@helper
+def choose(layer: Layer, first: int, allowed: int) -> tuple[int, float]:
+    """The best of the `allowed` outputs, counted from `first`, and its score."""
+    best, best_score, candidate = 0, np.float32(-np.inf), 0
+    while allowed >> candidate:
+        if allowed >> candidate & 1:
+            score = _dot(layer.outputs, first + candidate, layer.hidden)
+            if score > best_score:
+                best, best_score = candidate, score
+        candidate += 1
+    return best, best_score
+
+
+@helper
+def correct_outputs(layer: Layer, first: int, allowed: int, correct: int, step: int, descent: Descent) -> bool:
+    """Take a logistic step from the best wrong output to the best right one, unless it would be negligible."""
+    if not (allowed & correct and allowed & ~correct):
+        return False
+    right, right_score = choose(layer, first, allowed & correct)
+    wrong, wrong_score = choose(layer, first, allowed & ~correct)
+    error = np.float32(1 / (1 + np.exp(right_score - wrong_score)))
+    if error < _NEGLIGIBLE:
+        return False
+    right, wrong = first + right, first + wrong
+    for unit in range(UNITS):
+        if layer.hidden[unit] > 0:
+            descent.gradient[unit] += error * (layer.outputs[right, unit] - layer.outputs[wrong, unit])
+        change = np.float32(descent.output_rate) * error * layer.hidden[unit]
+        nudge(layer.outputs, descent.lagged, (right, unit), change, step)
+        nudge(layer.outputs, descent.lagged, (wrong, unit), -change, step)
+    return True
+
+
+@helper
+def correct_rows(learner: Learner, keys: Array, descent: Descent) -> None:
+    """Pass the gradient on to the features' rows, and clear it."""
+    gradient, square, step = descent.gradient, np.float32(0), np.float32(learner.counters[0])
+    for unit in range(UNITS):
+        square += gradient[unit] * gradient[unit]
+    for key in keys:
+        row = row_after_mistake(learner, key)
+        if row:
+            descent.squares[row] += square
+            rate, first = np.float32(descent.rate / np.sqrt(descent.squares[row])), np.uint64(row * UNITS)
+            for unit in range(UNITS):
+                nudge(learner.weights, learner.lagged, first + np.uint64(unit), rate * gradient[unit], step)
+    for unit in range(UNITS):
+        gradient[unit] = 0
