@@ -12,21 +12,20 @@ from playwright.sync_api import sync_playwright
 
 from coref_nb.analysis import analyze, html_report
 from coref_nb.annotation import annotate
-from coref_nb.formats import read
 from coref_nb.model import load_model
 from coref_nb.resolution.prediction import predict
+from coref_nb.sample import SAMPLE_PATH, read_sample
 
 ROOT = Path(__file__).parents[1]
-SAMPLE = ROOT / "coref_nb" / "data" / "sample.conllu"
 
 
 def main() -> None:
-    key = read(SAMPLE)
+    key = read_sample()
     analysis = analyze(key, {"Prediction": predict(annotate(key), load_model())})
     ((with_most_errors, _),) = Counter(analysis.errors["document"].to_pylist()).most_common(1)
     with TemporaryDirectory() as folder, sync_playwright() as driver:
         report = Path(folder, "report.html")
-        report.write_text(html_report(analysis, SAMPLE.name), encoding="utf-8")
+        report.write_text(html_report(analysis, SAMPLE_PATH.name), encoding="utf-8")
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_viewport_size({"width": 1400, "height": 720})
         page.goto(f"{report.as_uri()}#view=documents&document={key.names.index(with_most_errors)}")

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from command_line import ROOT, run
-from coref_nb import InputError, read
+from command_line import run
+from coref_nb import InputError
 from coref_nb.analysis import analyze
 from coref_nb.corpus_tools import from_sentences
+from coref_nb.sample import read_sample
 from scoring_reference import conll_text, random_entities
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.errors.InputWarning")
-SAMPLE = ROOT / "coref_nb" / "data" / "sample.conllu"
 STORY = [
     sentence.split()
     for sentence in (
@@ -107,7 +107,7 @@ def test_a_response_longer_than_the_key_is_analysed():
 
 
 def test_a_perfect_response_has_no_errors_and_systems_are_told_apart():
-    sample = read(SAMPLE)
+    sample = read_sample()
     analysis = analyze(sample, [sample, sample])
     assert [system.name for system in analysis.systems] == ["response 1", "response 2"]
     assert len(analysis.errors) == 0
