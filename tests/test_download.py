@@ -7,8 +7,8 @@ from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from command_line import run
 
+from command_line import run
 from coref_nb import InputError, downloading, read
 from coref_nb.downloading import PublishedFile, download, published_files
 

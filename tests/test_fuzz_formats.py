@@ -13,12 +13,12 @@ import re
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from format_examples import FORMATS, GAP, TEXTS, random_corpus, saved
 
 from coref_nb import InputError, formats
 from coref_nb.corpus_tools import concatenate
 from coref_nb.formats.invariants import check_corpus
 from coref_nb.formats.parquet_schema import SCHEMA
+from format_examples import FORMATS, GAP, TEXTS, random_corpus, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.InputWarning")
 

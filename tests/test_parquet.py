@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from format_examples import CONLL, CONLLU, content, saved, with_mentions, written
 
 from coref_nb import InputError, formats, read, write
 from coref_nb.corpus_tools import concatenate, from_sentences
 from coref_nb.formats.parquet_schema import SCHEMA, VERSION_KEY
+from format_examples import CONLL, CONLLU, content, saved, with_mentions, written
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

@@ -3,11 +3,11 @@ import io
 import re
 
 import pytest
-from format_examples import CONLL, CONLLU, GAP, JSONLINES, TEXTS, content, entities, saved
 
 from coref_nb import InputError, InputWarning, formats, read
 from coref_nb.corpus import Layer
 from coref_nb.formats import limits
+from format_examples import CONLL, CONLLU, GAP, JSONLINES, TEXTS, content, entities, saved
 
 BLANK = "\t_"
 
@@ -129,6 +129,12 @@ def test_gap(tmp_path, disguise):
     assert (examples.a_coref.tolist(), examples.b_coref.tolist()) == ([True, False], [False, True])
 
 
+def test_gap_columns_are_found_by_name(tmp_path):
+    backwards = "\n".join("\t".join(line.split("\t")[::-1]) for line in GAP.splitlines())
+    examples = formats.read_gap(saved(tmp_path, backwards.replace("\tText", "\t text ").replace("\t23", "\t23.0")))
+    assert (examples.ids, examples.pronoun.tolist()) == (("x-1", "x-2"), [[23, 26], [23, 26]])
+
+
 def test_a_gap_offset_must_point_at_its_word(tmp_path):
     with pytest.raises(InputError, match=r"input:3: B 'Raj' is not at offset '9'"):
         formats.read_gap(saved(tmp_path, GAP.replace("Raj\t8", "Raj\t9")))
@@ -142,6 +148,11 @@ def test_folders_patterns_and_lists(tmp_path):
     assert read([tmp_path / "**" / "*.jsonl", tmp_path / "a.conllu"]).names == ("one", "two", "first", "second")
     with pytest.raises(InputError, match="no such file"):
         read(tmp_path / "*.conll")
+
+
+def test_an_empty_corpus_file_is_read_with_a_warning(tmp_path):
+    with pytest.warns(InputWarning, match="holds no documents"):
+        assert len(read(saved(tmp_path, "", "empty.conllu"))) == 0
 
 
 def test_one_bad_document_of_a_stream_can_be_set_aside():
@@ -175,11 +186,12 @@ def test_one_bad_document_of_a_stream_can_be_set_aside():
         (JSONLINES.replace('"fell"', "7"), "2: words and speakers must be strings"),
         (JSONLINES + "[" * 100_000, "3: the JSON is nested too deeply"),
         ("Ida left. She ran.", "1: this looks like plain text"),
+        (f"[{JSONLINES}]", "1: this is a JSON array"),
         (GAP, " this is a GAP file"),
         (b"PK\x03\x04", " this file is a zip archive"),
         ("", " the file is empty"),
     ],
-    ids=range(22),
+    ids=range(23),
 )
 def test_a_fault_is_named_with_its_file_and_line(tmp_path, text, message):
     with pytest.raises(InputError, match=f"input:{message}"):

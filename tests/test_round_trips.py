@@ -2,10 +2,10 @@ import re
 from dataclasses import replace
 
 import pytest
-from format_examples import FORMATS, TEXTS, content, entities, random_corpus, saved, with_mentions, written
 
 from coref_nb import formats, read
 from coref_nb.corpus_tools import concatenate, select
+from format_examples import FORMATS, TEXTS, content, entities, random_corpus, saved, with_mentions, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.InputWarning")
 

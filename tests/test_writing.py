@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 import udapi
-from command_line import run
-from format_examples import CONLL, CONLLU, GAP, JSONLINES, content, entities, saved, with_mentions, written
 
+from command_line import run
 from coref_nb import InputError, convert, read, write
 from coref_nb.corpus_tools import concatenate, from_sentences
+from format_examples import CONLL, CONLLU, GAP, JSONLINES, content, entities, saved, with_mentions, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.InputWarning")
 

@@ -54,7 +54,7 @@ _CONLLU_ID = re.compile(rb"[0-9]+([-.][0-9]+)?")
 _COREFERENCE = re.compile(rb"[-_]|[(|)\w-]*(\([\w-]*[0-9]|[0-9]\))[(|)\w-]{0,200}")
 _JSON_OBJECT = re.compile(rb'\s*\{\s*["}]')
 _SENTENCES = re.compile(rb'"sentences"\s*:\s*\[\s*[\[\]]')
-_GAP_HEADER = re.compile(rb'"?ID"?[\t,;]"?Text"?[\t,;]"?Pronoun"?[\t,;]', re.IGNORECASE)
+_GAP_COLUMNS = {b"text", b"pronoun", b"a", b"b"}
 
 
 def format_of_name(path: StrPath) -> Format | None:
@@ -88,7 +88,7 @@ def detect(head: bytes, name: str, complete: bool = True) -> Format | None:
         return Format.CONLL
     if not rows and not complete:
         return None
-    if rows and _GAP_HEADER.match(rows[0]):
+    if rows and _GAP_COLUMNS <= {cell.strip(b' "') for cell in re.split(rb"[\t,;]", rows[0][:1000].lower())}:
         return Format.GAP
     fields = [row.split() for row in rows]
     if any(map(_CONLLU_COMMENT.match, comments)) or (fields and _is_conllu(fields[0], rows[0])):

@@ -96,7 +96,7 @@ def _unquoted(cell: str) -> str:
 
 
 def _span(row: dict[str, str], name: str) -> tuple[int, int]:
-    words, offset = row[name].strip(), row[f"{name}-offset"].strip()
+    words, offset = row[name].strip(), row[f"{name}-offset"].strip().removesuffix(".0")
     if not (offset.isdecimal() and len(offset) < 10 and words and row["Text"].startswith(words, int(offset))):
         raise InputError(f"{name} {words[:40]!r} is not at offset {offset[:20]!r} of the text; count characters from 0")
     return int(offset), int(offset) + len(words)

@@ -1,12 +1,13 @@
 """Reading corpora: whole, or in batches that are cheap to cut and can be parsed on any thread."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from coref_nb.corpus import Corpus, Source
 from coref_nb.corpus_tools import concatenate
-from coref_nb.errors import InputError
+from coref_nb.errors import InputError, warn
 from coref_nb.formats.conll_reader import parse_conll, parse_conll_coreference
 from coref_nb.formats.conllu_reader import parse_conllu
 from coref_nb.formats.detection import Format
@@ -17,6 +18,7 @@ from coref_nb.formats.streams import Input, Paths, check_utf8, expand, open_inpu
 
 BATCH_BYTES = 4 << 20
 _PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu, Format.JSONLINES: parse_jsonlines}
+_NAME = re.compile(rb'begin\s+document[ \t]*\(?([^)\n]*)|newdoc[ \t]+id[ \t]*=(.*)|"doc_key"\s*:\s*"([^"]*)')
 _CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences', or a Parquet corpus"
 
 
@@ -76,6 +78,14 @@ class _TextBatch:
         return self.documents[-1][0]
 
 
+def first_name(batch: Batch) -> str | None:
+    """The name of a batch's first document, found without parsing it, since it may be the one at fault."""
+    if not isinstance(batch, _TextBatch):
+        return vars(batch)["table"]["name"][0].as_py()
+    found = _NAME.search(batch.documents[0][1].text)
+    return found[found.lastindex or 0].decode(errors="replace").strip() if found else None
+
+
 def parse_for_scoring(batch: Batch, with_syntax: bool) -> Corpus:
     """Parse without warning of repeated spans, which the scorer explains, and if allowed, without CoNLL's syntax."""
     if not isinstance(batch, _TextBatch):
@@ -103,6 +113,8 @@ def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool
             documents, size, done = [], 0, done + len(documents)
     if documents:
         yield _TextBatch(source.name, source.format, done, tuple(documents))
+    elif not done:
+        warn(f"{source.name}: the file holds no documents")
 
 
 def _not_a_corpus(source: Input) -> InputError:
@@ -110,6 +122,8 @@ def _not_a_corpus(source: Input) -> InputError:
         return InputError("this is a GAP file, which has no tokens; make a corpus of it with `convert`", source.name)
     if not source.head.strip():
         return InputError(f"the file is empty; give {_CORPUS_FORMATS}", source.name)
+    if source.head.lstrip().startswith(b"[") and b'"sentences"' in source.head:
+        return InputError("this is a JSON array; write each document as one object on one line", source.name, 1)
     found = "plain text" if source.format == Format.TEXT else "a table of other records"
     line = None if source.format == Format.PARQUET_ROWS else 1
     return InputError(f"this looks like {found}, not a corpus; give {_CORPUS_FORMATS}", source.name, line)
