@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:  # The same names as `_EXPORTS`, for type checkers and editors.
     from coref_nb.analysis import analyze as analyze
     from coref_nb.analysis import html_report as html_report
+    from coref_nb.bulk.arrow_batches import resolve_batch as resolve_batch
+    from coref_nb.bulk.arrow_batches import resolve_batches as resolve_batches
+    from coref_nb.bulk.run import run_bulk as run_bulk
     from coref_nb.config import Config as Config
     from coref_nb.conversion import convert as convert
     from coref_nb.corpus import Corpus as Corpus
@@ -31,6 +34,9 @@ if TYPE_CHECKING:  # The same names as `_EXPORTS`, for type checkers and editors
 
 # Each public name and its module. They are imported on first use, so that the command line starts quickly.
 _EXPORTS = {
+    "run_bulk": "coref_nb.bulk.run",
+    "resolve_batch": "coref_nb.bulk.arrow_batches",
+    "resolve_batches": "coref_nb.bulk.arrow_batches",
     "load": "coref_nb.text.resolver",
     "Resolver": "coref_nb.text.resolver",
     "Result": "coref_nb.text.results",

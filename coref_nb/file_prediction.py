@@ -15,7 +15,7 @@ from coref_nb.formats import Batch, Format
 from coref_nb.output import StrPath
 from coref_nb.parallel import in_batches, ordered_map
 from coref_nb.rows import writing
-from coref_nb.rows.cutting import BATCH_BYTES, RowBatch, format_to_read, row_batches, text_batch
+from coref_nb.rows.cutting import BATCH_BYTES, RowBatch, format_to_read, mixed_inputs, row_batches, text_batch
 from coref_nb.rows.parsing import Rows, parse_rows
 from coref_nb.rows.resolving import ResolvedRows
 from coref_nb.rows.writing import Sink
@@ -27,10 +27,6 @@ _EXTENSIONS = {"txt": "text", "json": "jsonl", "ndjson": "jsonl", "htm": "html"}
     name: name for name in (*_CORPUS_TARGETS, "jsonl", "csv", "tsv", "parquet", "html")
 }
 _SAME_AS_INPUT = {Format.JSON_ROWS: "jsonl", Format.CSV_ROWS: "csv", Format.PARQUET_ROWS: "parquet", Format.GAP: "tsv"}
-
-
-def mixed_inputs(file: str) -> InputError:
-    return InputError("raw text and tokenised corpora cannot go into one output; give them in separate runs", file)
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ class FilePrediction:
     def run(self, files: Sequence[str], texts: Sequence[str] = ()) -> None:
         """Write the predictions for `texts`, then for the files."""
         read: list[Format] = [Format.TEXT] * bool(texts)  # the format of each file opened so far
-        batches = itertools.chain(map(text_batch, texts), self._batches(files, read))
+        batches: Iterator[Any] = itertools.chain(map(text_batch, texts), self._batches(files, read))
         first = list(itertools.islice(batches, 1))
         batches, target = itertools.chain(first, batches), self._target(read[0], "" if texts else files[0])
         if read[0].is_corpus:

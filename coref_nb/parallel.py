@@ -28,16 +28,21 @@ def ordered_map(function: Callable[[Item], Outcome], items: Iterable[Item], thre
         yield from map(function, items)
         return
     pool = ThreadPoolExecutor(workers)
-    pending: deque[Future[Outcome]] = deque()
     try:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from in_order((pool.submit(function, item) for item in items), ahead=2 * workers)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_order(futures: Iterable[Future[Outcome]], ahead: int) -> Iterator[Outcome]:
+    """The results of lazily submitted work, with no more than `ahead` further futures pending."""
+    pending: deque[Future[Outcome]] = deque()
+    for future in futures:
+        pending.append(future)
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
 
 
 def in_batches(items: Iterable[Item], size_of: Callable[[Item], float], size: float) -> Iterator[list[Item]]:

@@ -69,7 +69,8 @@ class CorefComponent:
                 del doc.spans[key]
             clusters = result.get_clusters(as_strings=False)
             for number, cluster in enumerate(clusters, 1):
-                doc.spans[f"{self._span_prefix}_{number}"] = [doc.char_span(start, end) for start, end in cluster]
+                spans = (doc.char_span(start, end, alignment_mode="expand") for start, end in cluster)
+                doc.spans[f"{self._span_prefix}_{number}"] = list(filter(None, spans))
             doc._.coref_clusters, doc._.resolved_text = clusters, result.resolved_text
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:

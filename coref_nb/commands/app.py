@@ -9,6 +9,7 @@ from typing import Any
 import typer
 
 from coref_nb.commands.analyze import analyze
+from coref_nb.commands.bulk import bulk
 from coref_nb.commands.console import announce_compilation, note
 from coref_nb.commands.convert import convert
 from coref_nb.commands.download import download
@@ -21,6 +22,7 @@ from coref_nb.errors import InputError, InputWarning
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(train)
 app.command()(predict)
+app.command()(bulk)
 app.command()(score)
 app.command()(scorer)
 app.command()(analyze)

@@ -4,7 +4,7 @@ import csv
 import io
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from coref_nb.errors import InputError
@@ -28,11 +28,15 @@ class RowBatch:
     first_row: int  # from 0
     size: int  # about its bytes
     text_column: str
-    content: Any  # an Arrow table; or per row, its line number and its bytes, cells or fields
+    content: Any  # an Arrow table; or per row, its line number and its bytes, cells, fields or error
     header: tuple[str, ...] = ()  # of a CSV file
 
     def __len__(self) -> int:
         return len(self.content)
+
+    def split(self) -> list["RowBatch"]:
+        """A batch for each row."""
+        return [replace(self, first_row=self.first_row + n, content=self.content[n : n + 1]) for n in range(len(self))]
 
 
 def format_to_read(source: Input, text_column: str | None) -> Format:
@@ -49,13 +53,18 @@ def format_to_read(source: Input, text_column: str | None) -> Format:
     return Format.CSV_ROWS if text_column and named != Format.TEXT else Format.TEXT
 
 
+def mixed_inputs(file: str) -> InputError:
+    return InputError("raw text and tokenised corpora cannot go into one output; give them in separate runs", file)
+
+
 def text_batch(text: str) -> RowBatch:
     """A text that came from no file."""
     return RowBatch("", Format.TEXT, 0, len(text), TEXT, [(None, {TEXT: text})])
 
 
 def row_batches(source: Input, text_column: str | None, batch_bytes: int = BATCH_BYTES) -> Iterator[RowBatch]:
-    format, column, header = format_to_read(source, text_column), text_column or TEXT, ()
+    format, column = format_to_read(source, text_column), text_column or TEXT
+    header: tuple[str, ...] = ()
     rows: Iterable[tuple[int | None, Any]]
     if format == Format.PARQUET_ROWS:
         from coref_nb.rows.parquet_rows import table_slices  # Importing Arrow would slow the other formats.
@@ -74,15 +83,25 @@ def row_batches(source: Input, text_column: str | None, batch_bytes: int = BATCH
     else:
         rows = [(None, _whole_file(source))]
     done = 0
-    for batch in in_batches(rows, _size_of, batch_bytes):
+    for batch in in_batches(_until_error(rows), _size_of, batch_bytes):
         yield RowBatch(source.name, format, done, sum(map(_size_of, batch)), column, batch, header)
         done += len(batch)
+
+
+def _until_error(rows: Iterable[tuple[int | None, Any]]) -> Iterator[tuple[int | None, Any]]:
+    """A file that breaks off keeps its earlier rows, and has the error as its last."""
+    try:
+        yield from rows
+    except InputError as error:
+        yield error.line, error
 
 
 def _size_of(row: tuple[int | None, Any]) -> int:
     content = row[1]
     if isinstance(content, bytes):
         return ROW_BYTES + len(content)
+    if isinstance(content, InputError):
+        return ROW_BYTES
     return ROW_BYTES + sum(len(str(cell)) for cell in (content.values() if isinstance(content, dict) else content))
 
 
@@ -101,7 +120,7 @@ def _gap_rows(source: Input, column: str) -> Iterator[tuple[None, dict[str, Any]
         yield None, {"id": name, column: text, **spans}
 
 
-def _csv_rows(source: Input, column: str) -> tuple[tuple[str, ...], str, Iterator[tuple[int, list[str]]]]:
+def _csv_rows(source: Input, column: str) -> tuple[tuple[str, ...], str, Iterator[tuple[int, Any]]]:
     """The header, its spelling of the text column, and the rows after it."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
     # Invalid bytes are kept for now, so that they spoil only their own row.
@@ -126,7 +145,7 @@ def _distinct(header: list[str]) -> tuple[str, ...]:
 
 def _csv_records(
     lines: Iterable[str], delimiter: str, spaced: bool, header_line: int, name: str
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[tuple[int, list[str] | InputError]]:
     # Tab-separated files often use no quoting, and then a text may begin with a quotation mark.
     consumed: list[str] = []
     reader = csv.reader(_noting(lines, consumed), delimiter=delimiter, skipinitialspace=spaced, strict=True)
@@ -137,7 +156,9 @@ def _csv_records(
         except csv.Error as error:
             if delimiter != "\t" or len(consumed) != 1:
                 cure = "put a field that holds a quotation mark in quotes, and double the marks inside it"
-                raise InputError(f"malformed CSV ({error}); {cure}", name, line) from None
+                yield line, InputError(f"malformed CSV ({error}) in {len(consumed):,} line(s); {cure}", name, line)
+                consumed.clear()
+                continue
             cells = consumed[0].rstrip("\r\n").split("\t")
         consumed.clear()
         if cells is None:

@@ -19,16 +19,16 @@ _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Failure(NamedTuple):
-    """A document, or with no `row` the rest of a file, that could not be resolved."""
+    """A document that could not be resolved, or a file that could not be read from this row on."""
 
     file: str
-    row: int | None  # from 0
+    row: int  # from 0
     line: int | None  # from 1
     id: str | None
     cause: str
 
     def to_error(self) -> InputError:
-        place = f"row {self.row + 1}: " if self.line is None and self.row is not None and self.id != self.file else ""
+        place = f"row {self.row + 1}: " if self.line is None and self.file.lower().endswith(".parquet") else ""
         return InputError(place + self.cause, self.file or None, self.line)
 
 
@@ -71,6 +71,8 @@ def _add_records(rows: Rows, batch: RowBatch) -> None:
     for number, (line, content) in enumerate(batch.content, batch.first_row):
         record: Record = {"id": batch.file} if batch.format == Format.TEXT else {}
         try:
+            if isinstance(content, InputError):
+                raise content
             record = content if isinstance(content, dict) else _PARSERS[batch.format](content, batch)
             rows.texts.append(_text_of(record, batch.text_column))
         except InputError as error:

@@ -21,7 +21,6 @@ from coref_nb.text import display
 from coref_nb.text.gap_answers import gap_answers
 from coref_nb.text.results import Result
 
-_ROW_GROUP_BYTES = 16 << 20
 _to_json = json.JSONEncoder(ensure_ascii=False, default=jsonable).encode
 
 
@@ -121,24 +120,10 @@ def csv_sink(path: StrPath, delimiter: str, sample: Rows, resolve: bool, open_en
 
 @contextlib.contextmanager
 def parquet_sink(path: StrPath, sample: Rows, resolve: bool, open_ended: bool) -> Iterator[Sink]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
+    from coref_nb.rows.parquet_rows import RowGroupWriter  # Importing Arrow would slow the other formats.
     from coref_nb.rows.schema import inferred_schema, joined_schema, result_fields
 
     schema = joined_schema(map(inferred_schema, sample.parts), result_fields(resolve), open_ended)
-    pending: list[pa.Table] = []
-
-    def flush() -> None:
-        if pending:
-            writer.write_table(pa.concat_tables(pending))
-        pending.clear()
-
-    def append(table: pa.Table) -> None:
-        pending.append(table)
-        if sum(piece.nbytes for piece in pending) >= _ROW_GROUP_BYTES:
-            flush()
-
-    with open_output(path) as file, pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        yield Sink(lambda resolved: resolved.table(schema), append)
-        flush()
+    with open_output(path) as file, RowGroupWriter(file, schema) as writer:
+        yield Sink(lambda resolved: resolved.table(schema), writer.append)
+        writer.flush()

@@ -18,9 +18,10 @@ MENTION_RECORD = np.dtype(
     [(name, "i4") for name in ("start", "end", "token_start", "token_end", "head_start", "head_end", "sentence")]
     + [("cluster", "i4"), ("antecedent", "i4"), ("confidence", "f4"), ("kind", "u1"), ("word_class", "u1")]
     + [("name_end", "i4")]  # the end of the part that can stand for a pronoun: no apposition, clause or 's
+    + [("core_end", "i4")]  # the same without a trailing phrase, to take 's
     + [("verb_start", "i4"), ("verb_end", "i4")]  # the verb that agrees with a pronoun, or is contracted onto it
     + [("perfect", "?"), ("more_verbs", "?")]  # that verb's 's or 'd is "has" or "had"; other verbs agree too
-    + [(name, "?") for name in ("possessive", "reflexive", "plural", "opens_sentence")]
+    + [(name, "?") for name in ("possessive", "reflexive", "plural", "counted", "opens_sentence")]
     + [("common_start", "?")]  # the first word owes any capital to its position
 )
 
@@ -118,6 +119,10 @@ def _add_names(table: Array, located: LocatedCorpus, tokens: _Tokens, head: Arra
     stop = np.where(hanging | (stop - start > _LONG_NAME_TOKENS), np.minimum(stop, modifier_start), stop)
     stop -= tokens.tagged(stop - 1, "POS") & (stop - 1 > start)
     table["name_end"] = located.char_end[stop - 1]
+    table["core_end"] = located.char_end[
+        np.where(table["kind"] == Kind.NOUN, np.minimum(stop, modifier_start), stop) - 1
+    ]
+    table["counted"] = tokens.tagged(start, "CD") & tokens.tagged(head, "NN NNS") & ~coordinated
 
     last_of_name = np.minimum(tokens.following(head, ~tokens.tagged(tokens.all, _PROPER)), stop) - 1
     noun = np.where(tokens.tagged(head, _PROPER), last_of_name, head)

@@ -50,7 +50,7 @@ def edits_of(text: str, table: Array, replace: Replace, choices: Choices | None 
 
 
 def edited(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
-    pieces = []
+    pieces: list[str] = []
     for edit in edits:
         pieces += (text[start : edit.start], edit.text)
         start = edit.end
@@ -88,6 +88,7 @@ class _Name(NamedTuple):
     """The words that stand for a cluster, as they read in mid-sentence, and where they were taken from."""
 
     words: str
+    core: str
     plural: bool | None = None  # None: as the replaced pronoun has it
     start: int = 0
     end: int = 0
@@ -114,31 +115,35 @@ class _Rewriter:
         return edits
 
     def _name(self, cluster: int, naming: tuple[int, ...]) -> _Name:
-        if cluster in self.names:
-            return self.names[cluster]
         choice = self.choices[cluster]
         if isinstance(choice, str):
-            return _Name(choice)
-        record = self.table[choice]
-        start, end = int(record["start"]), int(record["name_end"])
-        inner = self.edits_between(start, end, (*naming, cluster))
+            return _Name(choice, choice)
+        if cluster not in self.names:
+            record = self.table[choice]
+            start, end, core_end = (int(record[field]) for field in ("start", "name_end", "core_end"))
+            words = self._words(record, end, (*naming, cluster))
+            core = words if core_end == end else self._words(record, core_end, (*naming, cluster))
+            self.names[cluster] = _Name(words, core, bool(record["plural"]), start, end)
+        return self.names[cluster]
+
+    def _words(self, record: Array, end: int, naming: tuple[int, ...]) -> str:
+        start = int(record["start"])
+        inner = self.edits_between(start, end, naming)
+        if sum(len(edit.text) for edit in inner) > _MAX_NAME_CHARACTERS:
+            inner = []
         words = " ".join(edited(self.text, inner, start, end).split())
         if inner and inner[0].start == start:  # "His boat": the capital now depends on what replaced "His".
-            first = self._name(inner[0].cluster, (*naming, cluster)).words
-            words = first[:1] + words[1:]
+            words = self._name(inner[0].cluster, naming).words[:1] + words[1:]
         elif record["common_start"]:
             words = wording.mid_sentence(words)
-        name = _Name(wording.definite(words), bool(record["plural"]), start, end)
-        if len(name.words) <= _MAX_NAME_CHARACTERS:
-            return self.names.setdefault(cluster, name)
-        return self.names.setdefault(cluster, name._replace(words=self.text[start:end]))
+        return wording.definite(words, bool(record["counted"]))
 
     def _edits_for(self, target: _Target, name: _Name) -> list[Edit]:
         if target.start < name.end and name.start < target.end:
             return []
         original = self.text[target.start : target.end]
         plural = target.word_class in (WordClass.WE, WordClass.THEY) if name.plural is None else name.plural
-        words = wording.possessive(name.words, plural, self.apostrophe) if target.possessive else name.words
+        words = wording.possessive(name.core, plural, self.apostrophe) if target.possessive else name.words
         if target.opens_sentence and original[:1].isupper():
             words = wording.capitalised(words)
         edits = [] if words == original else [Edit(target.start, target.end, words, target.cluster)]

@@ -20,8 +20,10 @@ def capitalised(name: str) -> str:
     return name[:1].upper() + name[1:] if name.partition(" ")[0].islower() else name
 
 
-def definite(name: str) -> str:
-    """What was introduced as "a boat" is "the boat" from then on."""
+def definite(name: str, counted: bool) -> str:
+    """What was introduced as "a boat" or "two boats" is "the boat" or "the two boats" from then on."""
+    if counted:
+        return f"the {name}"
     article = _INDEFINITE_ARTICLE.match(name)
     return name if article is None or not name[0].islower() else f"the {name[article.end() :]}"
 

@@ -1,0 +1,73 @@
+"""`bulk`."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from coref_nb.commands import resolver_options as options
+from coref_nb.commands.console import Threads, note, progress_bar
+
+SOME_DOCUMENTS_FAILED = 3
+
+
+def bulk(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Files, folders, patterns, or URIs such as s3://bucket/key.")
+    ],
+    out: Annotated[str, typer.Option(metavar="FOLDER", help="A new or empty folder, or that of a run to resume.")],
+    model: options.ModelFile = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
+    annotator: options.Annotator = None,
+    resolve: options.Resolve = False,
+    replace: options.Replace = options.ReplaceChoice.THIRD_PERSON,
+    threshold: options.Threshold = 0.0,
+    singletons: options.Singletons = None,
+    text_column: options.TextColumn = None,
+    features: options.Features = None,
+    shard_size: Annotated[
+        float | None,
+        typer.Option(metavar="MB", min=0.001, help="Text per shard. [default: 1 to 64, by the size of the input]"),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+    threads: Threads = None,
+) -> None:
+    """Resolve a large corpus into a folder of Parquet files. If it stops, the same command resumes it.
+
+    The exit status is 3 if any document went to the folder's table of errors.
+    """
+    from coref_nb.bulk.folder import ERRORS
+    from coref_nb.bulk.run import Progress, run_bulk
+    from coref_nb.text.resolver import load
+
+    resolver = load(
+        model, annotator=annotator, threshold=threshold, singletons=singletons, replace=replace.value, features=features
+    )
+    with progress_bar("Resolving") as update:
+
+        def show(now: Progress) -> None:
+            failed = f", {now.failures:,} failed" if now.failures else ""
+            status = f"{now.documents:,} documents{failed}, {now.tokens_per_second:,.0f} tokens/s"
+            update(now.bytes_read, now.total_bytes, status)
+
+        summary = run_bulk(
+            inputs,
+            out,
+            resolver,
+            resolve=resolve,
+            text_column=text_column,
+            shard_bytes=None if shard_size is None else round(shard_size * 1e6),
+            scheduler=scheduler,
+            threads=threads,
+            progress=show,
+        )
+    if as_json:
+        print(json.dumps(asdict(summary)))
+    else:
+        earlier = f" ({summary.reused_shards:,} from an earlier run)" if summary.reused_shards else ""
+        print(f"documents: {summary.documents:,}  failed: {summary.failures:,}  tokens: {summary.tokens:,}")
+        print(f"shards in {out}: {summary.shards:,}{earlier}")
+    if summary.failures:
+        note(f"warning: {summary.failures:,} of the documents failed; the causes are in {out.rstrip('/')}/{ERRORS}")
+        raise typer.Exit(SOME_DOCUMENTS_FAILED)
