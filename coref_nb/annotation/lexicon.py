@@ -28,13 +28,13 @@ _WORDS = {
         after before because since in on at for with by from to some many most all both each no not one do does did
         is are was were later today yesterday please""",
     # `"Why?" Omar asked.` is one sentence.
-    tokeniser.SAYING: "said says asked asks cried replied answered shouted whispered exclaimed called yelled demanded",
+    tokeniser.SAYING: "said says asked asks cried replied answered shouted whispered exclaimed called demanded",
     # A line that ends with one of these is no heading.
     tokeniser.UNFINISHED: """the a an of to in on at by for from with into and or but that as than is are was were has
         have had my your his its our their""",
 }
-_FUSED = """can|not gon|na wan|na got|ta lem|me gim|me out|ta kind|a do|nt does|nt did|nt is|nt was|nt are|nt were|nt ca|nt
-    could|nt would|nt should|nt have|nt has|nt i|m i|ve you|re they|re that|s"""
+_FUSED = """can|not gon|na wan|na got|ta lem|me gim|me out|ta kind|a do|nt does|nt did|nt is|nt was|nt are|nt were|nt
+    ca|nt could|nt would|nt should|nt have|nt has|nt i|m i|ve you|re they|re that|s"""
 
 
 @functools.cache

@@ -16,7 +16,7 @@ from coref_nb.ragged import any_in_group, offsets_of, owners, pair_keys, run_sta
 from coref_nb.strings import Strings
 
 _TEXTS = ("ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE")
-_NUMBERS = ("HEAD", "SENT_START", "ENT_IOB", "IDX", "LENGTH", "IS_SPACE", "SPACY")
+_NUMBERS = ("HEAD", "SENT_START", "ENT_IOB", "IDX", "LENGTH", "SPACY")
 _INSIDE, _BEGIN = 1, 3
 
 
@@ -26,8 +26,8 @@ def corpus_of_docs(docs: Iterable[Any], keep_spaces: bool = False) -> tuple[Corp
     Dependencies are converted to UD. Tokens that are only white space are left out, unless `keep_spaces`. Paragraphs,
     and the sentences of a Doc that has none, come from the built-in splitter.
     """
-    strings, texts, doc_tokens, columns = _read(docs)
-    kept = np.ones(doc_tokens[-1], np.bool_) if keep_spaces else columns["IS_SPACE"] == 0
+    spellings, texts, doc_tokens, columns = _read(docs)
+    kept = np.array([keep_spaces or not text.isspace() for text in spellings])[columns["ORTH"]]
     document_tokens = offsets_of(kept)[doc_tokens]
     document, char_start = owners(document_tokens), columns["IDX"][kept]
     char_end = char_start + columns["LENGTH"][kept]
@@ -47,7 +47,7 @@ def corpus_of_docs(docs: Iterable[Any], keep_spaces: bool = False) -> tuple[Corp
         present("TAG") * Layer.TAGS | present("DEP") * Layer.DEPENDENCIES | present("ENT_IOB") * Layer.NAMED_ENTITIES
     )
     corpus = Corpus(
-        strings=strings,
+        strings=Strings.of(spellings[1:]),
         names=("",) * len(texts),
         parts=np.zeros(len(texts), np.int32),
         layers=layers.astype(np.uint8),
@@ -61,8 +61,8 @@ def corpus_of_docs(docs: Iterable[Any], keep_spaces: bool = False) -> tuple[Corp
     return to_universal(corpus), char_start, char_end
 
 
-def _read(docs: Iterable[Any]) -> tuple[Strings, list[str], Array, dict[str, Array]]:
-    """The Docs' strings, texts, token offsets and attributes. No Doc is held on to."""
+def _read(docs: Iterable[Any]) -> tuple[list[str], list[str], Array, dict[str, Array]]:
+    """The Docs' distinct strings, texts, token offsets and attributes. No Doc is held on to."""
     ids, texts, tables = {"": 0}, [], [np.zeros((0, len(_TEXTS) + len(_NUMBERS)), np.int32)]
     for doc in docs:
         table = doc.to_array([*_TEXTS, *_NUMBERS]).reshape(len(doc), len(_TEXTS) + len(_NUMBERS))
@@ -72,7 +72,7 @@ def _read(docs: Iterable[Any]) -> tuple[Strings, list[str], Array, dict[str, Arr
         tables.append(table.astype(np.int32))
         texts.append(doc.text)
     columns = dict(zip((*_TEXTS, *_NUMBERS), np.concatenate(tables).T, strict=True))
-    return Strings.of(list(ids)[1:]), texts, offsets_of([len(table) for table in tables[1:]]), columns
+    return list(ids), texts, offsets_of([len(table) for table in tables[1:]]), columns
 
 
 def _breaks(texts: list[str], document: Array, char_start: Array) -> tuple[Array, Array]:

@@ -18,7 +18,7 @@ from coref_kernels.key_table import find
 ATOMS_PER_TEMPLATE = 4
 ROWS_AT_ONCE = 4
 _HALF = np.uint64(32)
-_NO_SCORE = -(1 << 40)
+_NO_SCORE = np.int64(-(1 << 40))
 
 
 class Classifier(NamedTuple):
@@ -82,7 +82,7 @@ def add_rows(weights: Array, rows: Array, sums: Array) -> None:
 
 
 @helper
-def _best(scores: Array, classes: int, allowed: int) -> int:
+def _best(scores: Array, classes: int, allowed: int) -> np.int64:
     """The first of the highest-scoring allowed classes."""
     best = _NO_SCORE
     for candidate in range(classes):
@@ -91,7 +91,7 @@ def _best(scores: Array, classes: int, allowed: int) -> int:
 
 
 @helper
-def _place_of(keys: Array, key: np.uint64) -> int:
+def _place_of(keys: Array, key: np.uint64) -> np.int64:
     place = np.int64(key >> _HALF) & (len(keys) - 1)
     while keys[place] != key and keys[place] != 0:
         place = (place + 1) & (len(keys) - 1)
@@ -122,7 +122,7 @@ def row_after_mistake(learner: Learner, key: np.uint64) -> int:
         rows[place] = counters[1]
         counters[1] += 1
     learner.updates[rows[place]] += 1
-    return np.int64(rows[place])
+    return rows[place]
 
 
 @helper

@@ -62,7 +62,7 @@ def find_boundaries(
 @helper
 def _recall(memory: Array, document: int, word: int) -> int:
     entry = memory[word % len(memory)]
-    return np.int64(entry.label) if entry.document == document and entry.word == word else 0
+    return entry.label if entry.document == document and entry.word == word else 0
 
 
 @helper

@@ -44,7 +44,7 @@ class Descent(NamedTuple):
 
 
 @helper
-def _dot(outputs: Array, output: int, hidden: Array) -> float:
+def _dot(outputs: Array, output: int, hidden: Array) -> np.float32:
     total = np.float32(0)
     for unit in range(UNITS):
         total += outputs[output, unit] * hidden[unit]
@@ -76,7 +76,7 @@ def activate(sheet: Sheet, classifier: Classifier, scratch: Scratch, hidden: Arr
 
 
 @helper
-def choose(layer: Layer, first: int, allowed: int) -> tuple[int, float]:
+def choose(layer: Layer, first: int, allowed: int) -> tuple[int, np.float32]:
     """The best of the `allowed` outputs, counted from `first`, and its score."""
     best, best_score, candidate = 0, np.float32(-np.inf), 0
     while allowed >> candidate:

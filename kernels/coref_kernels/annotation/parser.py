@@ -22,7 +22,7 @@ from coref_kernels.annotation.sheet import (
 )
 from coref_kernels.jit import Array, helper, kernel
 
-# The stack from its top, the buffer, the tokens beside s0 and before b0, the next noun and verb after b0, the last token.
+# The stack from its top, the buffer, the tokens beside s0 and before b0, the next noun and verb, and the last token.
 SLOTS = ("s0", "s1", "s2", "s3", "b0", "b1", "b2", "b3", "before", "after", "last", "noun", "verb", "end")
 MOVES = 3
 SHIFT, LEFT, RIGHT = range(MOVES)

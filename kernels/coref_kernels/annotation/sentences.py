@@ -1,5 +1,7 @@
 """Where sentences and paragraphs begin, judged from punctuation and from the layout of lines."""
 
+from typing import Any
+
 import numpy as np
 
 from coref_kernels.annotation.characters import (
@@ -96,9 +98,10 @@ def _ends_sentence(text: Array, starts: Array, ends: Array, entries: Array, firs
 
 @kernel
 def mark_sentences(text: Array, starts: Array, ends: Array, entries: Array, breaks: Array) -> None:
-    sentence = line = pause = previous_width = np.int64(0)
+    zero: Any = np.int64(0)  # A literal would compile each helper twice.
+    sentence = line = pause = previous_width = zero
     for token in range(1, len(starts)):
-        found, last = np.int64(breaks[token]), text[ends[token - 1] - 1]
+        found, last = breaks[token], text[ends[token - 1] - 1]
         ended = found == PARAGRAPH or _ends_sentence(text, starts, ends, entries, sentence, token)
         if found == LINE:
             line_end = token + 1
@@ -107,7 +110,7 @@ def mark_sentences(text: Array, starts: Array, ends: Array, entries: Array, brea
             widest = max(previous_width, ends[line_end - 1] - starts[token])
             unfinished = last == COMMA or last == HYPHEN or entries[token - 1] & (UNFINISHED | TITLE)
             if _ends_line_on_purpose(text, starts, ends, line, token, widest) and (ended or not unfinished):
-                found = np.int64(PARAGRAPH)
+                found = PARAGRAPH
         if breaks[token] != NOTHING:
             previous_width = ends[token - 1] - starts[line] if breaks[token] == LINE else 0
             line = token

@@ -33,7 +33,7 @@ class Sheet(NamedTuple):
 @helper
 def _character_kind(data: Array, position: int, start: int, stop: int) -> int:
     """`x`, `X` or `d` for a letter or digit, else the byte. Beyond Latin-1, a word's first letter counts as capital."""
-    byte = np.int64(data[position])
+    byte = data[position]
     if byte == 0xC3 and position + 1 < stop:
         return _CAPITAL if data[position + 1] < 0x9F else _SMALL
     if 0xC4 <= byte < 0xE0:

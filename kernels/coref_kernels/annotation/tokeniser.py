@@ -48,9 +48,9 @@ _TO_LOWER = 32
 
 
 @helper
-def look_up(text: Array, start: int, end: int, lexicon: KeyTable) -> int:
+def _look_up(text: Array, start: int, end: int, lexicon: KeyTable) -> np.int64:
     if end - start > _LONGEST_ENTRY:
-        return 0
+        return np.int64(0)
     return np.int64(find(lexicon.displacements, lexicon.slots, hash_folded(text, start, end)))
 
 
@@ -64,7 +64,7 @@ def _run_end(text: Array, at: int) -> int:
 @helper
 def _address_end(text: Array, start: int) -> int:
     """A web address runs to the next space, less the punctuation of the sentence around it."""
-    end, brackets = start, 0
+    end, brackets = start, np.int64(0)
     while not SETS[text[end]] & ENDS_ADDRESS:
         brackets += np.int64(text[end] == _OPEN) - np.int64(text[end] == _CLOSE)
         end += 1
@@ -113,7 +113,7 @@ def _keeps_dot(text: Array, start: int, piece: int, end: int, entry: int, lexico
     if end - start == 1 and SETS[text[start]] & UPPER and text[start] != _I:  # `J. Smith`, but `plan B. It failed`
         following += SETS[text[following]] & BLANK != 0
         word_end = _run_end(text, following)
-        starts_sentence = look_up(text, following, word_end, lexicon) & STARTER and text[word_end] != DOT
+        starts_sentence = _look_up(text, following, word_end, lexicon) & STARTER and text[word_end] != DOT
         return bool(SETS[text[following]] & UPPER and not starts_sentence)
     return bool(entry & ABBREVIATION or (entry & TITLE and (SETS[text[start]] & UPPER or not entry & BEFORE_NUMBER)))
 
@@ -121,9 +121,9 @@ def _keeps_dot(text: Array, start: int, piece: int, end: int, entry: int, lexico
 @helper
 def _word_end(text: Array, start: int, lexicon: KeyTable) -> int:
     piece, end = start, _run_end(text, start + 1)
-    entry = look_up(text, start, end, lexicon)
+    entry = _look_up(text, start, end, lexicon)
     if not SETS[text[end]] & BLANK:
-        if entry & SCHEME and not SETS[text[end + 1]] & BLANK and look_up(text, start, end + 1, lexicon) & SCHEME:
+        if entry & SCHEME and not SETS[text[end + 1]] & BLANK and _look_up(text, start, end + 1, lexicon) & SCHEME:
             return _address_end(text, start)
         mail_end = _mail_end(text, start)
         if mail_end:
@@ -133,7 +133,7 @@ def _word_end(text: Array, start: int, lexicon: KeyTable) -> int:
         if text[end] == APOSTROPHE:
             if text[end - 1] | _TO_LOWER == _N and text[end + 1] | _TO_LOWER == _T and next_end == end + 2:
                 return end - 1 if end - 1 > start else next_end
-            if look_up(text, end + 1, next_end, lexicon) & CLITIC:
+            if _look_up(text, end + 1, next_end, lexicon) & CLITIC:
                 break
         elif not _joins(text, piece, end, entry):
             break
@@ -148,7 +148,7 @@ def _symbol_end(text: Array, start: int, lexicon: KeyTable) -> int:
     character, end = text[start], start + 1
     if character == APOSTROPHE:
         clitic_end = _run_end(text, end)
-        if look_up(text, end, clitic_end, lexicon) & CLITIC:
+        if _look_up(text, end, clitic_end, lexicon) & CLITIC:
             return clitic_end
     if SETS[character] & EYES:
         mouth = end + (text[end] == HYPHEN)
@@ -182,6 +182,6 @@ def split_tokens(text: Array, at: int, lexicon: KeyTable, starts: Array, ends: A
         else:
             end = _symbol_end(text, at, lexicon)
         starts[count], ends[count] = at, end
-        entries[count] = look_up(text, at, end - (text[end - 1] == DOT), lexicon)
+        entries[count] = _look_up(text, at, end - (text[end - 1] == DOT), lexicon)
         count, at = count + 1, end
     return count
