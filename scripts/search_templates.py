@@ -12,8 +12,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from coref_kernels.comparison.thesis import THESIS
 from coref_kernels.decoding import Label, softmax
-from coref_kernels.hashing import mix
 from coref_kernels.jit import Array, kernel
 from coref_kernels.sieves import ROOT
 from coref_nb.annotation import annotate
@@ -24,83 +24,114 @@ from coref_nb.features.sets import DEFAULT_TEMPLATES_PATH, default_templates
 from coref_nb.features.templates import Template, Templates, is_root_only, spelled, template_of
 from coref_nb.formats import read
 from coref_nb.learning.cascade import Cascade, Lesson
-from coref_nb.ragged import owners
+from coref_nb.ragged import any_in_group, owners
 from coref_nb.resolution.stage_rules import is_available
 
 STAGES = ("spans", "links", "entities")
 FOLDS = Config().folds
-BUCKETS = 1 << 16
-RIDGE = 8.0
-LEAST_GRADIENT = 0.02
+BUCKETS = 1 << 14
+RIDGE = np.float32(12)
+LEAST_PROBABILITY = 0.008
+SHORTNESS = 0.92  # Of two conjunctions that gain alike, the shorter is the safer.
 LONGEST = 4
-UNUSED = ("sense", "previous_role", "next_role", "shared_roles", "head_edit_distance", "text_edit_distance")
+UNUSED = (".sense", "previous_role", "next_role")
+THESIS_ONLY = THESIS.names or ()  # A third family of pair features would cost more time than it gains.
 
 
 @kernel
-def held_out_gain(
-    values: Array, rows: Array, folds: Array, slopes: Array, bends: Array, buckets: Array, sums: Array, steps: Array
-) -> float:
-    """The gain of conjoining the given rows of `values`. `steps` gets each arc's held-out weight."""
+def fit_conjunction(values: Array, rows: Array, derivatives: Array, buckets: Array, sums: Array) -> None:
+    """Hash each arc's conjunction of `rows` to a bucket, and sum the derivatives of each bucket's arcs."""
     buckets[:] = 0
     for row in rows:
+        column = values[row]
         for arc in range(len(buckets)):
-            buckets[arc] = mix(buckets[arc] + np.uint64(values[row, arc]) + np.uint64(1))
-    mask = np.uint64(BUCKETS - 1)
-    for arc in range(len(buckets)):
-        sums[buckets[arc] & mask, folds[arc], 0] += slopes[arc]
-        sums[buckets[arc] & mask, folds[arc], 1] += bends[arc]
-    gain = 0.0
-    for arc in range(len(buckets)):
-        bucket = buckets[arc] & mask
-        slope, bend = -sums[bucket, folds[arc], 0], RIDGE - sums[bucket, folds[arc], 1]
-        for fold in range(FOLDS):
-            slope, bend = slope + sums[bucket, fold, 0], bend + sums[bucket, fold, 1]
-        steps[arc] = -slope / bend
-        gain -= steps[arc] * (slopes[arc] + steps[arc] * bends[arc] / 2)
+            state = np.uint32(np.uint32(buckets[arc] + column[arc] + np.uint32(1)) * np.uint32(0x9E3779B1))
+            buckets[arc] = state ^ (state >> np.uint32(16))
     sums[:] = 0
-    return gain
+    for arc in range(len(buckets)):
+        buckets[arc] &= BUCKETS - 1
+        for part in range(2 * FOLDS):
+            sums[buckets[arc], part] += derivatives[arc, part]
+
+
+@kernel
+def newton_weights(buckets: Array, sums: Array, folds: Array, fires: Array, weights: Array) -> None:
+    for arc in range(len(buckets)):
+        weights[arc] = -fires[arc] * sums[buckets[arc], folds[arc]] / (RIDGE + sums[buckets[arc], FOLDS + folds[arc]])
+
+
+@kernel
+def best_step(offsets: Array, probabilities: Array, slopes: Array, weights: Array) -> tuple[float, float]:
+    """How far to move the scores along `weights`, and the fall in loss, to second order."""
+    slope, bend = 0.0, 1e-9
+    for anaphor in range(len(offsets) - 1):
+        mean = 0.0
+        for arc in range(offsets[anaphor], offsets[anaphor + 1]):
+            slope += slopes[arc] * weights[arc]
+            mean += probabilities[arc] * weights[arc]
+            bend += probabilities[arc] * weights[arc] ** 2
+        bend -= mean**2
+    step = min(max(-slope / bend, 0.0), 1.5)
+    return step, -step * (slope + step * bend / 2)
 
 
 class Residuals:
-    """The arcs that one stage is unsure of or wrong about, with every basic feature."""
+    """The choices that one stage is unsure of, as each fold's model sees them, with every basic feature."""
 
-    def __init__(self, stage: str, lesson: Lesson, fold_of_document: Array) -> None:
-        self.graph, self.labels, self.scores = lesson.graph, lesson.labels, lesson.scores.copy()
-        self.scores[self.labels == Label.IGNORED] = -1e4
+    def __init__(self, lesson: Lesson, cascade: Cascade) -> None:
+        graph, offsets = lesson.graph, lesson.graph.arcs.offsets
+        plausible = (softmax(offsets, lesson.scores) > LEAST_PROBABILITY) & (lesson.labels != Label.IGNORED)
+        correct = plausible & (lesson.labels == Label.CORRECT)
+        is_open = any_in_group(correct, offsets) & any_in_group(plausible & ~correct, offsets)
+        arcs = np.flatnonzero(plausible & is_open[owners(offsets)])
+        folds = cascade.fitter.fold_of_document[graph.mentions["document"][graph.arcs.anaphor]].astype(np.uint8)
+        self.offsets, self.correct, self.folds = np.unique(np.searchsorted(arcs, offsets)), correct[arcs], folds[arcs]
+        self.scores = np.array([scores_without(lesson, cascade, folds == fold)[arcs] for fold in range(FOLDS)])
         catalogue = Catalogue()
-        self.features = sorted(n for n in catalogue.names if is_available(stage, n) and not n.endswith(UNUSED))
-        slopes, _ = self._derivatives()
-        self.arcs = np.flatnonzero(np.abs(slopes) > LEAST_GRADIENT)
+        usable = (name for name in catalogue.names if is_available(lesson.stage, name))
+        self.features = sorted(name for name in usable if name not in THESIS_ONLY and not name.endswith(UNUSED))
         templates = Templates([(name,) for name in self.features], catalogue)
-        basic = templates.basic_features(self.graph)
-        self.values = np.array([templates.values(basic, name, self.arcs) for name in self.features], np.uint32)
+        basic = templates.basic_features(graph)
+        self.values = np.array([templates.values(basic, name, arcs) for name in self.features], np.uint32)
         self.row = {name: row for row, name in enumerate(self.features)}
-        self.folds = fold_of_document[self.graph.mentions["document"][basic.anaphor[self.arcs]]].astype(np.uint8)
-        self.at_root = (basic.antecedent[self.arcs] == ROOT).astype(np.float32)
-        self.scratch = np.empty(len(self.arcs), np.uint64), np.zeros((BUCKETS, FOLDS, 2), np.float32)
-        self.steps = np.zeros(len(self.arcs), np.float32)
-        self._refresh()
+        self.fires = {True: (basic.antecedent[arcs] == ROOT).astype(np.float32), False: np.ones(len(arcs), np.float32)}
+        self.buckets, self.sums = np.empty(len(arcs), np.uint32), np.zeros((BUCKETS, 2 * FOLDS), np.float32)
+        self.weights = np.zeros(len(arcs), np.float32)
+        self._differentiate()
 
-    def _derivatives(self) -> tuple[Array, Array]:
-        offsets = self.graph.arcs.offsets
-        predicted = softmax(offsets, self.scores)
-        wanted = softmax(offsets, np.where(self.labels == Label.CORRECT, self.scores, -1e4))
-        is_taught = np.logical_or.reduceat(self.labels == Label.CORRECT, offsets[:-1])[owners(offsets)]
-        return (predicted - wanted) * is_taught, predicted * (1 - predicted) * is_taught
+    def _differentiate(self) -> None:
+        predicted = np.array([softmax(self.offsets, scores) for scores in self.scores])
+        slopes = predicted - [softmax(self.offsets, np.where(self.correct, scores, -1e4)) for scores in self.scores]
+        held_out = self.folds, np.arange(len(self.folds))
+        self.probabilities, self.slopes = predicted[held_out], slopes[held_out]
+        slopes[held_out] = predicted[held_out] = 0
+        derivatives = np.vstack((slopes, predicted * (1 - predicted))).astype(np.float32)
+        self.derivatives = {key: (derivatives * fires).T.copy() for key, fires in self.fires.items()}
 
-    def _refresh(self) -> None:
-        self.slopes, self.bends = (column[self.arcs] for column in self._derivatives())
-        self.root_slopes, self.root_bends = self.slopes * self.at_root, self.bends * self.at_root
+    def _try(self, template: Template) -> tuple[float, float]:
+        rows, root_only = np.array([self.row[name] for name in template]), is_root_only(template)
+        fit_conjunction(self.values, rows, self.derivatives[root_only], self.buckets, self.sums)
+        newton_weights(self.buckets, self.sums, self.folds, self.fires[root_only], self.weights)
+        step, gain = best_step(self.offsets, self.probabilities, self.slopes, self.weights)
+        return step, gain
 
     def gain(self, template: Template) -> float:
-        rows = np.array([self.row[name] for name in template])
-        derivatives = (self.root_slopes, self.root_bends) if is_root_only(template) else (self.slopes, self.bends)
-        return float(held_out_gain(self.values, rows, self.folds, *derivatives, *self.scratch, self.steps))
+        return self._try(template)[1] * SHORTNESS ** len(template)
 
     def absorb(self, template: Template) -> None:
-        self.gain(template)
-        self.scores[self.arcs] += self.steps * (self.at_root if is_root_only(template) else 1)
-        self._refresh()
+        step, _ = self._try(template)
+        for fold, scores in enumerate(self.scores):
+            folds = np.full_like(self.folds, fold)
+            newton_weights(self.buckets, self.sums, folds, self.fires[is_root_only(template)], self.weights)
+            scores += step * self.weights
+        self._differentiate()
+
+
+def scores_without(lesson: Lesson, cascade: Cascade, held_out: Array) -> Array:
+    """All arcs' scores by a model that did not learn from the `held_out` ones."""
+    labels = np.where(held_out, np.uint8(Label.IGNORED), lesson.labels)
+    config = lesson.config.replace(folds=1)
+    return cascade.fitter.fit(lesson.graph, labels, cascade.templates[lesson.stage], config).training_scores
 
 
 def variations(
@@ -117,6 +148,8 @@ def best_additions(residuals: Residuals, known: list[Template], count: int, trie
     random = np.random.default_rng(seed)
     gains: dict[Template, float] = {}
     seeds = known
+    for template in known:  # What the stage could still gain from its own templates is no merit of new ones.
+        residuals.absorb(template)
     for _ in range(3):
         fresh = set(variations(seeds, residuals.features, tries // 3, random)) - gains.keys() - set(known)
         gains |= {template: residuals.gain(template) for template in sorted(fresh)}
@@ -142,7 +175,7 @@ def search(stage: str, corpus: Corpus, rounds: int, per_round: int, tries: int) 
         templates = {name: default_templates(name) for name in STAGES}
         cascade = Cascade(corpus, Config(), threads=1)
         lesson = next(lesson for lesson in cascade.lessons() if lesson.stage == stage)
-        residuals = Residuals(stage, lesson, cascade.fitter.fold_of_document)
+        residuals = Residuals(lesson, cascade)
         templates[stage] += best_additions(residuals, templates[stage], per_round, tries, len(templates[stage]))
         save(templates)
 

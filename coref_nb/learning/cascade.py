@@ -50,6 +50,7 @@ class Lesson(NamedTuple):
     graph: Graph
     labels: Array
     scores: Array
+    config: Config  # the settings that the stage learned with
 
 
 class Cascade:
@@ -135,7 +136,7 @@ class Cascade:
         fit = self.fitter.fit(graph, labels, self.templates[name], config, base, dev, report)
         self._stages[name] = fit.stage
         self._counts |= {f"{name}_arcs": len(labels), f"{name}_candidate_features": fit.candidate_features}
-        return Lesson(name, graph, labels, fit.training_scores)
+        return Lesson(name, graph, labels, fit.training_scores, config)
 
 
 def _document_groups(corpus: Corpus) -> Array:

@@ -111,6 +111,7 @@ WORD = np.dtype(
 # Token numbers run through the corpus, and -1 is "none".
 TOKEN = np.dtype(
     [(name, "u4") for name in ("word", "stem", "prefix", "speaker")]
+    + [("previous_speaker", "u4"), ("next_speaker", "u4")]  # of the turns around this one
     + [("child_relations", "u4"), ("marker", "u4")]  # a mask of its dependents' relations, and its preposition
     + [(name, "i4") for name in ("string", "document", "sentence", "paragraph", "turn")]
     + [(name, "i4") for name in ("head", "first_child", "next_sibling", "left", "right", "depth")]  # right: inclusive

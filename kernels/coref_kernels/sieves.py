@@ -127,6 +127,9 @@ def _lenient_keys(tokens: Array, mention: np.record, sieves: int, rows: Array, c
         if is_participant:
             value = np.int64(mention.speaker) << 8 | mention.fine_type
             count = _note(rows, count, _Key.SPEAKER.value, _Key.SPEAKER.value, value)
+            if mention.fine_type == FineType.YOU:
+                for hearer in (tokens[mention.head].previous_speaker, tokens[mention.head].next_speaker):
+                    count = _note(rows, count, nothing, _Key.SPEAKER.value, np.int64(hearer) << 8 | FineType.I.value)
         elif mention.number == Number.PLURAL:
             count = _note(rows, count, _Key.PLURAL.value, _Key.PLURAL.value if is_pronoun else nothing, nothing)
         elif mention.semantic_class == SemanticClass.PERSON:

@@ -86,15 +86,28 @@ def _sayer_near(tokens: Array, mark: int, step: int) -> int:
     return -1
 
 
+@helper
+def _mark_turns(tokens: Array) -> None:
+    for index in range(1, len(tokens)):
+        previous, token = tokens[index - 1], tokens[index]
+        token.turn = previous.turn + (previous.speaker != token.speaker)
+        if previous.document == token.document:
+            token.previous_speaker = previous.previous_speaker if previous.turn == token.turn else previous.speaker
+    for index in range(len(tokens) - 2, -1, -1):
+        token, following = tokens[index], tokens[index + 1]
+        if following.document == token.document:
+            token.next_speaker = following.next_speaker if following.turn == token.turn else following.speaker
+
+
 @kernel
 def mark_speech(tokens: Array) -> None:
     """Number the speakers' turns and the quotations, and find who says each quotation."""
+    _mark_turns(tokens)
     opened, closed, quotations = -1, -1, 0
     for index in range(len(tokens)):
         token = tokens[index]
         if index > 0:
             previous = tokens[index - 1]
-            token.turn = previous.turn + (previous.speaker != token.speaker)
             if previous.document != token.document:
                 closed = -1
             if previous.paragraph != token.paragraph or index - opened > _LONGEST_QUOTATION:

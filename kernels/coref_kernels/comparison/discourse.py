@@ -14,7 +14,7 @@ DISCOURSE = record_of_bytes(
     *("agreeing_rank", "subject_rank", "match_rank", "match", "name_overlap", "proper_modifier_agreement"),
     *("numeral_agreement", "possessor_agreement", "head_in_other", "governor_match", "context_match"),
     *("head_similarity", "governor_fit", "wordnet_relation", "agreement"),
-    *("premodifier_agreement", "postmodifier_agreement", "shared_words", "same_preposition", "copular"),
+    *("premodifier_agreement", "postmodifier_agreement", "shared_words", "same_preposition", "copular", "addressee"),
 )
 _LONGEST_PATH = 4
 _PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
@@ -90,6 +90,15 @@ def _quotation(tokens: Array, one: np.record, other: np.record) -> int:
         if first.word_class == second.word_class or agreement(first.gender, second.gender) == Ternary.NO:
             return Quotation.OTHER_VOICE.value
     return Quotation.SAME_PARAGRAPH.value + min(paragraphs, 3)
+
+
+@helper
+def _addressee(one: np.record, other: np.record) -> int:
+    """Bits for whether one mention's speaker talks just before or after the other's, or both talk to the same one."""
+    if one.speaker == other.speaker:
+        return 16 + (one.previous_speaker == other.previous_speaker) + 2 * (one.next_speaker == other.next_speaker)
+    hears_anaphor = (one.speaker == other.previous_speaker) + 2 * (one.speaker == other.next_speaker)
+    return hears_anaphor + 4 * (other.speaker == one.previous_speaker) + 8 * (other.speaker == one.next_speaker)
 
 
 @helper
@@ -183,6 +192,7 @@ def compare_in_discourse(
         pair.turn_distance = min(other.turn - one.turn, 4)
         pair.paragraph_distance = min(other.paragraph - one.paragraph, 3)
         pair.quotation, pair.voice = _quotation(tokens, one, other), _voice(tokens, i, j)
+        pair.addressee = _addressee(one, other)
         _note_path(tokens, i, j, pair)
         pair.match, pair.agreement = match(i, j), agreement_level(i, j)
         pair.agreeing_rank = 1 + bucket(agreeing) if pair.agreement else 0
