@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from coref_nb.errors import InputError
 
-SieveName = Literal["distance", "alias", "head-match", "discourse", "pronoun", "shared-word", "salient"]
+SieveName = Literal["distance", "alias", "head-match", "discourse", "pronoun", "shared-word", "salient", "nearby"]
 THESIS_SIEVES: tuple[SieveName, ...] = ("distance", "alias", "head-match", "discourse", "pronoun")
 
 
@@ -28,9 +28,9 @@ class Config:
     )
 
     sieves: tuple[SieveName, ...] = _setting(
-        ("distance", "shared-word", "salient"), "The sieves that propose antecedents."
+        ("nearby", "shared-word", "salient"), "The sieves that propose antecedents."
     )
-    window: int = _setting(16, "How many preceding mentions the distance sieve proposes.", 0, 10_000)
+    window: int = _setting(16, "How many preceding mentions the distance or nearby sieve looks at.", 0, 10_000)
     reach: int = _setting(4, "The most antecedents that any other sieve proposes for one key.", 0, 1_000)
     skip_embedded: bool = _setting(False, "Propose no antecedent that contains the anaphor.")
 

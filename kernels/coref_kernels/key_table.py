@@ -40,6 +40,22 @@ def find(displacements: Array, slots: Array, key: np.uint64) -> np.uint32:
     return np.uint32(entry & _LOW) if entry >> _HALF == key & _LOW else np.uint32(0)
 
 
+@helper
+def find_block(table: KeyTable, keys: Array, count: int, work: Array, payloads: Array) -> None:
+    """`find` for the first `count` keys. In separate loops the arithmetic vectorises and the loads overlap."""
+    displacements, slots = table
+    for at in range(count):
+        work[at] = _bucket(keys[at], len(displacements))
+    for at in range(count):
+        work[at] = displacements[work[at]]
+    for at in range(count):
+        work[at] = _slot(keys[at], work[at], len(slots))
+    for at in range(count):
+        work[at] = slots[work[at]]
+    for at in range(count):
+        payloads[at] = work[at] if work[at] >> _HALF == keys[at] & _LOW else np.uint64(0)
+
+
 @kernel
 def _find_all(displacements: Array, slots: Array, keys: Array, payloads: Array) -> None:
     for index in range(len(keys)):

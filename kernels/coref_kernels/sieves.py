@@ -29,9 +29,9 @@ ROOT = -1
 
 
 class Sieve(IntEnum):
-    """The thesis's five sieves, and two that are more lenient."""
+    """The thesis's five sieves, and three of our own."""
 
-    DISTANCE, ALIAS, HEAD_MATCH, DISCOURSE, PRONOUN, SHARED_WORD, SALIENT = range(7)
+    DISTANCE, ALIAS, HEAD_MATCH, DISCOURSE, PRONOUN, SHARED_WORD, SALIENT, NEARBY = range(8)
 
 
 class Arcs(NamedTuple):
@@ -62,6 +62,25 @@ _PLACES = members(NamedEntity.GPE, NamedEntity.LOC, NamedEntity.FAC)
 _POINTING_BACK = members(FineType.DEFINITE, FineType.DEMONSTRATIVE)
 _GROUP, _PLACE, _NATURAL_OBJECT = 14, 15, 17  # WordNet's supersenses
 _PARTICIPANTS = members(FineType.I, FineType.YOU, FineType.WE)
+
+
+# How many quarters of the window the NEARBY sieve looks back, by anaphor (rows) and antecedent. The order is that of
+# Kind, and then first and second person. Further back, hardly any mention corefers unless it shares a word.
+_NEARBY_QUARTERS = np.array(
+    [
+        [3, 1, 2, 0, 0, 2],
+        [2, 1, 1, 1, 1, 0],
+        [4, 4, 1, 2, 1, 1],
+        [1, 2, 1, 2, 2, 0],
+        [0, 0, 0, 0, 0, 0],
+        [4, 1, 2, 0, 0, 4],
+    ]
+)
+
+
+@helper
+def _sort_of(mention: np.record) -> int:
+    return len(_NEARBY_QUARTERS) - 1 if among(mention.fine_type, _PARTICIPANTS) else mention.kind
 
 
 @helper
@@ -140,6 +159,20 @@ def _lenient_keys(tokens: Array, mention: np.record, sieves: int, rows: Array, c
     return count
 
 
+@helper
+def _insert(antecedents: Array, root_arc: int, stop: int, candidate: int) -> int:
+    """Add a candidate to an anaphor's arcs, nearest first, unless it is there; return where they now stop."""
+    place = stop
+    while place > root_arc + 1 and antecedents[place - 1] < candidate:
+        place -= 1
+    if antecedents[place - 1] == candidate:
+        return stop
+    for moved in range(stop, place, -1):
+        antecedents[moved] = antecedents[moved - 1]
+    antecedents[place] = candidate
+    return stop + 1
+
+
 @kernel
 def _fill_arcs(
     tokens: Array, mentions: Array, rules: tuple[int, int, int, int], index: _Index, first: int, rows: Array, arcs: Arcs
@@ -148,19 +181,19 @@ def _fill_arcs(
     sieves, window, reach, skip_embedded = rules
     slots, keys, owners, earlier, size = index
     offsets, antecedents, anaphors = arcs
-    arc = 0
+    arc = np.int64(0)
     for anaphor in range(first, len(mentions)):
         if arc + window + reach * _MOST_ROWS + 1 > len(antecedents):
             return anaphor - first
         mention, root_arc = mentions[anaphor], arc
         antecedents[arc] = ROOT
         arc += 1
-        nearest_distant = anaphor - 1
-        while anaphor - nearest_distant <= window and nearest_distant >= 0:
-            if mentions[nearest_distant].document != mention.document:
+        for candidate in range(anaphor - 1, max(anaphor - window, 0) - 1, -1):
+            if mentions[candidate].document != mention.document:
                 break
-            antecedents[arc] = nearest_distant
-            arc, nearest_distant = arc + 1, nearest_distant - 1
+            quarters = _NEARBY_QUARTERS[_sort_of(mention), _sort_of(mentions[candidate])]
+            antecedents[arc] = candidate
+            arc += among(Sieve.DISTANCE.value, sieves) or 4 * (anaphor - candidate) <= quarters * window
         count = _lenient_keys(tokens, mention, sieves, rows, _thesis_keys(tokens, mention, sieves, rows))
         for row in range(2 * count):  # Seek all keys before offering any.
             is_offer = row >= count
@@ -180,15 +213,7 @@ def _fill_arcs(
                 if posting < 0:
                     break
                 candidate, posting = owners[posting], earlier[posting]
-                if candidate <= nearest_distant:
-                    place = arc
-                    while place > root_arc + 1 and antecedents[place - 1] < candidate:
-                        place -= 1
-                    if antecedents[place - 1] != candidate:
-                        for moved in range(arc, place, -1):
-                            antecedents[moved] = antecedents[moved - 1]
-                        antecedents[place] = candidate
-                        arc += 1
+                arc = _insert(antecedents, root_arc, arc, candidate)
         stop, arc = arc, root_arc
         for at in range(root_arc, stop):
             candidate = antecedents[at]
@@ -204,7 +229,7 @@ def arc_blocks(
 ) -> Iterator[Arcs]:
     """All arcs, a block at a time. `sieves` is a mask of Sieve codes, `window` the distance sieve's number of
     antecedents, and `reach` the most that any one key contributes."""
-    window = window if sieves >> Sieve.DISTANCE & 1 else 0
+    window = window if sieves & members(Sieve.DISTANCE, Sieve.NEARBY) else 0
     postings = len(mentions) * _MOST_ROWS
     distinct = int(np.minimum(4 * (mentions["end"] - mentions["start"]) + 14, _MOST_ROWS).sum())
     lists = (np.empty(postings, dtype) for dtype in (np.uint64, np.int32, np.int32))

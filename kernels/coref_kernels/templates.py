@@ -11,7 +11,7 @@ import numpy as np
 
 from coref_kernels.hashing import mix
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.key_table import KeyTable, find
+from coref_kernels.key_table import KeyTable, find_block
 
 _BLOCK = 256
 ROOT_MENTION_VALUE = 0xFFFFFFFF
@@ -51,12 +51,13 @@ class Csr(NamedTuple):
 class _Scratch(NamedTuple):
     values: Array
     keys: Array
+    work: Array
     found: Array
 
 
 def _scratch(plan: Plan) -> _Scratch:
     values = np.empty((len(plan.sources), _BLOCK), np.uint32)
-    return _Scratch(values, np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint32))
+    return _Scratch(values, np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint32))
 
 
 @helper
@@ -112,21 +113,29 @@ def _ids(
         _gather(basic, plan, block, scratch.values)
         for template in range(len(plan.seeds)):
             _hash(plan, template, scratch.values, len(block), scratch.keys)
-            everywhere = not plan.root_only[template]
-            for at in range(len(block)):
-                fires = everywhere or basic.antecedent[block[at]] < 0
-                dense[at, template] = find(table.displacements, table.slots, scratch.keys[at]) if fires else 0
+            find_block(table, scratch.keys, len(block), scratch.work, dense[template])
+            if plan.root_only[template]:
+                for at in range(len(block)):
+                    dense[template, at] *= basic.antecedent[block[at]] < 0
         for at in range(len(block)):
             for template in range(len(plan.seeds)):
-                csr.ids[size] = dense[at, template]
-                size += np.uint64(dense[at, template] != 0)
+                csr.ids[size] = dense[template, at]
+                size += np.uint64(dense[template, at] != 0)
             csr.offsets[first + at + 1] = size
 
 
 def feature_ids(basic: BasicFeatures, plan: Plan, table: KeyTable, arcs: Array) -> Csr:
     """The ids that `table` gives to each arc's features; features that it lacks are left out."""
     csr = Csr(np.zeros(len(arcs) + 1, np.int64), np.empty(len(arcs) * len(plan.seeds) + 1, np.uint32))
-    _ids(basic, plan, table, arcs.astype(np.int64), _scratch(plan), np.empty((_BLOCK, len(plan.seeds)), np.uint32), csr)
+    _ids(
+        basic,
+        plan,
+        table,
+        arcs.astype(np.int64),
+        _scratch(plan),
+        np.empty((len(plan.seeds), _BLOCK + 16), np.uint32),
+        csr,
+    )
     return Csr(csr.offsets, csr.ids[: csr.offsets[-1]].copy())
 
 
@@ -139,8 +148,7 @@ def _add_scores(
         _gather(basic, plan, block, scratch.values)
         for template in range(len(plan.seeds)):
             _hash(plan, template, scratch.values, len(block), scratch.keys)
-            for at in range(len(block)):
-                scratch.found[at] = find(table.displacements, table.slots, scratch.keys[at])
+            find_block(table, scratch.keys, len(block), scratch.work, scratch.found)
             for at in range(len(block)):
                 totals[at] += weights[at]
 
