@@ -39,7 +39,7 @@ def test_resuming_after_a_signal(uninterrupted, tmp_path, stop):
     finally:
         process.send_signal(stop)
         process.send_signal(signal.SIGCONT)
-    assert "Traceback" not in process.communicate()[1] and process.returncode not in (0, 3)
+    assert "Traceback" not in process.communicate()[1] and process.returncode in (-signal.SIGKILL, 130)
     assert 0 < len(rows_in(tmp_path)) < 331 and not (tmp_path / "_SUCCESS").exists()
     first_written = (tmp_path / "part-000000.parquet").stat().st_mtime_ns
     assert run_bulk(source, tmp_path, shard_bytes=SHARD_BYTES).reused_shards >= 2

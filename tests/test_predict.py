@@ -107,10 +107,12 @@ def test_tab_separated_text_may_begin_with_a_quotation():
 
 def test_parquet_rows_keep_their_types():
     table = pa.table({"day": [datetime.date(2020, 1, 2)], "text": pa.array([TEXT]).dictionary_encode()})
+    table = table.append_column("at", pa.array([1], pa.timestamp("ns")))
     pq.write_table(table, "a.parquet")
     written = pq.read_table(predict("a.parquet", None, "b.parquet"))
     assert written.drop_columns("clusters") == table and written["clusters"].to_pylist() == [CLUSTERS]
-    assert json_rows(predict("a.parquet", None, "b.jsonl"))[0]["day"] == "2020-01-02"
+    [row] = json_rows(predict("a.parquet", None, "b.jsonl"))
+    assert (row["day"], row["at"]) == ("2020-01-02", "1970-01-01 00:00:00.000000001")
 
 
 @pytest.mark.parametrize("name, content", [("a.jsonl", ""), ("a.csv", "id,text\n")])

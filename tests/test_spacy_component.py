@@ -23,7 +23,8 @@ def groups(doc):
 
 
 def test_spans_and_resolved_text_survive_serialising(nlp):
-    doc = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp(TEXT).to_bytes())
+    [stored] = spacy.tokens.DocBin(store_user_data=True, docs=[nlp(TEXT)]).get_docs(nlp.vocab)
+    doc = spacy.tokens.Doc(nlp.vocab).from_bytes(stored.to_bytes())
     assert groups(doc) == {"coref_clusters_1": ["Nora", "She"]}
     assert doc._.resolved_text == "Nora  opened the door.\n\nNora smiled."
     assert [list(map(list, cluster)) for cluster in doc._.coref_clusters] == [[[0, 4], [24, 27]]]

@@ -1,6 +1,7 @@
 """`bulk`."""
 
 import json
+import sys
 from dataclasses import asdict
 from typing import Annotated
 
@@ -37,6 +38,8 @@ def bulk(
 
     The exit status is 3 if any document went to the folder's table of errors.
     """
+    if scheduler is None:
+        _keep_arrow_from_importing_pandas()
     from coref_nb.bulk.folder import ERRORS
     from coref_nb.bulk.run import Progress, run_bulk
     from coref_nb.text.resolver import load
@@ -71,3 +74,15 @@ def bulk(
     if summary.failures:
         note(f"warning: {summary.failures:,} of the documents failed; the causes are in {out.rstrip('/')}/{ERRORS}")
         raise typer.Exit(SOME_DOCUMENTS_FAILED)
+
+
+def _keep_arrow_from_importing_pandas() -> None:
+    """Arrow looks for pandas once, at its first conversion. Importing it holds up every thread, and we never use it."""
+    import pyarrow as pa
+
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        try:
+            pa.array([])
+        finally:
+            del sys.modules["pandas"]

@@ -44,12 +44,20 @@ class Rows:
 
     def records(self) -> Iterator[Record]:
         for part in self.parts:
-            yield from part if isinstance(part, list) else part.to_pylist()
+            yield from part if isinstance(part, list) else records_of(part)
 
     def names(self) -> list[str]:
         """A name for each row: its id, else its file and number."""
         places = zip(self.records(), self.files, self.numbers, strict=True)
         return [id_of(record) or f"{file or 'text'}-{number + 1}" for record, file, number in places]
+
+
+def records_of(table: Any) -> list[Record]:
+    """An Arrow table's rows. Python has no type for nanoseconds, so such times become strings."""
+    for index, column in enumerate(table.schema):
+        if str(column.type).startswith(("timestamp[ns", "time64[ns", "duration[ns")):
+            table = table.set_column(index, column.name, table[index].cast("string"))
+    return table.to_pylist()
 
 
 def id_of(record: Record) -> str | None:

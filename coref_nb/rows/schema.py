@@ -19,7 +19,9 @@ _MOST_COLUMNS = 1000
 
 
 def check_text_column(schema: pa.Schema, column: str) -> None:
-    if schema.get_field_index(column) < 0:
+    if len(set(schema.names)) < len(schema.names):
+        raise InputError("two columns have the same name; rename one")
+    if column not in schema.names:
         raise InputError(no_such_column(column, schema.names))
     kind = schema.field(column).type
     values = kind.value_type if pa.types.is_dictionary(kind) else kind
