@@ -14,7 +14,6 @@ import knowledge_seeds as seeds
 import knowledge_wordnet as wordnet
 import numpy as np
 import spacy
-from coref_nb.formats import read
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
@@ -22,6 +21,7 @@ from coref_kernels.jit import Array
 from coref_kernels.key_table import build_table
 from coref_nb import knowledge
 from coref_nb.archive import write_archive
+from coref_nb.formats import read
 from coref_nb.strings import Strings
 
 COMMON_WORDS, WORDS_WITH_VECTORS, ALL_WORDS = 90_000, 40_000, 170_000

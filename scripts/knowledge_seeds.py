@@ -44,9 +44,9 @@ PEOPLE = "people folk folks someone somebody anyone anybody everyone everybody n
 SURNAMES = """
 smith johnson williams jones miller davis wilson anderson thompson robinson harris clark walker edwards collins murphy
 garcia rodriguez martinez hernandez lopez gonzalez perez sanchez silva santos rossi ferrari dubois lefebvre muller
-schmidt schneider weber jansen larsson ivanov petrov kowalski novak papadopoulos yilmaz cohen goldberg patel sharma gupta
-singh kumar khan banerjee tanaka suzuki sato yamamoto watanabe wang zhang chen liu huang zhao nguyen tran choi okafor
-okonkwo mensah diallo o'brien mccarthy macdonald obama clinton merkel putin
+schmidt schneider weber jansen larsson ivanov petrov kowalski novak papadopoulos yilmaz cohen goldberg patel sharma
+gupta singh kumar khan banerjee tanaka suzuki sato yamamoto watanabe wang zhang chen liu huang zhao nguyen tran choi
+okafor okonkwo mensah diallo o'brien mccarthy macdonald obama clinton merkel putin
 """.split()
 
 ORGANISATIONS = """
