@@ -10,13 +10,13 @@ import numpy as np
 from coref_kernels.dependency_trees import find_highest, measure_depths
 from coref_kernels.jit import Array
 from coref_nb import formats
-from coref_nb.corpus import Corpus, Layer, Mentions
+from coref_nb.corpus import Corpus, Layer
 from coref_nb.errors import warn
-from coref_nb.formats import Format, GapExamples, Rendered
+from coref_nb.formats import Format, Rendered
 from coref_nb.formats.streams import Paths
 from coref_nb.output import StrPath, check_output
 from coref_nb.parallel import ordered_map
-from coref_nb.ragged import number_by_appearance, owners, pair_keys
+from coref_nb.ragged import owners
 
 _GAP_BATCH = 1_000
 
@@ -62,28 +62,11 @@ def _pieces(files: Sequence[str], predicted: bool) -> Iterator[Piece]:
                 yield from ((batch.format, batch.parse) for batch in formats.batches_of(source, predicted=predicted))
                 continue
             examples = formats.read_gap(source)
+        from coref_nb.annotation.labelled_texts import corpus_of_gap
+
         warn(f"{source.name}: GAP labels only one pronoun and two names in each text; its syntax is model-labelled")
         for first in range(0, len(examples), _GAP_BATCH):
-            yield Format.GAP, functools.partial(_gap_corpus, examples, slice(first, first + _GAP_BATCH))
-
-
-def _gap_corpus(examples: GapExamples, rows: slice) -> Corpus:
-    """A document for each example. A name that the pronoun does not refer to is a singleton."""
-    from coref_nb.annotation import annotate_texts
-
-    corpus, char_start, char_end = annotate_texts(examples.texts[rows])
-    spans = np.concatenate((examples.pronoun[rows], examples.a[rows], examples.b[rows]))
-    document, token_document = np.tile(np.arange(len(corpus)), 3), owners(corpus.document_tokens)
-    start = np.searchsorted(pair_keys(token_document, char_end), pair_keys(document, spans[:, 0]), side="right")
-    end = np.searchsorted(pair_keys(token_document, char_start), pair_keys(document, spans[:, 1]))
-    entity = np.concatenate((np.zeros(len(corpus), np.int64), ~examples.a_coref[rows], 2 * ~examples.b_coref[rows]))
-    order = np.lexsort((-end, start))
-    order = order[(start < end)[order]]
-    entities = number_by_appearance(pair_keys(document, entity)[order])
-    mentions = Mentions.plain(document[order], start[order], end[order], entities)
-    return replace(
-        corpus, names=examples.ids[rows], mentions=mentions, layers=corpus.layers | np.uint8(Layer.COREFERENCE)
-    )
+            yield Format.GAP, functools.partial(corpus_of_gap, examples, slice(first, first + _GAP_BATCH))
 
 
 def _with_heads(corpus: Corpus, documents: Array) -> Corpus:

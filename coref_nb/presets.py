@@ -14,7 +14,7 @@ _PAPERS = Config(
     features_from="correct",
     min_count=1,
     least_weight=0,
-    link_bias=0,
+    link_bias=0, enforce_gender=False,
     entity_pass=False,
     folds=1,
     singletons="drop",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from os import PathLike
 
 from coref_nb.annotation import annotate
+from coref_nb.annotation.labelled_texts import corpus_of_gap
 from coref_nb.config import Config
 from coref_nb.corpus import Corpus
 from coref_nb.corpus_tools import concatenate
@@ -13,7 +14,6 @@ from coref_nb.formats import Format, batches_of, expand, open_input, read, read_
 from coref_nb.formats.streams import Paths
 from coref_nb.learning.cascade import DEFAULT_MEMORY_MB, Cascade, Epoch
 from coref_nb.learning.lexicon_counts import read_lexicon
-from coref_nb.learning.partial import corpus_of_gap
 from coref_nb.model import Model, load_model
 from coref_nb.output import StrPath
 from coref_nb.presets import preset
@@ -86,7 +86,7 @@ def _partial_corpus(source: Corpus | Paths, annotator: str | None) -> Corpus:
     for path in expand(source):
         with open_input(path) as opened:
             if opened.format == Format.GAP:
-                pieces.append(corpus_of_gap(read_gap(opened), annotator))
+                pieces.append(corpus_of_gap(read_gap(opened), annotator=annotator))
             else:
                 pieces += [annotate(batch.parse(), annotator) for batch in batches_of(opened)]
     return concatenate(pieces)

@@ -82,6 +82,12 @@ def place_in_document(mentions: MentionSet) -> Array:
     return bucketed(mentions["sentence"] - mentions.corpus.document_sentences[mentions["document"]])
 
 
+@mention_feature
+def document_length(mentions: MentionSet) -> Array:
+    """0 for a sentence or two, 1 for a paragraph, 2 for a page, 3 for more."""
+    return np.searchsorted((40, 160, 500), np.diff(mentions.corpus.document_tokens))[mentions["document"]]
+
+
 def _distance_to_next(mentions: MentionSet, classes: int) -> Array:
     """Tokens from each mention's end to the document's next word of the given classes."""
     words = np.flatnonzero(in_mask(mentions.text.column("word_class"), classes))

@@ -13,7 +13,7 @@ from coref_nb.mentions import vocabulary
 from coref_nb.mentions.candidates import Origin, in_mask, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.rules import all_proper_nouns
-from coref_nb.ragged import ranges
+from coref_nb.ragged import any_in_group, ranges
 
 _CLAUSE_SHAPE = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.COP, Relation.OBJ, Relation.ADVCL)
 
@@ -46,6 +46,8 @@ PLACES: dict[str, Callable[[MentionSet], Array]] = {
     "next": lambda mentions: neighbour(mentions, 1),
     "second_next": lambda mentions: neighbour(mentions, 2),
     "governor": lambda mentions: mentions["governor"],
+    "tail": lambda mentions: mentions["tail"],
+    "cut": lambda mentions: mentions["cut"],
     "previous_verb": lambda mentions: nearest_before(mentions, mentions.once(_verbs)),
     "next_verb": lambda mentions: nearest_after(mentions, mentions.once(_verbs)),
 }
@@ -68,6 +70,8 @@ OF_TOKENS = [
     *(_of_token(place, "relation") for place in ("previous", "next")),
     *(_of_word(place, field) for place in ("head", "governor") for field in ("fine_cluster", "coarse_cluster")),
     *(_of_word("head", field) for field in ("supersense", "animacy", "name_kind", "capitalisation")),
+    *(_of_token(place, field) for place in ("tail", "cut") for field in ("marker", "entity")),
+    *(_of_word(place, "coarse_cluster") for place in ("previous", "next", "tail", "cut")),
     _of_word("first", "name_kind"),
 ]
 
@@ -164,6 +168,14 @@ def speech(mentions: MentionSet) -> Array:
 @mention_feature
 def has_constituents(mentions: MentionSet) -> Array:
     return ~mentions.corpus.has(Layer.DEPENDENCIES)[mentions["document"]]
+
+
+@mention_feature
+def syntax_source(mentions: MentionSet) -> Array:
+    """0 for dependencies without lemmas, as the built-in annotator's are; 1 for those with lemmas; 2 for constituents."""
+    corpus = mentions.corpus
+    has_lemmas = any_in_group(corpus.tokens.lemma != 0, corpus.document_tokens)
+    return np.where(corpus.has(Layer.DEPENDENCIES), has_lemmas, 2)[mentions["document"]]
 
 
 def _noun_phrase_nesting(mentions: MentionSet) -> tuple[Array, Array]:

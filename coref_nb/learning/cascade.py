@@ -103,9 +103,9 @@ class Cascade:
             self.templates["links"] = Templates([*basic.items, *induced], self._catalogue)
         yield (lesson := self._fit("links", graph, self.gold.link_labels(graph, config), config, dev))
         if "entities" in self.templates:
-            graph, second = entity_graph(mentions, [(graph, lesson.scores)]), entity_pass_config(config)
+            graph, second = entity_graph(mentions, [(graph, lesson.scores)], config), entity_pass_config(config)
             if dev is not None:
-                dev = entity_graph(dev.mentions, [(dev, self._stages["links"].score(dev))])
+                dev = entity_graph(dev.mentions, [(dev, self._stages["links"].score(dev))], config)
             yield self._fit("entities", graph, self.gold.link_labels(graph, second), second, dev)
 
     def model(self, last: Lesson) -> Model:

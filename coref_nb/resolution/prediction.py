@@ -89,7 +89,7 @@ def first_pass_scores(mentions: MentionSet, model: Model) -> Iterator[Scored]:
 def final_scores(mentions: MentionSet, model: Model) -> Iterator[Scored]:
     if "entities" not in model.stages:
         return first_pass_scores(mentions, model)
-    graph = entity_graph(mentions, first_pass_scores(mentions, model))
+    graph = entity_graph(mentions, first_pass_scores(mentions, model), model.config)
     return iter([(graph, model.stages["entities"].score(graph))])
 
 

@@ -129,9 +129,10 @@ MENTION = np.dtype(
     + [(name, "u4") for name in ("prefix", "inner_relations", "concept", "hypernym")]
     + [(name, "i4") for name in ("start", "end", "head", "document", "sentence", "governor")]
     + [(name, "i4") for name in ("anchor", "name_start")]  # the head, or a name's last word; the name's first word
+    + [("tail", "i4"), ("cut", "i4")]  # the head's last dependent inside the span, and its first one after the span
     + [(name, "u1") for name in ("kind", "fine_type", "form", "gender", "number", "semantic_class", "entity")]
     + [(name, "u1") for name in ("relation", "coordinated", "gender_lean", "titled", "predicative")]
-    # The relations of the head's last dependent inside the span, and of its first one after the span.
-    + [(name, "u1") for name in ("last_relation", "cut_relation", "lexicon_class")],
+    + [(name, "u1") for name in ("last_relation", "cut_relation")]  # 1 + the relations of `tail` and `cut`
+    + [("lexicon_class", "u1")],
     align=True,
 )

@@ -84,6 +84,7 @@ def _hash_words(tokens: Array, mention: np.record) -> None:
 
 @helper
 def _read_dependents(tokens: Array, mention: np.record) -> None:
+    mention.tail = mention.cut = -1
     child = tokens[mention.head].first_child
     for _ in range(LONGEST_MENTION):
         if child < 0:
@@ -91,11 +92,11 @@ def _read_dependents(tokens: Array, mention: np.record) -> None:
         dependent = tokens[child]
         if child >= mention.start and dependent.relation != Relation.PUNCT:
             if child >= mention.end:
-                mention.cut_relation = dependent.relation + 1
+                mention.cut, mention.cut_relation = child, dependent.relation + 1
                 break
             mention.inner_relations |= 1 << dependent.relation
             if child > mention.head:
-                mention.last_relation = dependent.relation + 1
+                mention.tail, mention.last_relation = child, dependent.relation + 1
             if dependent.relation == Relation.POSS:
                 mention.possessor = dependent.word
         child = dependent.next_sibling

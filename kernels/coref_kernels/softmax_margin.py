@@ -37,7 +37,7 @@ def descend(descent: Descent, offsets: Array, labels: Array, csr: Csr, scores: A
                 scores[arc] += sum_weights(csr, weights, arc)
                 if arc == closest or (labels[arc] == Label.CORRECT and not descent.closest_gold):
                     highest_gold = max(highest_gold, scores[arc])
-                elif labels[arc] != Label.CORRECT:
+                else:
                     scores[arc] += costs[labels[arc]]
                 highest = max(highest, scores[arc])
         total = total_gold = 0.0

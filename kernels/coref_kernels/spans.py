@@ -20,11 +20,12 @@ from coref_kernels.tokens import child_with
 
 R = Relation
 LONGEST_MENTION = 100
-_MOST_SPANS_PER_HEAD = 12
+_MOST_SPANS_PER_HEAD = 13
 
 _PREMODIFIERS = members(R.DET, R.AMOD, R.COMPOUND, R.NUMMOD, R.POSS, R.FLAT, R.NMOD)
 _CLAUSE_PARTS = members(R.COP, R.AUX, R.NSUBJ, R.CSUBJ, R.EXPL, R.MARK, R.CC, R.CASE)
 _OUTSIDE_PHRASE = _CLAUSE_PARTS | members(R.ADVCL, R.PARATAXIS, R.OBL, R.DISCOURSE, R.VOCATIVE, R.CCOMP, R.ADVMOD)
+_LOOSE_PREMODIFIERS = members(R.ADVMOD, R.DEP, R.APPOS)
 _ARGUMENTS = members(R.NSUBJ, R.OBJ, R.IOBJ, R.OBL, R.NMOD, R.POSS, R.APPOS)
 _NEVER_HEADS = members(R.FLAT, R.DET, R.PUNCT, R.CASE, R.MARK)
 _STAND_INS = ADJECTIVES | members(Tag.DT, Tag.VBG, Tag.VBN, Tag.SYM)
@@ -83,6 +84,15 @@ def _tidy_end(tokens: Array, start: int, head: int, end: int) -> int:
 
 
 @helper
+def _stray_modifier(tokens: Array, head: int, end: int) -> int:
+    """The head of a prepositional phrase that follows a noun's span but hangs elsewhere, perhaps wrongly; or -1."""
+    if end >= len(tokens) or tokens[end].sentence != tokens[head].sentence or among(tokens[head].tag, PRONOUNS):
+        return -1
+    noun = tokens[end].head
+    return noun if tokens[end].relation == R.CASE and noun > end and tokens[noun].head != head else -1
+
+
+@helper
 def _add(spans: Array, count: int, start: int, end: int, is_main: int) -> int:
     spans[count, 0], spans[count, 1], spans[count, 2] = start, end, is_main
     return count + (0 < end - start <= LONGEST_MENTION)
@@ -97,7 +107,7 @@ def _dependency_spans(tokens: Array, spans: Array) -> int:
             if among(tokens[head].tag, VERBS) and tokens[head].first_child >= 0:
                 count = _add(spans, count, head, head + 1, variant)
             continue
-        start, room = _phrase_start(tokens, head), count + _MOST_SPANS_PER_HEAD - 6
+        start, room = _phrase_start(tokens, head), count + _MOST_SPANS_PER_HEAD - 7
         end, coordinated, stopped = head + 1, False, False
         main_end = end
         child = tokens[head].first_child
@@ -118,9 +128,12 @@ def _dependency_spans(tokens: Array, spans: Array) -> int:
         count = _add(spans, count, start, main_end, main)
         if end > main_end:
             count = _add(spans, count, start, end, variant)
+        stray = _stray_modifier(tokens, head, main_end)
+        if stray >= 0:
+            count = _add(spans, count, start, _tidy_end(tokens, start, head, tokens[stray].right + 1), variant)
         if start > 0 and tokens[start - 1].sentence == tokens[head].sentence:
             before = tokens[start - 1]
-            if among(before.tag, _OPENERS) or (before.relation == R.ADVMOD and before.head == head):
+            if among(before.tag, _OPENERS) or (among(before.relation, _LOOSE_PREMODIFIERS) and before.head == head):
                 count = _add(spans, count, start - 1, _tidy_end(tokens, start - 1, head, main_end), variant)
         if among(tokens[head].tag, PROPER_NOUNS):
             name_start = head
