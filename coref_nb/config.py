@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import numbers
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ class Config:
     """The values here are the `default` preset."""
 
     mentions: Literal["learned", "thesis", "slides"] = _setting("learned", "How mentions are detected.")
-    mention_threshold: float = _setting(0.04, "Learned detection drops candidates less likely than this.", 0, 1)
+    mention_threshold: float = _setting(0.025, "Learned detection drops candidates less likely than this.", 0, 1)
     singletons: Literal["auto", "keep", "drop"] = _setting(
         "auto", "Whether to predict entities of one mention; auto follows the training corpus."
     )
@@ -65,7 +66,9 @@ class Config:
     link_bias: float = _setting(
         0.7, "Added to every link's final score; more of it trades precision for recall.", -1e9, 1e9
     )
-    enforce_gender: bool = _setting(True, "Penalise links that would give one entity both genders.")
+    avoid_clashes: bool = _setting(
+        True, "Penalise links that would put he and she, or the I of two speakers, in one entity."
+    )
     entity_pass: bool = _setting(True, "Decide again, with features of the entities that the first pass built.")
     folds: int = _setting(4, "Average this many models, each with some documents held out; 1 trains one.", 1, 20)
     seed: int = _setting(0, "Seeds the order of documents and dropout.", 0, 2**32 - 1)
@@ -74,11 +77,13 @@ class Config:
         for setting in dataclasses.fields(self):
             value = _as_type(setting.name, getattr(self, setting.name), setting.type)
             least, most = setting.metadata["range"]
-            if isinstance(value, int | float) and not least <= value <= most:
-                raise InputError(f"{setting.name} must be from {least:g} to {most:g}, not {value}")
+            if setting.type in (int, float):
+                if not least <= value <= most:
+                    raise InputError(f"{setting.name} must be from {least:,.10g} to {most:,.10g}, not {value}")
+                value = int(value) if setting.type is int else float(value)  # 2 and 2.0 must give the same model file
             object.__setattr__(self, setting.name, value)
 
-    def replace(self, **settings: Any) -> "Config":
+    def replace(self, /, **settings: Any) -> "Config":
         """A copy with the given settings changed."""
         known = self.to_dict()
         if unknown := [name for name in settings if name not in known]:
@@ -99,7 +104,8 @@ def _as_type(name: str, value: Any, kind: Any) -> Any:
         if value not in options:
             raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}")
         return value
-    if type(value) is not kind and not (kind is float and type(value) is int):
+    accepted = {int: numbers.Integral, float: numbers.Real}.get(kind, kind)
+    if not isinstance(value, accepted) or (isinstance(value, bool) and kind is not bool):
         wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[kind]
         raise InputError(f"{name} must be {wanted}, not {value!r}")
     return value

@@ -1,6 +1,7 @@
 """What a model holds, and why it made a link."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +19,8 @@ from coref_nb.features.phrasing import Phrasebook
 from coref_nb.features.templates import is_root_only, spelled
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model import FORMAT_VERSION, Model
-from coref_nb.resolution.linking import decide
+from coref_nb.resolution.linking import Scored, decide, in_agreement
 from coref_nb.resolution.prediction import detect, final_scores, first_pass_scores
-from coref_nb.resolution.stage import Stage
 
 
 class Reason(NamedTuple):
@@ -74,38 +74,44 @@ def explain(model: Model, corpus: Corpus, start: int, end: int) -> Explanation:
         raise InputError(f"the model does not take {corpus.text(start, end)!r} for a mention that could corefer")
     anaphor = int(around[-1])
     passes = {"links": first_pass_scores, "entities": final_scores}
-    choices = {
-        name: next(block for block in scored(mentions, model) if anaphor in block[0].arcs.anaphor)
-        for name, scored in passes.items()
-        if name in model.stages
-    }
-    graph, scores = list(choices.values())[-1]
+    blocks = {name: _block_of(anaphor, run(mentions, model)) for name, run in passes.items() if name in model.stages}
+    agreeing = in_agreement(mentions, final_scores(mentions, model), model.config, model.config.link_bias)
+    graph, scores = _block_of(anaphor, agreeing)
     arcs = np.flatnonzero(graph.arcs.anaphor == anaphor)
+    penalties = scores[arcs] - list(blocks.values())[-1][1][arcs]
+    penalty_of = dict(zip(graph.arcs.antecedent[arcs].tolist(), penalties.tolist(), strict=True))
     probabilities = softmax(np.array([0, len(arcs)]), scores[arcs])
     probability_of = dict(zip(graph.arcs.antecedent[arcs].tolist(), probabilities.tolist(), strict=True))
 
     def choice(antecedent: int) -> Choice:
         reasons = [
             reason
-            for name, (graph, _) in choices.items()
-            for reason in _reasons(name, model.stages[name], graph, antecedent, anaphor)
+            for name, (graph, _) in blocks.items()
+            for reason in _reasons(model, name, graph, antecedent, anaphor)
         ]
+        if penalty_of[antecedent]:
+            reasons.append(Reason("avoid_clashes", penalty_of[antecedent], "the entity would have both genders"))
         reasons.sort(key=lambda reason: -abs(reason.weight))
         return Choice(None if antecedent == ROOT else _words(mentions, antecedent), probability_of[antecedent], reasons)
 
-    chosen = int(decide(mentions, [(graph, scores)], model.config).antecedent[anaphor])
+    chosen = int(decide(mentions, final_scores(mentions, model), model.config).antecedent[anaphor])
     rivals = [int(rival) for rival in graph.arcs.antecedent[arcs[np.argsort(-scores[arcs])]] if rival != chosen]
     return Explanation(_words(mentions, anaphor), choice(chosen), choice(rivals[0]) if rivals else None)
+
+
+def _block_of(anaphor: int, blocks: Iterable[Scored]) -> Scored:
+    return next(block for block in blocks if anaphor in block[0].arcs.anaphor)
 
 
 def _words(mentions: MentionSet, index: int) -> str:
     return mentions.corpus.text(mentions.start[index], mentions.end[index])
 
 
-def _reasons(name: str, stage: Stage, graph: Graph, antecedent: int, anaphor: int) -> list[Reason]:
+def _reasons(model: Model, name: str, graph: Graph, antecedent: int, anaphor: int) -> list[Reason]:
     """Recompute one arc's features, since a model holds only their hashes."""
     arc = np.flatnonzero((graph.arcs.anaphor == anaphor) & (graph.arcs.antecedent == antecedent))
-    templates, phrasebook = stage.templates, Phrasebook(graph.mentions.text)
+    stage, phrasebook = model.stages[name], Phrasebook(graph.mentions.text, [own.name for own in model.catalogue.own])
+    templates = stage.templates
     basic = templates.basic_features(graph)
     weights = find_all(stage.table, feature_keys(basic, templates.plan, arc)[:, 0].copy()).view(np.float32)
     reasons = []

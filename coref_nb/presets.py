@@ -14,7 +14,7 @@ _PAPERS = Config(
     features_from="correct",
     min_count=1,
     least_weight=0,
-    link_bias=0, enforce_gender=False,
+    link_bias=0, avoid_clashes=False,
     entity_pass=False,
     folds=1,
     singletons="drop",
@@ -70,7 +70,7 @@ def read_config(path: str | PathLike[str], base: Config | None = None) -> Config
         settings = {name.replace("-", "_"): value for name, value in tomllib.loads(text).items()}
     except OSError as error:
         raise InputError(f"cannot read the config: {error.strerror}", path) from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         raise InputError(f"not valid TOML: {error}", path, int(line[1]) if line else None) from None
     config = base or Config()
@@ -79,6 +79,7 @@ def read_config(path: str | PathLike[str], base: Config | None = None) -> Config
             config = preset(value) if name == "preset" else config.replace(**{name: value})
         except InputError as error:
             lines = text.replace("-", "_").splitlines()
-            number = next((at for at, line in enumerate(lines, 1) if re.match(rf"\W*{re.escape(name)}\b", line)), None)
+            key = re.compile(rf"""[\s["']*{re.escape(name)}\b""")
+            number = next((at for at, line in enumerate(lines, 1) if key.match(line)), None)
             raise InputError(error.cause, path, number) from None
     return config

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from os import PathLike
 
+import numpy as np
+
 from coref_nb.annotation import annotate
 from coref_nb.annotation.labelled_texts import corpus_of_gap
 from coref_nb.config import Config
@@ -74,7 +76,7 @@ def _with_syntax(source: Corpus | Paths, role: str, annotator: str | None) -> Co
 
 
 def _require_clusters(corpus: Corpus, role: str, file: str | None = None) -> None:
-    if not (corpus.mentions.start < corpus.mentions.end).any():
+    if not (np.diff(corpus.mentions.node_offsets) == 0).any():  # Mentions with gaps or empty nodes are not learned.
         where = "a last CoNLL column with mentions, Entity attributes in CoNLL-U, or `clusters` in jsonlines"
         raise InputError(f"the {role} corpus has no gold clusters; it needs {where}", file)
 

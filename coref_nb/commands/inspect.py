@@ -89,7 +89,7 @@ def _print_description(description: dict[str, Any]) -> None:
     stages, training = description["stages"], description["training"]
     features = sum(stage["features"] for stage in stages.values())
     print(
-        f"{features:,} features and {description['lexicon_entries']:,} lexicon entries in {description['bytes']:,} bytes"
+        f"{features:,} features and {description['lexicon_entries']:,} lexicon entries, {description['bytes']:,} bytes"
     )
     print(f"Trained on {training.get('documents', 0):,} documents, {training.get('tokens', 0):,} tokens")
     print(f"Singletons are {'' if description['singletons'] else 'not '}predicted\n\nConfig")

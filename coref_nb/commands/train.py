@@ -48,14 +48,14 @@ def train(
     """
     from coref_nb import training
     from coref_nb.formats import expand
-    from coref_nb.model import load_model
+    from coref_nb.model import BUNDLED_PATH, load_model
     from coref_nb.output import check_output
+    from coref_nb.sample import SAMPLE_PATH
 
     started = time.perf_counter()
-    base_path = None if base in (None, "bundled") else base
-    check_output(
-        out, [*expand([*(corpora or []), *(dev or []), *(partial or [])]), base_path, config_file, features, lexicon]
-    )
+    base_path = BUNDLED_PATH if base == "bundled" else base
+    files = expand([*(corpora or [str(SAMPLE_PATH)]), *(dev or []), *(partial or [])])
+    check_output(out, [*files, base_path, config_file, features, lexicon])
     base_model = None if base is None else load_model(base_path, features)
     config = base_model.config if base_model is not None and preset_name is None else preset(preset_name or "default")
     config = (config if config_file is None else read_config(config_file, config)).replace(**given_settings(settings))

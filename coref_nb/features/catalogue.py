@@ -2,6 +2,8 @@
 
 import difflib
 import importlib.util
+import traceback
+from collections import Counter
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -29,6 +31,7 @@ class Catalogue:
     def __init__(self, own: OwnFeatures = None) -> None:
         self.own = tuple(_features_of_file(own) if isinstance(own, str | PathLike) else own or ())
         self.source: OwnFeatures = Path(own).resolve() if isinstance(own, str | PathLike) else self.own
+        _check_own(self.own)
         features = (*_BUILT_IN, *self.own)
         self.of_mentions = {feature.name: feature for feature in features if isinstance(feature, MentionFeature)}
         self.own_pairs = {feature.name: feature for feature in self.own if isinstance(feature, PairFeature)}
@@ -47,12 +50,24 @@ class Catalogue:
             raise InputError(f"unknown feature {name!r}{guess}; if it is your own, give its file with --features")
 
 
+def _check_own(features: tuple[Feature, ...]) -> None:
+    if not all(isinstance(feature, Feature) for feature in features):
+        raise InputError("each of your features must be marked with @mention_feature or @pair_feature")
+    if repeated := [name for name, count in Counter(feature.name for feature in features).items() if count > 1]:
+        raise InputError(f"two of your features are called {repeated[0]!r}; rename one")
+
+
 def _features_of_file(path: str | PathLike[str]) -> list[Feature]:
     specification = importlib.util.spec_from_file_location("coref_nb_own_features", path)
     if specification is None or specification.loader is None or not Path(path).is_file():
         raise InputError("features must be in a Python file", path)
     module = importlib.util.module_from_spec(specification)
-    specification.loader.exec_module(module)
+    try:
+        specification.loader.exec_module(module)
+    except Exception as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == module.__file__]
+        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
+        raise InputError(f"running this file raised {type(error).__name__}: {error}", path, line) from error
     if not (features := features_in(module)):
         raise InputError("no function here is marked with @mention_feature or @pair_feature", path)
     return features

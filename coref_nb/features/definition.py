@@ -1,5 +1,6 @@
 """What a basic feature is. Ours and a researcher's own are written the same way."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
@@ -25,12 +26,19 @@ Feature = MentionFeature | PairFeature
 
 def mention_feature(function: Callable[[MentionSet], Array]) -> MentionFeature:
     """Make a feature of a function that gives an integer or a boolean for each of the mentions."""
-    return MentionFeature(function.__name__, function)
+    return MentionFeature(function.__name__, _picklable(function))
 
 
 def pair_feature(function: Callable[[MentionSet, Array, Array], Array]) -> PairFeature:
     """Make a feature of `function(mentions, antecedents, anaphors)`, which gives 0 to 254 for each pair of indices."""
-    return PairFeature(function.__name__, function)
+    return PairFeature(function.__name__, _picklable(function))
+
+
+def _picklable(function: Callable[..., Array]) -> Callable[..., Array]:
+    """Pickle finds a function by its name, which a decorator is about to give to the feature."""
+    if getattr(sys.modules.get(function.__module__), function.__qualname__, None) is not function:
+        function.__qualname__ += ".values"
+    return function
 
 
 def features_in(module: ModuleType) -> list[Feature]:

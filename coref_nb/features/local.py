@@ -172,7 +172,7 @@ def has_constituents(mentions: MentionSet) -> Array:
 
 @mention_feature
 def syntax_source(mentions: MentionSet) -> Array:
-    """0 for dependencies without lemmas, as the built-in annotator's are; 1 for those with lemmas; 2 for constituents."""
+    """0 for dependencies without lemmas, like the built-in annotator's; 1 for those with; 2 for constituents."""
     corpus = mentions.corpus
     has_lemmas = any_in_group(corpus.tokens.lemma != 0, corpus.document_tokens)
     return np.where(corpus.has(Layer.DEPENDENCIES), has_lemmas, 2)[mentions["document"]]

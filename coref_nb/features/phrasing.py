@@ -1,5 +1,6 @@
 """Features and their values in words."""
 
+from collections.abc import Collection
 from enum import IntEnum
 
 import numpy as np
@@ -42,9 +43,10 @@ _VALUES = {
     "name_overlap": _names(NameOverlap),
     "quotation": _names(Quotation),
     "containment modifier_agreement": _names(Overlap),
-    "_agreement _match same_speaker same_entity_type": _names(Ternary),
+    "_agreement _match same_speaker same_entity_type same_preposition": _names(Ternary),
     "|agreement": ("clash", "no clash", "agree in one way", "agree in two ways", "agree in all three ways"),
     "governor_match": ("no", "same governor", "same word", "same word and relation"),
+    "followers_match": ("nothing to compare", *_names(Match), "", "other pronouns", "same pronouns"),
     "context_match": ("no", "word before", "word after", "both"),
     "possessor_agreement": ("neither has one", "antecedent only", "anaphor only", "different", "same"),
     "_distance length depth _before _after _count _size _level _phrases place_in_sentence place_in_document": _BUCKETS,
@@ -70,10 +72,10 @@ _WORDS = "_word stem preposition possessor marker"
 
 
 class Phrasebook:
-    """It needs the text because words reach features as hashes."""
+    """It needs the text because words reach features as hashes. Values of `own` features are shown as numbers."""
 
-    def __init__(self, text: Text) -> None:
-        self._text = text
+    def __init__(self, text: Text, own: Collection[str] = ()) -> None:
+        self._text, self._own = text, own
 
     def phrase(self, feature: str, value: int) -> str | None:
         """None for a feature that the root arc does not have."""
@@ -81,7 +83,7 @@ class Phrasebook:
         if value == (ROOT_MENTION_VALUE if side else ROOT_PAIR_VALUE):
             return None
         subject = f"{side}'s " * bool(side) + name.replace("_", " ")
-        return f"{subject}: {self._value(f'|{feature}', value)}"
+        return f"{subject}: {value if name in self._own else self._value(f'|{feature}', value)}"
 
     def _value(self, feature: str, value: int) -> str:
         fitting = [

@@ -57,7 +57,8 @@ class Fitter:
         examples = Examples(graph, basic, templates.plan, ids, self.memory)
         if watched is not None:
             shown = Examples(watched, templates.basic_features(watched), templates.plan, ids, self.memory // 4)
-        learners = [make_learner(config, dictionary.initial_weights) for _ in range(config.folds)]
+        folds = config.folds if np.ptp(self.fold_of_document) else 1  # A lone document cannot be held out.
+        learners = [make_learner(config, dictionary.initial_weights) for _ in range(folds)]
         random = np.random.default_rng(config.seed)
         for epoch in range(1, config.epochs + 1):
             self._run_epoch(learners, examples, labels, random.permutation(len(examples.items)))

@@ -59,12 +59,13 @@ def read_lexicon(path: StrPath) -> Lexicon:
             words = line.split()
             if not words:
                 continue
-            if len(words) < 5 or not all(count.isdecimal() and len(count) < 16 for count in words[-4:]):
+            fields = line.strip().partition("\t")[2].split() or words[1:][-4:]  # A phrase may end in a number.
+            if len(fields) != 4 or not all(count.isdecimal() and len(count) < 16 for count in fields):
                 raise InputError(
                     "expected a phrase, a tab, and masculine, feminine, neuter and plural counts", path, number
                 )
             phrases.append(words[:-4])
-            counts.append([int(count) for count in words[-4:]])
+            counts.append([int(count) for count in fields])
     words_of = Strings.of(word for phrase in phrases for word in phrase).folded_hashes[1:]
     hashes = phrase_hashes(words_of, offsets_of([len(phrase) for phrase in phrases]))
     return lexicon_of_counts(hashes, np.array(counts, np.int64).reshape(-1, 4))

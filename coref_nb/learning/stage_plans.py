@@ -1,7 +1,7 @@
 """What each stage starts from. The config's learning settings are the link stage's; the other two have their own."""
 
 from coref_nb.config import Config
-from coref_nb.errors import InputError
+from coref_nb.errors import InputError, warn
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.sets import default_templates, link_templates
 from coref_nb.features.templates import Template, Templates
@@ -11,12 +11,17 @@ from coref_nb.resolution.stage_rules import check_templates, needs_first_pass
 
 def detection_config(config: Config) -> Config:
     """Detection must give probabilities, whatever learns the links."""
-    return Config(epochs=3, rate=0.06, folds=config.folds, seed=config.seed)
+    return _softmax_config(config).replace(epochs=min(max(config.epochs - 1, 1), 3), rate=0.05)
 
 
 def entity_pass_config(config: Config) -> Config:
     """The second pass corrects log probabilities, in small steps."""
-    return Config(epochs=2, rate=0.03, folds=config.folds, seed=config.seed)
+    return _softmax_config(config).replace(epochs=min(max(config.epochs // 2, 1), 2), rate=0.03)
+
+
+def _softmax_config(config: Config) -> Config:
+    pruning = {"min_count": config.min_count, "least_weight": config.least_weight} if config.update == "softmax" else {}
+    return Config(folds=config.folds, seed=config.seed).replace(**pruning)
 
 
 def starting_templates(config: Config, base: Model | None, catalogue: Catalogue) -> dict[str, Templates]:
@@ -35,4 +40,8 @@ def starting_templates(config: Config, base: Model | None, catalogue: Catalogue)
     templates = {name: Templates(items, catalogue) for name, items in chosen.items()}
     for name, stage_templates in templates.items():
         check_templates(name, stage_templates)
+    named = {feature.rpartition(".")[2] for of_stage in templates.values() for feature in of_stage.features}
+    for feature in catalogue.own:
+        if feature.name not in named:
+            warn(f"no template names your feature {feature.name!r}, so it has no effect; add one to `templates`")
     return templates

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.agreement import gender_marks, penalise_clashes
+from coref_kernels.agreement import marks_of, penalise_clashes
 from coref_kernels.decoding import Clusterer, choose_arcs, link_margins, softmax
 from coref_kernels.jit import Array
 from coref_kernels.shortlist import shortlist_entities
@@ -38,10 +38,10 @@ def whole_link_graph(mentions: MentionSet, config: Config) -> Graph:
     return Graph(mentions, join_arcs([graph.arcs for graph in link_graphs(mentions, config)]))
 
 
-def _in_agreement(mentions: MentionSet, blocks: Iterable[Scored], config: Config, bias: float) -> Iterator[Scored]:
-    marks, leaders = gender_marks(mentions.rows), np.arange(len(mentions), dtype=np.int32)
+def in_agreement(mentions: MentionSet, blocks: Iterable[Scored], config: Config, bias: float) -> Iterator[Scored]:
+    marks, leaders = marks_of(mentions.text.tokens, mentions.rows), np.arange(len(mentions), dtype=np.int32)
     for graph, scores in blocks:
-        if config.enforce_gender:
+        if config.avoid_clashes:
             scores = scores.copy()
             penalise_clashes(graph.arcs, scores, float(bias), marks, leaders)
         yield graph, scores
@@ -51,7 +51,7 @@ def decide(mentions: MentionSet, blocks: Iterable[Scored], config: Config) -> Li
     clusterer = Clusterer[config.clusterer.upper().replace("-", "_")]
     antecedent, margin = np.full(len(mentions), ROOT, np.int32), np.zeros(len(mentions), np.float32)
     leaders, joins = np.arange(len(mentions), dtype=np.int32), [np.zeros((0, 2), np.int32)]
-    for graph, scores in _in_agreement(mentions, blocks, config, config.link_bias):
+    for graph, scores in in_agreement(mentions, blocks, config, config.link_bias):
         arcs = graph.arcs
         biased = scores + np.float32(config.link_bias) * (arcs.antecedent != ROOT)
         chosen, taken = choose_arcs(arcs.offsets, biased, clusterer)
@@ -65,7 +65,7 @@ def entity_graph(mentions: MentionSet, blocks: Iterable[Scored], config: Config)
     """The second pass's choices, given the first pass's scores. Of each block only the plausible arcs are kept."""
     parents, leaders = np.full(len(mentions), ROOT, np.int32), np.arange(len(mentions), dtype=np.int32)
     plausible, probabilities = [], [np.zeros(0, np.float32)]
-    for graph, scores in _in_agreement(mentions, blocks, config, 0):
+    for graph, scores in in_agreement(mentions, blocks, config, 0):
         arcs = graph.arcs
         chosen, _ = choose_arcs(arcs.offsets, scores)
         parents[arcs.anaphor[chosen]] = arcs.antecedent[chosen]

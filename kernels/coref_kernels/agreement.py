@@ -1,38 +1,47 @@
-"""Keep he and she out of one entity. Weights cannot learn this well, since training hardly ever shows the mistake."""
+"""Keep he and she, or two speakers' I, out of one entity.
+
+Weights do not learn this well, because training hardly ever shows the first pass making such a mistake.
+"""
 
 import numpy as np
 
 from coref_kernels.decoding import best_arc
-from coref_kernels.grammar import Gender, Kind
+from coref_kernels.grammar import FineType, Gender, Kind
 from coref_kernels.jit import Array, helper, kernel
 from coref_kernels.sieves import Arcs
 
-SURE_PENALTY, LIKELY_PENALTY = 12.0, 2.5
-_EITHER = Gender.MASCULINE | Gender.FEMININE
-_CLEAR_LEANS = (1, 5)
+SURE_PENALTY, SPEAKER_PENALTY, LIKELY_PENALTY = 12.0, 5.0, 2.5
+_CLEARLY_MASCULINE, _CLEARLY_FEMININE = 1, 5
+
+# What a mention shows of its entity, or all that an entity's mentions have shown so far. 0 is "nothing".
+MARKS = np.dtype([("speaker", "u4"), ("sure_genders", "u1"), ("likely_genders", "u1")], align=True)
 
 
-def gender_marks(mentions: Array) -> Array:
-    """Two low bits for a sure gender (a pronoun or a title), and two above them for a likely one (a name or noun)."""
+def marks_of(tokens: Array, mentions: Array) -> Array:
+    """Pronouns and titles make a gender sure, and names and nouns likely. An unquoted *I* is its speaker."""
     gender, lean = mentions["gender"], mentions["gender_lean"]
-    bits = np.where(gender == Gender.NEUTER, 0, gender).astype(np.uint8)
-    is_clear = (lean == _CLEAR_LEANS[0]) | (lean == _CLEAR_LEANS[1])
-    is_sure = (mentions["kind"] == Kind.PRONOUN) | (is_clear & (mentions["titled"] != 0))
-    return bits * is_sure | (bits * is_clear) << 2
+    bits = gender * (gender != Gender.NEUTER)
+    is_clear = (lean == _CLEARLY_MASCULINE) | (lean == _CLEARLY_FEMININE)
+    is_speaker = (mentions["fine_type"] == FineType.I) & (tokens["quote"][mentions["head"]] == 0)
+    marks = np.zeros(len(mentions), MARKS)
+    marks["speaker"], marks["likely_genders"] = mentions["speaker"] * is_speaker, bits * is_clear
+    marks["sure_genders"] = bits * ((mentions["kind"] == Kind.PRONOUN) | (is_clear & (mentions["titled"] != 0)))
+    return marks
 
 
 @helper
-def _penalty(one: int, other: int) -> float:
-    sure, other_sure = one & _EITHER, other & _EITHER
-    if sure != 0 and other_sure != 0:
-        return SURE_PENALTY if sure != other_sure else 0.0
-    gender, other_gender = sure or one >> 2, other_sure or other >> 2
-    return LIKELY_PENALTY if gender != 0 and other_gender != 0 and gender & other_gender == 0 else 0.0
+def _penalty(entity: np.record, own: np.record) -> float:
+    if entity.speaker != 0 and own.speaker != 0:
+        return SPEAKER_PENALTY * (entity.speaker != own.speaker)
+    if entity.sure_genders != 0 and own.sure_genders != 0:
+        return SURE_PENALTY * (entity.sure_genders != own.sure_genders)
+    genders, own_genders = entity.sure_genders or entity.likely_genders, own.sure_genders or own.likely_genders
+    return LIKELY_PENALTY * (genders != 0 and own_genders != 0 and genders & own_genders == 0)
 
 
 @kernel
 def penalise_clashes(arcs: Arcs, scores: Array, link_bias: float, marks: Array, leaders: Array) -> None:
-    """Going from left to right, lower the scores of arcs into entities of the other gender.
+    """Going from left to right, lower the scores of arcs into entities that clash with the anaphor.
 
     `leaders` gives each mention's entity by its first mention, whose `marks` become the entity's. Both are updated.
     """
@@ -41,10 +50,13 @@ def penalise_clashes(arcs: Arcs, scores: Array, link_bias: float, marks: Array, 
         if stop - root == 1:
             continue
         anaphor = arcs.anaphor[root]
-        if marks[anaphor] != 0:
-            for arc in range(root + 1, stop):
-                scores[arc] -= _penalty(np.int64(marks[leaders[arcs.antecedent[arc]]]), np.int64(marks[anaphor]))
+        own = marks[anaphor]
+        for arc in range(root + 1, stop):
+            scores[arc] -= _penalty(marks[leaders[arcs.antecedent[arc]]], own)
         best = best_arc(scores, root + 1, stop)
         if scores[best] + link_bias > scores[root]:
             leaders[anaphor] = leaders[arcs.antecedent[best]]
-            marks[leaders[anaphor]] |= marks[anaphor]
+            entity = marks[leaders[anaphor]]
+            entity.speaker = entity.speaker or own.speaker
+            entity.sure_genders |= own.sure_genders
+            entity.likely_genders |= own.likely_genders

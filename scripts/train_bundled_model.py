@@ -1,0 +1,55 @@
+"""Train the bundled model.
+
+    python scripts/train_bundled_model.py DATA
+
+DATA holds ontogum/train.conllu.gz, ontogum/train.conll.gz, ewt/train.conllu.gz, litbank/train.conll.gz and
+gap/development.tsv.gz. Jack-knifing the annotator takes most of the time and needs spaCy's en_core_web_md; its result
+is kept in the --jackknifed file, and used again if that file exists.
+"""
+
+import argparse
+from pathlib import Path
+
+from short_texts import short_texts
+
+import coref_nb
+from coref_nb.annotation import annotate
+from coref_nb.annotation.training import jackknife, with_model_entities
+from coref_nb.corpus import Corpus
+from coref_nb.corpus_tools import concatenate
+from coref_nb.model import BUNDLED_PATH
+
+SHORT_TEXTS_PER_FRAME = 16
+# Each document is there three times, so fewer epochs and a higher count come to the same.
+CONFIG = coref_nb.preset("default", epochs=2, min_count=4)
+
+
+def jackknifed_ontogum(data: Path, kept: Path, seed: int) -> Corpus:
+    if not kept.exists():
+        ontogum, ewt = (
+            with_model_entities(coref_nb.read(data / name / "train.conllu.gz")) for name in ("ontogum", "ewt")
+        )
+        coref_nb.write(jackknife(ontogum, ewt, seed=seed), kept)
+    return coref_nb.read(kept)
+
+
+def training_corpus(data: Path, jackknifed: Path, seed: int) -> Corpus:
+    """OntoGUM with gold dependencies, with gold constituents and with our own annotator's syntax; and short texts."""
+    gold = [annotate(coref_nb.read(data / "ontogum" / name)) for name in ("train.conllu.gz", "train.conll.gz")]
+    return concatenate([*gold, jackknifed_ontogum(data, jackknifed, seed), short_texts(SHORT_TEXTS_PER_FRAME, seed)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--jackknifed", type=Path, default=Path("jackknifed.parquet"))
+    parser.add_argument("--out", default=BUNDLED_PATH)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    corpus = training_corpus(options.data, options.jackknifed, options.seed)
+    partial = [options.data / "gap" / "development.tsv.gz", options.data / "litbank" / "train.conll.gz"]
+    coref_nb.train(corpus, CONFIG.replace(seed=options.seed), partial=partial).save(options.out)
+
+
+if __name__ == "__main__":
+    main()
