@@ -36,7 +36,7 @@ def write_archive(path: StrPath, kind: str, version: int, meta: Mapping[str, Any
         bodies.append(body)
     header = json.dumps({"kind": kind, "meta": meta, "arrays": entries}, sort_keys=True).encode()
     content = b"".join([header, *bodies])
-    with open_output(path) as file:
+    with open_output(path, compress=False) as file:
         file.write(_PREFIX.pack(_MAGIC, version, len(header), zlib.crc32(content)) + content)
 
 
@@ -59,11 +59,11 @@ def read_archive(path: StrPath, kind: str, newest_version: int) -> tuple[dict[st
         raise damaged
     try:
         header = json.loads(bytes(content[:header_size]))
-        if header["kind"] != kind:
-            raise damaged
-        return dict(header["meta"]), _read_arrays(header["arrays"], content[header_size:])
+        if header["kind"] == kind:
+            return dict(header["meta"]), _read_arrays(header["arrays"], content[header_size:])
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError, zlib.error):
         raise damaged from None
+    raise InputError(f"not a coref-nb {kind} file", path)
 
 
 def _read_arrays(entries: list[dict[str, Any]], content: memoryview) -> dict[str, Array]:

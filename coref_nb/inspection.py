@@ -90,7 +90,9 @@ def explain(model: Model, corpus: Corpus, start: int, end: int) -> Explanation:
             for reason in _reasons(model, name, graph, antecedent, anaphor)
         ]
         if penalty_of[antecedent]:
-            reasons.append(Reason("avoid_clashes", penalty_of[antecedent], "the entity would have both genders"))
+            reasons.append(
+                Reason("avoid_clashes", penalty_of[antecedent], "the entity would have two genders or speakers")
+            )
         reasons.sort(key=lambda reason: -abs(reason.weight))
         return Choice(None if antecedent == ROOT else _words(mentions, antecedent), probability_of[antecedent], reasons)
 

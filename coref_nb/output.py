@@ -15,14 +15,14 @@ StrPath = str | os.PathLike[str]
 
 
 @contextlib.contextmanager
-def open_output(path: StrPath) -> Iterator[BinaryIO]:
-    """Write bytes to `path` atomically. `-` is standard output, and a name ending in `.gz` is compressed."""
+def open_output(path: StrPath, compress: bool = True) -> Iterator[BinaryIO]:
+    """Write bytes to `path` atomically. `-` is standard output, and `compress` gzips a name ending in `.gz`."""
     if str(path) == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     with _replacing(Path(path)) as file:
-        if str(path).endswith(".gz"):
+        if compress and str(path).endswith(".gz"):
             with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=4, mtime=0) as compressed:
                 yield cast(BinaryIO, compressed)
         else:

@@ -120,6 +120,8 @@ class Cascade:
         links = decide(mentions, [(graph, scores)], self.config)
         alone = self._singletons and mentions["mention_probability"] >= LIKELY_SINGLETON
         clusters = cluster(mentions, links, Calibration().confidence(links.margin), may_stand_alone=alone)
+        if len(clusters) == 0:  # Usual in early epochs; the scorer would suspect the input.
+            return 0.0
         response = with_predictions(mentions.corpus, clusters)
         return score(mentions.corpus, response, match="exact", singletons="keep" if self._singletons else "drop").conll
 

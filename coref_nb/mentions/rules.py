@@ -78,6 +78,7 @@ def _never_corefers(candidates: MentionSet) -> Array:
         (candidates["fine_type"] == FineType.IT) & (candidates["relation"] == Relation.NSUBJ) & predicate_extraposes
     )
     is_you_know = (candidates["fine_type"] == FineType.YOU) & (text.column("word_class")[head + 1] == WordClass.KNOW)
+    is_you_know &= text.column("sentence")[head + 1] == candidates["sentence"]
     is_adjective = in_mask(text.column("tag")[head], ADJECTIVES)
     is_adverb = candidates["fine_type"] == FineType.PLACE_ADVERB
     is_numeric = in_mask(candidates["entity"], _NUMERIC) & (candidates["kind"] != Kind.PRONOUN)
