@@ -181,9 +181,10 @@ def test_the_lexicon_leaves_out_a_training_documents_own_counts():
     assert ChainCounts(gold, np.array([0, 0, 1])).classes_without_own_document(names).tolist() == [0, 0, 0]
 
 
-def test_a_lexicon_file_is_carried_by_the_model(tmp_path):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_lexicon_file_is_carried_by_the_model(tmp_path, line_end):
     lines = ["qzx\t1 20 2 0", "Route 66\t0 0 9 1", "", "vrk\t5 5 0 0", "qzx\t0 3 0 0", "blorps\t0\t0\t0\t4"]
-    (tmp_path / "counts").write_text("\r\n".join(lines), encoding="utf-8-sig")
+    (tmp_path / "counts").write_text(line_end.join(lines), encoding="utf-8-sig")
     corpus = of_dependencies("Qzx/NNP/0/root\nRoute/NNP/0/root 66/CD/1/nummod\nVrk/NNP/0/root\nblorps/NNS/0/root")
     expected = [LexiconClass.FEMININE, LexiconClass.NEUTER, LexiconClass.UNKNOWN, LexiconClass.PLURAL]
     assert read_lexicon(tmp_path / "counts").classify(propose(prepare_text(corpus), QUICK)).tolist() == expected
@@ -195,4 +196,10 @@ def test_a_lexicon_file_is_carried_by_the_model(tmp_path):
 def test_a_bad_lexicon_line_is_named(tmp_path, line):
     (tmp_path / "counts").write_text(f"dog\t1 0 9 0\n{line}\n")
     with pytest.raises(InputError, match="counts:2: expected a phrase"):
+        read_lexicon(tmp_path / "counts")
+
+
+def test_an_empty_lexicon_is_refused(tmp_path):
+    (tmp_path / "counts").write_text("\n")
+    with pytest.raises(InputError, match="the lexicon is empty"):
         read_lexicon(tmp_path / "counts")

@@ -157,3 +157,10 @@ def test_quotations_and_who_says_them(left, right):
     tokens = prepare_text(of_dependencies(story, quotation)).tokens
     assert tokens["quote"].tolist() == [1, 1, 1, 0, 0, 2, 2, 2, 0, 0, 3, 3, 3]
     assert tokens["voice"].tolist() == [3, 3, 3, -1, -1, 3, 3, 3, -1, -1, -1, -1, -1]
+
+
+@pytest.mark.parametrize("dependents, is_found", [(100, True), (200, False)])
+def test_the_search_for_a_sayer_is_bounded(dependents, is_found):
+    sentence = "\"/``/4/punct Go/VB/4/ccomp \"/''/4/punct said/VBD/0/root" + " so/RB/4/advmod" * dependents
+    tokens = prepare_text(of_dependencies(f"{sentence} Ana/NNP/4/nsubj")).tokens
+    assert tokens["voice"][1] == (len(tokens) - 1 if is_found else -1)

@@ -1,5 +1,7 @@
 """Where the lexicon's counts come from: the pronouns in the training chains, or a file like Bergsma and Lin's."""
 
+import io
+
 import numpy as np
 
 from coref_kernels.grammar import FineType, Kind
@@ -55,7 +57,7 @@ def read_lexicon(path: StrPath) -> Lexicon:
     """Lines of a noun phrase, a tab, and its masculine, feminine, neuter and plural counts."""
     phrases, counts = [], []
     with open_input(path) as source:
-        for number, line in enumerate(source.text().split("\n"), start=1):
+        for number, line in enumerate(io.StringIO(source.text(), newline=None), start=1):
             words = line.split()
             if not words:
                 continue
@@ -66,6 +68,8 @@ def read_lexicon(path: StrPath) -> Lexicon:
                 )
             phrases.append(words[:-4])
             counts.append([int(count) for count in fields])
+    if not phrases:
+        raise InputError("the lexicon is empty; it needs lines of a phrase, a tab and four counts", path)
     words_of = Strings.of(word for phrase in phrases for word in phrase).folded_hashes[1:]
     hashes = phrase_hashes(words_of, offsets_of([len(phrase) for phrase in phrases]))
     return lexicon_of_counts(hashes, np.array(counts, np.int64).reshape(-1, 4))

@@ -8,6 +8,7 @@ from coref_kernels.jit import Array, helper, kernel
 _ALWAYS_PRONOUNS = members(WordClass.HE, WordClass.SHE, WordClass.THEY)
 _LONGEST_QUOTATION = 400  # An unclosed quotation mark must not swallow the rest of a document.
 _ATTRIBUTION_REACH = 12
+_MOST_DEPENDENTS = 128  # Searching more would be quadratic in a giant flat sentence.
 
 
 @kernel
@@ -62,9 +63,11 @@ def link_trees(tokens: Array) -> None:
 def child_with(tokens: Array, head: int, relation: int) -> int:
     """The first dependent with the given relation, or -1."""
     child = tokens[head].first_child
-    while child >= 0 and tokens[child].relation != relation:
+    for _ in range(_MOST_DEPENDENTS):
+        if child < 0 or tokens[child].relation == relation:
+            return child
         child = tokens[child].next_sibling
-    return child
+    return -1
 
 
 @helper

@@ -20,6 +20,7 @@ LONGEST_COMPARED = 24  # Later letters and words are ignored.
 ROLE_CODES = 15
 _PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
 _BASELINE_SENTENCES = 2
+_MOST_ROLES = 512  # of one sentence; reading more for every arc would be quadratic in a giant one
 
 
 class Extras(NamedTuple):
@@ -75,7 +76,8 @@ def _load_words(tokens: Array, mention: np.record, work: Array, row: int) -> int
 def _shared_roles(extras: Extras, i: np.record, j: np.record) -> int:
     """1 + the two roles that the mentions have for one predicate, or 0."""
     predicate, role_of_i, role_of_j = -1, -1, -1
-    for at in range(extras.sentence_roles[i.sentence], extras.sentence_roles[i.sentence + 1]):
+    first = extras.sentence_roles[i.sentence]
+    for at in range(first, min(extras.sentence_roles[i.sentence + 1], first + _MOST_ROLES)):
         start, end, code = extras.roles[at, 0], extras.roles[at, 1], extras.roles[at, 3]
         if extras.roles[at, 2] != predicate:
             predicate, role_of_i, role_of_j = extras.roles[at, 2], -1, -1
