@@ -4,9 +4,7 @@ python bench/annotator.py ontogum/dev.conllu.gz
 """
 
 import argparse
-import time
 import warnings
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -19,16 +17,7 @@ from coref_nb.annotation.weights import WEIGHTS_PATH, read_weights
 from coref_nb.corpus import Corpus
 from coref_nb.errors import InputError, InputWarning
 from coref_nb.formats import read
-
-
-def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The least CPU time of several runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+from measuring import cpu_seconds
 
 
 def print_accuracy(gold: Corpus, texts: list[str], offsets: list[Array], annotator: str) -> None:

@@ -5,54 +5,21 @@ python bench/scorer.py large                                   one document of 2
 python bench/scorer.py assignment                              SciPy and the kernel on one large CEAF component
 """
 
-import os
-import re
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 from unittest import mock
 
 import numpy as np
 import typer
 
 from coref_kernels.jit import Array
-from coref_nb.formats import open_input
 from coref_nb.scoring import assignment
+from measuring import PROGRAM, cpu_seconds, measure, measure_warm
+from workloads import write_copies
 
-PROGRAM = [sys.executable, Path(__file__).parents[1] / "cli.py"]
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, help=__doc__)
-
-
-class Usage(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:7.2f} s  {self.cpu_seconds:7.2f} CPU s  {self.megabytes:5.0f} MB"
-
-
-def measure(*command: Any) -> Usage:
-    # An installed package has its bytecode, so a checkout may write its own.
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
-    _, status, used = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}")
-    megabytes = used.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-    return Usage(time.perf_counter() - started, used.ru_utime + used.ru_stime, megabytes)
-
-
-def measure_warm(*command: Any, runs: int) -> Usage:
-    """The median of some runs, after one that fills the caches."""
-    measure(*command)
-    return Usage(*map(statistics.median, zip(*(measure(*command) for _ in range(runs)), strict=True)))
 
 
 @app.command()
@@ -67,10 +34,7 @@ def versus(
     with tempfile.TemporaryDirectory() as folder:
         files = Path(folder, "key.conll"), Path(folder, "response.conll")
         for original, copied in zip((key, response), files, strict=True):
-            with open_input(original) as source:
-                text = source.text()
-            renamed = (re.sub(r"(?m)^#begin document \(?", rf"\g<0>{copy}/", text) for copy in range(copies))
-            copied.write_text("".join(renamed), encoding="utf-8")
+            write_copies(original, copies, copied)
         official = measure("perl", scorer_pl, "all", *files, "none")
         print(f"{'scorer.pl all':22}{official}")
         for label, arguments in (("score", ["score", *files]), ("scorer all", ["scorer", "all", *files, "none"])):
@@ -113,9 +77,7 @@ def compare_solvers(mentions: int = 200_000) -> None:
             seconds = []
             for most_for_scipy in (0, 0, len(shared)):  # The first run loads the kernel.
                 with mock.patch.object(assignment, "_MOST_EDGES_FOR_SCIPY", most_for_scipy):
-                    started = time.process_time()
-                    components.best_matching(shared)
-                    seconds.append(time.process_time() - started)
+                    seconds.append(cpu_seconds(partial(components.best_matching, shared)))
             print(f"{label:20}{len(shared):8,} cells: SciPy {seconds[2]:6.2f}, kernel {seconds[1]:5.2f} CPU s")
 
 
