@@ -22,8 +22,9 @@ _PAPERS = Config(
 )
 _RANKING = _PAPERS.replace(
     mentions="slides",
-    sieves=("distance",),
-    window=2000,  # All backward arcs in any corpus document, and still linear in a book.
+    sieves=THESIS_SIEVES,  # The slides take all backward arcs, which is several times slower and scores the same.
+    window=30,
+    reach=5,
     feature_set="slides",
     margin=100,
     root_loss=1,

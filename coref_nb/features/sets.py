@@ -54,6 +54,11 @@ THESIS_PAIR_FEATURES = {
     "P3": "person_name_distance",
     "P4": "apposition",
 }
+# The thesis gives root arcs no features. Induction may use these of the anaphor there, beside the thesis's own.
+ROOT_FEATURES = (
+    *("head_recurs", "head_previous_distance", "head_count_before", "text_count_before", "first_word", "origin"),
+    *("relation", "cut_relation", "inner_relations", "predicative", "clause_shape", "governor_tag", "governor_stem"),
+)
 
 _SLIDES_MENTION_FEATURES = (
     *("fine_type", "gender", "number", "semantic_class", "relation", "entity", "length", "head_word"),

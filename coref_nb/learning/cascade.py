@@ -99,7 +99,7 @@ class Cascade:
             dev = whole_link_graph(detect(self._dev, self._model_so_far(Calibration())), config)
         if config.induced_templates and self._base is None:
             basic = self.templates["links"]
-            induced = induce_templates(graph, self.gold, basic, config, self.fitter.threads)
+            induced = induce_templates(graph, self.gold, basic, self._catalogue, config, self.fitter.threads)
             self.templates["links"] = Templates([*basic.items, *induced], self._catalogue)
         yield (lesson := self._fit("links", graph, self.gold.link_labels(graph, config), config, dev))
         if "entities" in self.templates:

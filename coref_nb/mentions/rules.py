@@ -5,11 +5,13 @@ import numpy as np
 from coref_kernels.grammar import (
     ADJECTIVES,
     PROPER_NOUNS,
+    PUNCTUATION,
     FineType,
     Form,
     Kind,
     NamedEntity,
     Relation,
+    Tag,
     WordClass,
     members,
 )
@@ -22,6 +24,7 @@ from coref_nb.mentions.mention_set import MentionSet
 _ALIASED = members(NamedEntity.PERSON, NamedEntity.ORG, NamedEntity.GPE)
 _NUMERIC = members(*range(NamedEntity.PERCENT, NamedEntity.CARDINAL + 1))
 _EXTRAPOSED = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP)
+_PLACEHOLDERS = members(Tag.WDT, Tag.WP, Tag.WPS, Tag.EX)  # A treebank brackets these as noun phrases.
 
 
 def all_proper_nouns(mentions: MentionSet) -> Array:
@@ -44,7 +47,12 @@ def _noun_phrases(candidates: MentionSet) -> tuple[Array, Array]:
 
 
 def thesis_mentions(candidates: MentionSet) -> Array:
-    """The thesis's seven rules, in its order."""
+    """The thesis's seven rules, with one reading of each phrase's edges."""
+    found = _tidied(candidates, _seven_rules(candidates))
+    return np.flatnonzero(found | _recurring_name_modifiers(candidates, found))
+
+
+def _seven_rules(candidates: MentionSet) -> Array:
     phrase, unnested = _noun_phrases(candidates)
     fine_type = candidates["fine_type"]
     rules = (
@@ -56,13 +64,32 @@ def thesis_mentions(candidates: MentionSet) -> Array:
         phrase & in_mask(fine_type, members(FineType.DEFINITE, FineType.POSSESSED)),
         phrase & all_proper_nouns(candidates),
     )
-    return np.flatnonzero(np.logical_or.reduce(rules))
+    return np.logical_or.reduce(rules)
+
+
+def _tidied(candidates: MentionSet, found: Array) -> Array:
+    """Give each found head its whole phrase, in place of a part of it or of a span with punctuation at an edge."""
+    tags, groups = candidates.text.column("tag"), head_groups(candidates)
+    found = found & ~in_mask(tags[candidates.head], _PLACEHOLDERS)
+    whole = _comes_from(candidates, Origin.MAIN_SUBTREE) & np.isin(groups, groups[found])
+    cut = candidates["cut_relation"]
+    is_part = (cut != 0) & (cut != Relation.APPOS + 1) & (candidates["kind"] != Kind.NAME)
+    is_ragged = in_mask(tags[candidates.start], PUNCTUATION) | in_mask(tags[candidates.end - 1], PUNCTUATION)
+    is_replaced = (is_part | is_ragged) & np.isin(groups, groups[whole]) & ~_comes_from(candidates, Origin.PRONOUN)
+    return whole | (found & ~is_replaced)
+
+
+def _recurring_name_modifiers(candidates: MentionSet, found: Array) -> Array:
+    """A flat noun phrase has no bracket around a name that modifies its head. Take those also found elsewhere."""
+    texts = candidates["bare_text"] + candidates["document"].astype(np.uint64)
+    return all_proper_nouns(candidates) & (candidates["relation"] == Relation.COMPOUND) & np.isin(texts, texts[found])
 
 
 def slides_mentions(candidates: MentionSet) -> Array:
     """Each head's largest noun phrase, pronoun or named entity, less the kinds that do not corefer."""
     phrase, _ = _noun_phrases(candidates)
-    found = np.flatnonzero(phrase | _comes_from(candidates, Origin.PRONOUN | Origin.NAMED_ENTITY))
+    chosen = _tidied(candidates, phrase | _comes_from(candidates, Origin.PRONOUN | Origin.NAMED_ENTITY))
+    found = np.flatnonzero(chosen | _recurring_name_modifiers(candidates, chosen))
     _, largest = np.unique(head_groups(candidates)[found], return_index=True)
     found = np.sort(found[largest])
     return found[~_never_corefers(candidates)[found]]

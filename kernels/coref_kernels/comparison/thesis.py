@@ -5,7 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.comparison.surface import Ternary, agreement, is_alias, ternary
-from coref_kernels.grammar import PROPER_NOUNS, FineType, Kind, Tag, among, bucket, members, record_of_bytes
+from coref_kernels.grammar import (
+    PROPER_NOUNS,
+    FineType,
+    Form,
+    Kind,
+    Relation,
+    SemanticClass,
+    Tag,
+    among,
+    bucket,
+    members,
+    record_of_bytes,
+)
 from coref_kernels.jit import Array, helper, kernel
 from coref_kernels.sieves import ROOT
 
@@ -19,7 +31,8 @@ LARGEST_EDIT_DISTANCE = 4  # This many edits or more are all the same.
 LONGEST_COMPARED = 24  # Later letters and words are ignored.
 ROLE_CODES = 15
 _PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
-_BASELINE_SENTENCES = 2
+_POINTING_BACK = members(FineType.DEFINITE, FineType.DEMONSTRATIVE)
+_PRONOUN_SENTENCES, _PHRASE_SENTENCES = 3, 1  # how far back the baseline looks from a pronoun
 _MOST_ROLES = 512  # of one sentence; reading more for every arc would be quadratic in a giant one
 
 
@@ -89,16 +102,33 @@ def _shared_roles(extras: Extras, i: np.record, j: np.record) -> int:
 
 
 @helper
+def _suits_pronoun(i: np.record, j: np.record) -> bool:
+    """Whether `i` is the same third-person pronoun as `j`, or a prominent phrase that agrees with it."""
+    if j.form == Form.PLAIN and i.governor == j.governor:  # That would take a reflexive.
+        return False
+    if i.kind == Kind.PRONOUN:
+        return i.fine_type == j.fine_type and j.sentence - i.sentence <= _PRONOUN_SENTENCES
+    if i.number != j.number or j.sentence - i.sentence > _PHRASE_SENTENCES:
+        return False
+    is_person = i.semantic_class == SemanticClass.PERSON
+    if j.semantic_class == SemanticClass.PERSON:
+        is_prominent = i.relation == Relation.NSUBJ or i.gender == j.gender
+        return is_person and is_prominent and agreement(i.gender, j.gender) != Ternary.NO
+    return i.relation == Relation.NSUBJ and not (is_person and j.fine_type == FineType.IT)
+
+
+@helper
 def _baseline_accepts(tokens: Array, i: np.record, j: np.record) -> bool:
     """A few precise rules. The baseline links each mention to the nearest one that they accept."""
     if among(j.fine_type, _PARTICIPANTS):
         return i.fine_type == j.fine_type and i.speaker == j.speaker
     if j.kind == Kind.PRONOUN:
-        agrees = i.gender == j.gender and i.number == j.number and not among(i.fine_type, _PARTICIPANTS)
-        return agrees and j.sentence - i.sentence <= _BASELINE_SENTENCES
+        return _suits_pronoun(i, j)
+    if i.coordinated != j.coordinated or i.relation == Relation.APPOS or i.cut_relation == Relation.APPOS + 1:
+        return False
     if j.kind == Kind.NAME:
         return i.bare_text == j.bare_text or (is_alias(tokens, i, j) and j.modifiers & ~i.modifiers == 0)
-    is_anaphoric = j.fine_type == FineType.DEFINITE or j.fine_type == FineType.DEMONSTRATIVE
+    is_anaphoric = among(j.fine_type, _POINTING_BACK) or (j.possessor != 0 and i.possessor == j.possessor)
     return is_anaphoric and i.head_word == j.head_word and j.words & ~i.words == 0
 
 
