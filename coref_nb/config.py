@@ -48,16 +48,16 @@ class Config:
     cost: Literal["consistency", "tree"] = _setting(
         "consistency", "Which arcs cost: those against the gold clusters, or all outside the gold tree."
     )
-    margin: float = _setting(0.0, "The cost of a wrong link (the thesis's C).", 0, 1e9)
+    margin: float = _setting(1.0, "The cost of a wrong link (the thesis's C).", 0, 1e9)
     root_loss: float = _setting(0.0, "A false 'new' costs margin * (1 + this) (the thesis's r).", -1, 1e3)
     false_link_loss: float = _setting(0.0, "Linking a new mention costs margin * (1 + this).", -1, 1e3)
-    epochs: int = _setting(4, "Passes over the training corpus.", 1, 10_000)
+    epochs: int = _setting(5, "Passes over the training corpus.", 1, 10_000)
 
     threshold: int = _setting(0, "Perceptron: counted updates before a feature scores (the thesis's T).", 0, 1_000_000)
     dropout: float = _setting(1.0, "Perceptron: the probability that an update is counted.", 0, 1)
     averaging: Literal["changes", "collins", "none"] = _setting("collins", "Perceptron: how weights are averaged.")
-    rate: float = _setting(0.05, "Softmax: AdaGrad's learning rate.", 0, 100)
-    decay: float = _setting(0.1, "Softmax: how strongly weights shrink when they are updated.", 0, 100)
+    rate: float = _setting(0.04, "Softmax: AdaGrad's learning rate.", 0, 100)
+    decay: float = _setting(0.04, "Softmax: how strongly weights shrink when they are updated.", 0, 100)
     least_weight: float = _setting(0.003, "Features with a smaller weight are left out of the model.", 0, 1e9)
 
     clusterer: Literal["best-first", "closest-first", "aggressive-merge"] = _setting(

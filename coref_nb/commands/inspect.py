@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from coref_nb.commands.console import Json
 from coref_nb.commands.tables import print_json, print_table
 from coref_nb.errors import InputError, printable
 
@@ -27,7 +28,7 @@ def inspect(
     occurrence: Annotated[int, typer.Option(min=1, help="Which occurrence of the words.")] = 1,
     top: Annotated[int, typer.Option(min=1, help="How many features to show for each choice.")] = 10,
     features: Annotated[Path | None, typer.Option(metavar="FILE", help="Python file of your own features.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Show a model's config, templates, feature usage and size, or the features that decided one link."""
     from coref_nb.inspection import describe_model, explain

@@ -21,7 +21,7 @@ def entity_pass_config(config: Config) -> Config:
 
 def _softmax_config(config: Config) -> Config:
     pruning = {"min_count": config.min_count, "least_weight": config.least_weight} if config.update == "softmax" else {}
-    return Config(folds=config.folds, seed=config.seed).replace(**pruning)
+    return Config(margin=0, folds=config.folds, seed=config.seed).replace(**pruning)
 
 
 def starting_templates(config: Config, base: Model | None, catalogue: Catalogue) -> dict[str, Templates]:

@@ -8,12 +8,13 @@ import numpy as np
 from coref_kernels.grammar import TOKEN, Tag, WordClass
 from coref_kernels.head_rules import derive_dependencies
 from coref_kernels.jit import Array
+from coref_kernels.repairs import join_split_subjects
 from coref_kernels.tokens import copy_word_facts, link_trees, mark_speech
 from coref_kernels.words import spelling_facts
 from coref_nb.corpus import Corpus, Layer, Spans
 from coref_nb.knowledge import word_knowledge
 from coref_nb.mentions import vocabulary
-from coref_nb.ragged import owners, ranges, run_starts
+from coref_nb.ragged import any_in_group, owners, ranges, run_starts
 from coref_nb.strings import Strings
 
 
@@ -46,6 +47,7 @@ def prepare_text(corpus: Corpus) -> Text:
     constituents = _constituents_in_use(corpus, tokens["document"])
     if len(constituents.start):
         derive_dependencies(tokens, constituents.start, constituents.end, constituents.label)
+    join_split_subjects(tokens, corpus.sentence_tokens)
     link_trees(tokens)
     mark_speech(tokens)
     return Text(corpus, tokens, knowledge, constituents)
@@ -57,7 +59,7 @@ def _tokens_as_read(corpus: Corpus) -> Array:
     lengths, document_of_sentence = np.diff(corpus.sentence_tokens), owners(corpus.document_sentences)
     tokens["sentence"] = owners(corpus.sentence_tokens)
     tokens["document"] = np.repeat(document_of_sentence, lengths)
-    tokens["paragraph"] = np.repeat(np.cumsum(corpus.starts_paragraph | run_starts(document_of_sentence)), lengths)
+    tokens["paragraph"] = np.repeat(_paragraphs(corpus, document_of_sentence), lengths)
     tokens["string"], tokens["head"] = source.word, source.head
     tags = vocabulary.TAGS.of(strings)
     penn_tags = tags[source.tag]
@@ -70,6 +72,13 @@ def _tokens_as_read(corpus: Corpus) -> Array:
     labels = vocabulary.NAMED_ENTITIES.of(strings)[entities.label]
     tokens["entity"][ranges(entities.start, entities.end)] = np.repeat(labels, entities.end - entities.start)
     return tokens
+
+
+def _paragraphs(corpus: Corpus, document_of_sentence: Array) -> Array:
+    """A number per sentence. It is negative in a document without breaks, whose format may not have kept them."""
+    opens_document = run_starts(document_of_sentence)
+    has_breaks = any_in_group(corpus.starts_paragraph & ~opens_document, corpus.document_sentences)
+    return np.cumsum(corpus.starts_paragraph | opens_document) * np.where(has_breaks, 1, -1)[document_of_sentence]
 
 
 def _word_facts(strings: Strings, knowledge: Array) -> Array:

@@ -17,6 +17,7 @@ DISCOURSE = record_of_bytes(
     *("premodifier_agreement", "postmodifier_agreement", "shared_words", "same_preposition", "copular", "addressee"),
 )
 _LONGEST_PATH = 4
+_NO_PARAGRAPHS = 4
 _PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
 _VECTOR_SCALE = 127 * 127
 
@@ -30,6 +31,7 @@ class Match(IntEnum):
 class Quotation(IntEnum):
     NEITHER, ANTECEDENT_ONLY, ANAPHOR_ONLY, SAME, SAME_VOICE, OTHER_VOICE = range(6)
     SAME_PARAGRAPH, NEXT_PARAGRAPH, PARAGRAPH_AFTER_NEXT, DISTANT = range(6, 10)
+    NEXT_QUOTATION, QUOTATION_AFTER_NEXT, LATER_QUOTATION = range(10, 13)  # where paragraphs are not marked
 
 
 class NameOverlap(IntEnum):
@@ -82,14 +84,15 @@ def _quotation(tokens: Array, one: np.record, other: np.record) -> int:
         return (one.quote != 0) + 2 * (other.quote != 0)
     if one.quote == other.quote:
         return Quotation.SAME.value
-    paragraphs = other.paragraph - one.paragraph
     if one.voice >= 0 and other.voice >= 0:
         first, second = tokens[one.voice], tokens[other.voice]
         if first.word == second.word:
             return Quotation.SAME_VOICE.value
         if first.word_class == second.word_class or agreement(first.gender, second.gender) == Ternary.NO:
             return Quotation.OTHER_VOICE.value
-    return Quotation.SAME_PARAGRAPH.value + min(paragraphs, 3)
+    if one.paragraph < 0:
+        return Quotation.NEXT_QUOTATION.value + min(other.quote - one.quote - 1, 2)
+    return Quotation.SAME_PARAGRAPH.value + min(other.paragraph - one.paragraph, 3)
 
 
 @helper
@@ -190,7 +193,7 @@ def compare_in_discourse(
         i, j, pair = mentions[antecedents[arc]], mentions[anaphors[arc]], pairs[arc]
         one, other = tokens[i.head], tokens[j.head]
         pair.turn_distance = min(other.turn - one.turn, 4)
-        pair.paragraph_distance = min(other.paragraph - one.paragraph, 3)
+        pair.paragraph_distance = min(other.paragraph - one.paragraph, 3) if one.paragraph > 0 else _NO_PARAGRAPHS
         pair.quotation, pair.voice = _quotation(tokens, one, other), _voice(tokens, i, j)
         pair.addressee = _addressee(one, other)
         _note_path(tokens, i, j, pair)
