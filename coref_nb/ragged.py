@@ -33,6 +33,13 @@ def any_in_group(flags: Array, offsets: Array) -> Array:
     return np.diff(np.searchsorted(np.flatnonzero(flags), offsets)) > 0
 
 
+def greatest_per_group(group: Array, values: Array, group_count: int) -> Array:
+    """The greatest of each group's non-negative values, or -1 for a group without rows."""
+    greatest = np.full(group_count, -1, values.dtype)
+    np.maximum.at(greatest, group, values)
+    return greatest
+
+
 def run_starts(values: Array) -> Array:
     """Whether each value differs from the one before it."""
     starts = np.ones(len(values), np.bool_)

@@ -22,9 +22,9 @@ from coref_nb.bulk.job import Outcome
 from coref_nb.bulk.manifest import Manifest
 from coref_nb.bulk.pieces import Position
 from coref_nb.errors import InputError
+from coref_nb.formats.row_groups import RowGroupWriter
 from coref_nb.output import open_output
 from coref_nb.rows.columns import storable
-from coref_nb.rows.parquet_rows import RowGroupWriter
 from coref_nb.rows.parsing import Failure
 
 MANIFEST, ERRORS, SUCCESS, _LOCK = "_run.json", "_errors.jsonl", "_SUCCESS", "_lock"
@@ -86,8 +86,7 @@ class Folder:
                     shard.documents += len(table)
                 shard.end, shard.tokens = end, shard.tokens + outcome.tokens
                 shard.failures += outcome.failures
-            writer.flush()
-            writer.add_key_value_metadata({_FOOTER_KEY: json.dumps(vars(shard))})
+            writer.add_to_footer(_FOOTER_KEY, json.dumps(vars(shard)))
         return shard
 
     def is_finished(self, shards: int) -> bool:

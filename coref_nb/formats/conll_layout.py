@@ -11,7 +11,7 @@ from coref_nb.corpus import Source
 from coref_nb.errors import InputError
 from coref_nb.formats.cells import Cells
 from coref_nb.formats.table import Table
-from coref_nb.ragged import any_in_group, group_offsets, owners, run_starts
+from coref_nb.ragged import any_in_group, greatest_per_group, group_offsets, owners, run_starts
 
 BEGIN = re.compile(rb"[ \t]*#[ \t]*begin[ \t]+document\b(.*)")
 END = re.compile(rb"[ \t]*#[ \t]*end[ \t]+document\b")
@@ -77,11 +77,11 @@ class Layout:
         is_token = ~hashed
         rows = np.flatnonzero(hashed)
         texts, documents = table.whole(lines[rows]), table.line_document[lines[rows]]
-        widest = np.zeros(len(table.sources), np.int64)
-        np.maximum.at(widest, table.line_document[lines[is_token]], table.widths[lines[is_token]])
+        tokens = lines[is_token]
+        widest = greatest_per_group(table.line_document[tokens], table.widths[tokens], len(table.sources))
         # Where the word or the document's name comes first, a line that starts with # can be a token.
         fields = table.widths[lines[rows]]
-        fits = ((fields == widest[documents]) & (fields != 3)) | ((fields == 2) & (widest[documents] == 0))
+        fits = ((fields == widest[documents]) & (fields != 3)) | ((fields == 2) & (widest[documents] < 0))
         is_token[rows] = fits & _looks_like_coreference(table.column(lines[rows], fields - 1))
         for row in np.flatnonzero(texts.contains(b"d")).tolist():
             if begin := BEGIN.match(texts.raw(row)):

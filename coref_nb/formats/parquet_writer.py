@@ -1,17 +1,15 @@
 """Writing the Parquet corpus."""
 
-import contextlib
-from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from coref_kernels.jit import Array
 from coref_nb.corpus import Corpus, Layer
 from coref_nb.corpus_tools import moved_nodes
 from coref_nb.formats.parquet_schema import SCHEMA, TABLES
+from coref_nb.formats.row_groups import RowGroupWriter
 from coref_nb.formats.writable import local_entities
 from coref_nb.ragged import group_offsets, owners
 
@@ -80,12 +78,11 @@ def _mention_columns(corpus: Corpus, first_mention: Array, first_empty: Array) -
     }
 
 
-class RowGroups:
+class CorpusGroupWriter(RowGroupWriter):
     """Cuts row groups by the documents' own sizes, so that the file does not depend on how they arrive."""
 
-    def __init__(self, writer: pq.ParquetWriter) -> None:
-        self._writer = writer
-        self._pending: list[pa.Table] = []
+    def __init__(self, file: BinaryIO) -> None:
+        super().__init__(file, SCHEMA, write_statistics=["name", "part"])
         self._tokens = self._documents = 0
 
     def append(self, table: pa.Table) -> None:
@@ -93,21 +90,10 @@ class RowGroups:
         for stop, size in enumerate(table["tokens"].combine_chunks().value_lengths().to_pylist(), 1):
             self._tokens, self._documents = self._tokens + size, self._documents + 1
             if self._tokens >= _GROUP_TOKENS or self._documents >= _GROUP_DOCUMENTS:
-                self._pending.append(table[first:stop])
-                self.flush()
-                first = stop
-        self._pending.append(table[first:])
+                self._hold(table[first:stop])
+                self._flush()
+                first, self._tokens, self._documents = stop, 0, 0
+        self._hold(table[first:])
 
-    def flush(self) -> None:
-        if self._documents:
-            self._writer.write_table(pa.concat_tables(self._pending).combine_chunks())
-        self._pending, self._tokens, self._documents = [], 0, 0
-
-
-@contextlib.contextmanager
-def open_row_groups(file: BinaryIO) -> Iterator[RowGroups]:
-    options = {"compression": "zstd", "write_page_checksum": True, "write_statistics": ["name", "part"]}
-    with pq.ParquetWriter(file, SCHEMA, **options) as writer:
-        groups = RowGroups(writer)
-        yield groups
-        groups.flush()
+    def _arranged(self, group: pa.Table) -> pa.Table:
+        return group.combine_chunks()

@@ -113,9 +113,9 @@ def open_writer(path: StrPath, format: str | None = None, *, report_layers: bool
     chosen = output_format(path, format)
     with open_output(path) as file, contextlib.ExitStack() as stack:
         if chosen == Format.PARQUET:
-            from coref_nb.formats.parquet_writer import open_row_groups
+            from coref_nb.formats.parquet_writer import CorpusGroupWriter
 
-            writer = Writer(stack.enter_context(open_row_groups(file)), chosen)
+            writer = Writer(stack.enter_context(CorpusGroupWriter(file)), chosen)
         else:
             writer = Writer(_TextFile(file), chosen)
         yield writer

@@ -9,6 +9,8 @@ from coref_nb.errors import printable
 
 TEXT, CLUSTERS, RESOLVED_TEXT, OTHER_FIELDS = "text", "clusters", "resolved_text", "other_fields"
 
+Record = dict[str, Any]
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

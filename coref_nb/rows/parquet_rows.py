@@ -1,7 +1,6 @@
-"""Parquet files of rows, read and written in bounded memory however large they are."""
+"""Parquet files of rows, read in bounded memory however large they are."""
 
 from collections.abc import Iterator
-from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +15,6 @@ from coref_nb.rows.schema import check_text_column
 
 _READ_BYTES = 1 << 20
 _MOST_ROWS = 1024
-_ROW_GROUP_BYTES = 8 << 20
 
 
 def table_slices(source: Input, column: str, batch_bytes: int, row_bytes: int) -> Iterator[tuple[pa.Table, int]]:
@@ -40,24 +38,3 @@ def table_slices(source: Input, column: str, batch_bytes: int, row_bytes: int) -
                     # A mere slice would carry all of its parent when pickled.
                     piece = batch if len(cuts) == 1 else batch.take(np.arange(first, stop))
                     yield pa.Table.from_batches([piece]), int(sizes[first:stop].sum())
-
-
-class RowGroupWriter(pq.ParquetWriter):
-    """Gathers small tables into row groups. Call `flush` before closing."""
-
-    def __init__(self, file: BinaryIO, schema: pa.Schema) -> None:
-        super().__init__(file, schema, compression="zstd", write_page_checksum=True)
-        self._pending: list[pa.Table] = []
-        self._pending_bytes = 0
-
-    def append(self, table: pa.Table) -> None:
-        if len(table):
-            self._pending.append(table)
-            self._pending_bytes += table.nbytes
-        if self._pending_bytes >= _ROW_GROUP_BYTES:
-            self.flush()
-
-    def flush(self) -> None:
-        if self._pending:
-            self.write_table(pa.concat_tables(self._pending))
-        self._pending, self._pending_bytes = [], 0

@@ -9,10 +9,8 @@ from typing import Any, NamedTuple
 from coref_nb.errors import InputError
 from coref_nb.formats import Format
 from coref_nb.formats.streams import check_utf8
-from coref_nb.rows.columns import no_such_column
+from coref_nb.rows.columns import Record, no_such_column
 from coref_nb.rows.cutting import RowBatch
-
-Record = dict[str, Any]
 
 _ID_FIELDS = ("id", "ID", "Id", "doc_id", "doc_key", "_id", "url")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")

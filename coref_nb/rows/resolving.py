@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from coref_nb.rows.columns import CLUSTERS, RESOLVED_TEXT
-from coref_nb.rows.parsing import Record, Rows
+from coref_nb.rows.columns import CLUSTERS, RESOLVED_TEXT, Record
+from coref_nb.rows.parsing import Rows
 from coref_nb.text.clusters import ClusterOffsets
 from coref_nb.text.located import LocatedCorpus
 from coref_nb.text.resolver import Resolver

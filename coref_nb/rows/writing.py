@@ -14,8 +14,8 @@ from coref_nb import formats
 from coref_nb.corpus import Corpus
 from coref_nb.corpus_tools import concatenate
 from coref_nb.output import StrPath, open_output
-from coref_nb.rows.columns import CLUSTERS, OTHER_FIELDS, RESOLVED_TEXT, jsonable, storable
-from coref_nb.rows.parsing import Record, Rows
+from coref_nb.rows.columns import CLUSTERS, OTHER_FIELDS, RESOLVED_TEXT, Record, jsonable, storable
+from coref_nb.rows.parsing import Rows
 from coref_nb.rows.resolving import ResolvedRows
 from coref_nb.text import display
 from coref_nb.text.gap_answers import gap_answers
@@ -120,10 +120,9 @@ def csv_sink(path: StrPath, delimiter: str, sample: Rows, resolve: bool, open_en
 
 @contextlib.contextmanager
 def parquet_sink(path: StrPath, sample: Rows, resolve: bool, open_ended: bool) -> Iterator[Sink]:
-    from coref_nb.rows.parquet_rows import RowGroupWriter  # Importing Arrow would slow the other formats.
+    from coref_nb.formats.row_groups import RowGroupWriter  # Importing Arrow would slow the other formats.
     from coref_nb.rows.schema import inferred_schema, joined_schema, result_fields
 
     schema = joined_schema(map(inferred_schema, sample.parts), result_fields(resolve), open_ended)
     with open_output(path) as file, RowGroupWriter(file, schema) as writer:
         yield Sink(lambda resolved: resolved.table(schema), writer.append)
-        writer.flush()

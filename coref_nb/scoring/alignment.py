@@ -7,7 +7,8 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.corpus import Corpus
-from coref_nb.scoring.arrays import greatest_per_group, group_rows, join_between, join_equal
+from coref_nb.ragged import greatest_per_group
+from coref_nb.scoring.arrays import group_rows, join_between, join_equal
 from coref_nb.scoring.assignment import Components
 from coref_nb.scoring.documents import pair_documents
 from coref_nb.scoring.node_sets import NodeSets, node_sets

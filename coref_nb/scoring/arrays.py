@@ -3,17 +3,13 @@
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.ragged import ranges
+from coref_nb.ragged import ranges, run_starts
 
 
 def group_rows(*columns: Array) -> tuple[Array, Array]:
     """Number the distinct rows in sorted order. Returns each row's group and each group's first row."""
     order = np.lexsort(columns[::-1])
-    opens_group = np.zeros(len(order), np.bool_)
-    opens_group[:1] = True
-    for column in columns:
-        values = column[order]
-        opens_group[1:] |= values[1:] != values[:-1]
+    opens_group = np.logical_or.reduce([run_starts(column[order]) for column in columns])
     group = np.empty(len(order), np.int64)
     group[order] = np.cumsum(opens_group) - 1
     return group, order[opens_group]
@@ -30,10 +26,3 @@ def join_between(values: Array, low: Array, high: Array) -> tuple[Array, Array]:
 def join_equal(left: Array, right: Array) -> tuple[Array, Array]:
     """All index pairs (i, j) with `left[i] == right[j]`."""
     return join_between(left, right, right)
-
-
-def greatest_per_group(group: Array, values: Array, group_count: int) -> Array:
-    """The greatest of each group's non-negative values, or -1 for a group without rows."""
-    greatest = np.full(group_count, -1, values.dtype)
-    np.maximum.at(greatest, group, values)
-    return greatest
