@@ -13,6 +13,8 @@ from coref_nb.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+_unfinished: set[Path] = set()
+
 
 @contextlib.contextmanager
 def open_output(path: StrPath, compress: bool = True) -> Iterator[BinaryIO]:
@@ -39,6 +41,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     # The leading dot hides an unfinished file from readers of the folder.
     unfinished = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.unfinished")
+    _unfinished.add(unfinished)
     try:
         with unfinished.open("xb") as file:
             yield file
@@ -49,6 +52,13 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)
+        _unfinished.discard(unfinished)
+
+
+def remove_unfinished() -> None:
+    """Discard the outputs that are still open, for a process that is about to end without unwinding."""
+    for path in list(_unfinished):
+        path.unlink(missing_ok=True)
 
 
 def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:

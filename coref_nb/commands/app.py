@@ -14,6 +14,7 @@ from coref_nb.commands.console import announce_compilation, note
 from coref_nb.commands.convert import convert
 from coref_nb.commands.download import download
 from coref_nb.commands.inspect import inspect
+from coref_nb.commands.interrupts import stopping_on_ctrl_c
 from coref_nb.commands.predict import predict
 from coref_nb.commands.score import score, scorer
 from coref_nb.commands.train import train
@@ -42,6 +43,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     note(f"warning: {message}")
 
 
+@stopping_on_ctrl_c()
 def main() -> None:
     warnings.simplefilter("always", InputWarning)
     warnings.showwarning = _show_warning
