@@ -4,14 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # The same names as `_EXPORTS`, for type checkers and editors.
+    from coref_nb.analysis import Analysis as Analysis
     from coref_nb.analysis import analyze as analyze
     from coref_nb.analysis import html_report as html_report
+    from coref_nb.annotation import annotate as annotate
+    from coref_nb.annotation import annotate_texts as annotate_texts
     from coref_nb.bulk.arrow_batches import resolve_batch as resolve_batch
     from coref_nb.bulk.arrow_batches import resolve_batches as resolve_batches
     from coref_nb.bulk.run import run_bulk as run_bulk
     from coref_nb.config import Config as Config
     from coref_nb.conversion import convert as convert
     from coref_nb.corpus import Corpus as Corpus
+    from coref_nb.corpus_tools import from_sentences as from_sentences
+    from coref_nb.corpus_tools import select as select
     from coref_nb.errors import InputError as InputError
     from coref_nb.errors import InputWarning as InputWarning
     from coref_nb.features.definition import mention_feature as mention_feature
@@ -24,7 +29,11 @@ if TYPE_CHECKING:  # The same names as `_EXPORTS`, for type checkers and editors
     from coref_nb.presets import preset as preset
     from coref_nb.presets import read_config as read_config
     from coref_nb.sample import read_sample as read_sample
+    from coref_nb.scoring import Scores as Scores
+    from coref_nb.scoring import compare as compare
+    from coref_nb.scoring import confidence_intervals as confidence_intervals
     from coref_nb.scoring import score as score
+    from coref_nb.scoring import score_gap as score_gap
     from coref_nb.text.resolver import Resolver as Resolver
     from coref_nb.text.resolver import load as load
     from coref_nb.text.results import Cluster as Cluster
@@ -34,33 +43,42 @@ if TYPE_CHECKING:  # The same names as `_EXPORTS`, for type checkers and editors
 
 # Each public name and its module. They are imported on first use, so that the command line starts quickly.
 _EXPORTS = {
-    "run_bulk": "coref_nb.bulk.run",
-    "resolve_batch": "coref_nb.bulk.arrow_batches",
-    "resolve_batches": "coref_nb.bulk.arrow_batches",
-    "load": "coref_nb.text.resolver",
-    "Resolver": "coref_nb.text.resolver",
-    "Result": "coref_nb.text.results",
-    "Cluster": "coref_nb.text.results",
-    "Mention": "coref_nb.text.results",
-    "Corpus": "coref_nb.corpus",
-    "InputError": "coref_nb.errors",
-    "InputWarning": "coref_nb.errors",
-    "score": "coref_nb.scoring",
+    "Analysis": "coref_nb.analysis",
     "analyze": "coref_nb.analysis",
     "html_report": "coref_nb.analysis",
-    "convert": "coref_nb.conversion",
-    "read": "coref_nb.formats",
-    "read_sample": "coref_nb.sample",
-    "train": "coref_nb.training",
+    "annotate": "coref_nb.annotation",
+    "annotate_texts": "coref_nb.annotation",
+    "resolve_batch": "coref_nb.bulk.arrow_batches",
+    "resolve_batches": "coref_nb.bulk.arrow_batches",
+    "run_bulk": "coref_nb.bulk.run",
     "Config": "coref_nb.config",
-    "preset": "coref_nb.presets",
-    "read_config": "coref_nb.presets",
-    "Model": "coref_nb.model",
-    "load_model": "coref_nb.model",
+    "convert": "coref_nb.conversion",
+    "Corpus": "coref_nb.corpus",
+    "from_sentences": "coref_nb.corpus_tools",
+    "select": "coref_nb.corpus_tools",
+    "InputError": "coref_nb.errors",
+    "InputWarning": "coref_nb.errors",
     "mention_feature": "coref_nb.features.definition",
     "pair_feature": "coref_nb.features.definition",
-    "explain": "coref_nb.inspection",
+    "read": "coref_nb.formats",
     "write": "coref_nb.formats",
+    "explain": "coref_nb.inspection",
+    "Model": "coref_nb.model",
+    "load_model": "coref_nb.model",
+    "preset": "coref_nb.presets",
+    "read_config": "coref_nb.presets",
+    "read_sample": "coref_nb.sample",
+    "Scores": "coref_nb.scoring",
+    "compare": "coref_nb.scoring",
+    "confidence_intervals": "coref_nb.scoring",
+    "score": "coref_nb.scoring",
+    "score_gap": "coref_nb.scoring",
+    "Resolver": "coref_nb.text.resolver",
+    "load": "coref_nb.text.resolver",
+    "Cluster": "coref_nb.text.results",
+    "Mention": "coref_nb.text.results",
+    "Result": "coref_nb.text.results",
+    "train": "coref_nb.training",
 }
 
 __all__ = sorted(_EXPORTS)

@@ -98,7 +98,7 @@ def test_the_same_holds_for_real_output_and_for_zeros_and_gaps(shared_data):
     for case in map(json.loads, (folder / "cases.jsonl").read_text().splitlines()):
         if case["key"].startswith("corefud") and case["match"] != "exact":
             files = folder / case["key"], folder / case["response"]
-            assert_errors_are_mucs_missed_links(analyze(*files, case["match"], case["singletons"]))
+            assert_errors_are_mucs_missed_links(analyze(*files, match=case["match"], singletons=case["singletons"]))
 
 
 def test_a_response_longer_than_the_key_is_analysed():

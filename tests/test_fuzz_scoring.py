@@ -49,12 +49,12 @@ def test_any_two_corpora_are_scored_alike_by_both_solvers_and_reported(match, mo
     generator = random.Random(match)
     for _ in range(60):
         key, response = arbitrary_corpus(generator), arbitrary_corpus(generator)
-        options = match, generator.choice(["keep", "drop"])
-        analysis = analyze(key, response, *options)
+        options = {"match": match, "singletons": generator.choice(["keep", "drop"])}
+        analysis = analyze(key, response, **options)
         counts = analysis.systems[0].scores.counts
         assert np.all(counts >= 0)
         assert analysis.errors["type"].to_pylist().count("recall") == (counts[:, 0, 1] - counts[:, 0, 0]).sum()
         assert html_report(analysis).count("</script>") == 2
         with monkeypatch.context() as patch:
             patch.setattr(assignment, "_MOST_EDGES_FOR_SCIPY", 0)
-            assert score(key, response, *options).counts == pytest.approx(counts)
+            assert score(key, response, **options).counts == pytest.approx(counts)

@@ -60,7 +60,9 @@ def test_public_cases(shared_data):
     assert len(cases) > 200
     wrong = []
     for case in cases:
-        scores = score(folder / case["key"], folder / case["response"], case["match"], case["singletons"]).to_dict()
+        scores = score(
+            folder / case["key"], folder / case["response"], match=case["match"], singletons=case["singletons"]
+        ).to_dict()
         for metric, expected in case["expected"].items():
             if scores[metric] != pytest.approx(expected, abs=0.011):
                 wrong.append((case["response"], case["match"], metric, scores[metric], expected))

@@ -96,7 +96,7 @@ def test_key_and_response_may_be_in_different_formats(folder, suffix):
         write(read(folder / name), folder / f"{name}.{suffix}")
     expected = score(folder / "key", folder / "response").to_dict()
     assert score(folder / "key", folder / f"response.{suffix}").to_dict() == expected
-    assert score(folder / f"key.{suffix}", folder / "response", "exact").to_dict() == expected
+    assert score(folder / f"key.{suffix}", folder / "response", match="exact").to_dict() == expected
 
 
 def test_one_jsonlines_file_can_be_key_and_response(tmp_path):

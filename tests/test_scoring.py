@@ -105,7 +105,7 @@ def test_intervals_equal_a_plain_bootstrap(three_systems):
     scores, generator = three_systems[0], np.random.default_rng(7)
     plain = [scores.subset(generator.integers(60, size=60)).conll for _ in range(2000)]
     assert confidence_intervals(scores)["conll"] == pytest.approx(np.percentile(plain, (2.5, 97.5)), abs=0.5)
-    assert confidence_intervals(scores, 100, seed=1) == confidence_intervals(scores, 100, seed=1)
+    assert confidence_intervals(scores, samples=100, seed=1) == confidence_intervals(scores, samples=100, seed=1)
 
 
 def test_significance_tells_a_real_difference_from_noise(three_systems):

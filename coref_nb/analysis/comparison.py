@@ -75,6 +75,7 @@ class Analysis:
 def analyze(
     key: Corpus | StrPath,
     responses: Response | Sequence[Response] | Mapping[str, Response],
+    *,
     match: Match | None = None,
     singletons: Singletons | None = None,
 ) -> Analysis:

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from coref_nb.commands.console import note
-from coref_nb.commands.score import Json, MatchOption, SingletonOption, value_of
+from coref_nb.commands.console import Json, note
+from coref_nb.commands.score import MatchOption, SingletonOption, value_of
 from coref_nb.commands.tables import print_json, print_table
 from coref_nb.errors import InputError
 
@@ -35,8 +35,8 @@ def analyze(
     check_one_standard_input(*inputs)
     if out is not None:
         check_output(out, [*inputs, *expand(inputs)])
-    options = value_of(match), value_of(singletons)
-    subject = analysis.analyze(key, responses, *options) if responses else read(key, predicted=True)
+    options = {"match": value_of(match), "singletons": value_of(singletons)}
+    subject = analysis.analyze(key, responses, **options) if responses else read(key, predicted=True)
     if out is not None:
         with open_output(out) as file:
             file.write(analysis.html_report(subject, PurePath(key).name).encode())

@@ -1,6 +1,5 @@
 """`bulk`."""
 
-import json
 import sys
 from dataclasses import asdict
 from typing import Annotated
@@ -8,7 +7,8 @@ from typing import Annotated
 import typer
 
 from coref_nb.commands import resolver_options as options
-from coref_nb.commands.console import Threads, note, progress_bar
+from coref_nb.commands.console import Json, Threads, note, progress_bar
+from coref_nb.commands.tables import print_json
 
 SOME_DOCUMENTS_FAILED = 3
 
@@ -31,7 +31,7 @@ def bulk(
         float | None,
         typer.Option(metavar="MB", min=0.001, help="Text per shard. [default: 1 to 64, by the size of the input]"),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+    as_json: Json = False,
     threads: Threads = None,
 ) -> None:
     """Resolve a large corpus into a folder of Parquet files. If it stops, the same command resumes it.
@@ -66,7 +66,7 @@ def bulk(
             progress=show,
         )
     if as_json:
-        print(json.dumps(asdict(summary)))
+        print_json(asdict(summary))
     else:
         earlier = f" ({summary.reused_shards:,} from an earlier run)" if summary.reused_shards else ""
         print(f"documents: {summary.documents:,}  failed: {summary.failures:,}  tokens: {summary.tokens:,}")

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use. [default: all cores]", show_default=False)]
+Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 
 def note(message: str) -> None:

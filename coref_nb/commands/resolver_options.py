@@ -16,7 +16,7 @@ ModelFile = Annotated[
     str | None, typer.Option("--model", metavar="MODEL", help="A model file. [default: the bundled English model]")
 ]
 Features = Annotated[
-    str | None, typer.Option(metavar="FILE.py", help="The Python file of features that the model was trained with.")
+    str | None, typer.Option(metavar="FILE", help="The Python file of features that the model was trained with.")
 ]
 Annotator = Annotated[
     str | None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coref_nb.commands.console import Threads
+from coref_nb.commands.console import Json, Threads
 from coref_nb.commands.tables import print_json, print_table
 from coref_nb.errors import InputError
 
@@ -35,7 +35,6 @@ SingletonOption = Annotated[
     SingletonChoice | None,
     typer.Option(help="Whether entities of one mention count. [default: drop for a CoNLL-U key, else keep]"),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
 
 def value_of(choice: StrEnum | None) -> Any:
@@ -76,11 +75,11 @@ def score(
     scores = evaluate(gold, read_response(response, threads), rules)[1]
     results = scores.to_dict()
     if intervals:
-        results["intervals"] = _as_dicts(scoring.confidence_intervals(scores, samples, seed))
+        results["intervals"] = _as_dicts(scoring.confidence_intervals(scores, samples=samples, seed=seed))
     if compare is not None:
         other = evaluate(gold, read_response(compare, threads), rules)[1]
         results["other"] = other.to_dict()
-        results["comparison"] = _as_dicts(scoring.compare(scores, other, samples, seed))
+        results["comparison"] = _as_dicts(scoring.compare(scores, other, samples=samples, seed=seed))
     if per_document:
         results["documents"] = [{"document": one.documents[0]} | one.to_dict() for one in scores.per_document()]
     return print_json(results) if json else _print_scores(scores, results)

@@ -12,7 +12,11 @@ from coref_nb.scoring.scores import Scores
 
 
 def score(
-    key: Corpus | StrPath, response: Corpus | StrPath, match: Match | None = None, singletons: Singletons | None = None
+    key: Corpus | StrPath,
+    response: Corpus | StrPath,
+    *,
+    match: Match | None = None,
+    singletons: Singletons | None = None,
 ) -> Scores:
     """Score a response against a key. The two may be in different formats.
 

@@ -30,13 +30,13 @@ class Difference(NamedTuple):
     p_value: float
 
 
-def confidence_intervals(scores: Scores, samples: int = SAMPLES, seed: int = 0) -> dict[str, Interval]:
+def confidence_intervals(scores: Scores, *, samples: int = SAMPLES, seed: int = 0) -> dict[str, Interval]:
     """A 95% percentile bootstrap interval for each metric's F1 and for the CoNLL mean."""
     _check(scores, samples, seed)
     return {name: _interval(values) for name, values in _bootstrap(scores, samples, seed).items()}
 
 
-def compare(first: Scores, second: Scores, samples: int = SAMPLES, seed: int = 0) -> dict[str, Difference]:
+def compare(first: Scores, second: Scores, *, samples: int = SAMPLES, seed: int = 0) -> dict[str, Difference]:
     """Test whether two responses to one key differ, by approximate randomisation, for each metric."""
     if first.documents != second.documents or first.rules != second.rules:
         raise InputError("these scores cannot be compared; score both responses against one key, with the same options")

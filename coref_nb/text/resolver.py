@@ -144,7 +144,7 @@ def _checked(text: object) -> str:
 
 
 def load(
-    path: StrPath | Model | None = None,
+    model: StrPath | Model | None = None,
     *,
     annotator: str | None = None,
     threshold: float = 0.0,
@@ -162,5 +162,5 @@ def load(
     representative: given a cluster, returns the mention or the words to replace with, or None to leave it.
     features: the Python file that defines the model's own features, if it has any.
     """
-    model = path if path is None or isinstance(path, Model) else load_model(path, features=features)
-    return Resolver(model, annotator, threshold, singletons, replace, representative)
+    loaded = model if model is None or isinstance(model, Model) else load_model(model, features=features)
+    return Resolver(loaded, annotator, threshold, singletons, replace, representative)
