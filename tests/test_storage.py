@@ -96,6 +96,13 @@ try:
 except IndexError:
     print("checked")
 """
+RENAME_NUMBA_INTERNALS = """
+from numba.core.caching import Cache
+from numba.core.cpu import CPUTargetOptions
+load = Cache._load_overload
+Cache.load_overload = lambda self, signature, context: context.refresh() or load(self, signature, context)
+del Cache._load_overload, CPUTargetOptions.__base__.no_cfunc_wrapper
+"""
 
 
 def test_the_kernel_cache_is_never_stale_and_never_required(tmp_path):
@@ -105,12 +112,16 @@ def test_the_kernel_cache_is_never_stale_and_never_required(tmp_path):
     for name, source in {"__init__": "", "caller": CALLER, "callee": CALLEE.format(10)}.items():
         (package / f"{name}.py").write_text(source)
 
-    def outcome(**variables):
+    def outcome(prelude="", **variables):
         environment = os.environ | {"COREF_NB_CACHE": str(tmp_path / "cache"), "NUMBA_BOUNDSCHECK": "0"} | variables
-        command = [sys.executable, "-B", "-c", PROGRAM]
+        command = [sys.executable, "-B", "-c", prelude + PROGRAM]
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).strip()
 
     assert [outcome(), outcome()] == ["12 compiled", "12 cached"]
+    assert outcome(RENAME_NUMBA_INTERNALS) == "12 cached"
+    for suffix in ("nbc", "nbi"):
+        next(tmp_path.rglob(f"*.{suffix}")).write_bytes(b"")
+        assert [outcome(), outcome()] == ["12 compiled", "12 cached"]
     assert outcome(NUMBA_BOUNDSCHECK="1") == "checked"
     (package / "callee.py").write_text(CALLEE.format(20))
     assert outcome() == "22 compiled"

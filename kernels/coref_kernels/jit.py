@@ -1,8 +1,10 @@
 """The two decorators that every compiled function uses, and where compiled code is cached."""
 
+import contextlib
 import functools
 import hashlib
 import os
+import pickle
 import re
 import tempfile
 from collections.abc import Callable
@@ -10,8 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -20,33 +20,58 @@ _PACKAGE = Path(__file__).parent
 _KERNEL_IMPORT = re.compile(r"^from coref_kernels\.([\w.]+) import", re.MULTILINE)
 
 
-class _QuickCache(FunctionCache):
-    """Loads machine code without first importing the whole compiler, which takes longer than most commands' work."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-
-
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls: lazily, without the GIL, and cached on disk where that is possible."""
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)  # type: ignore[call-overload]
+    options = {"nogil": True, "error_model": "numpy", **_if_known(no_cfunc_wrapper=True)}
     folder = _cache_folder(Path(function.__code__.co_filename))
-    if folder is not None and not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
-        config: Any = numba.config
-        previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-        try:
-            dispatcher._cache = _QuickCache(function)
-        finally:
-            config.CACHE_DIR = previous
+    if folder is None:
+        return numba.njit(**options)(function)
+    config: Any = numba.config
+    previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    try:
+        dispatcher = numba.njit(cache=True, **options)(function)
+    finally:
+        config.CACHE_DIR = previous
+    with contextlib.suppress(AttributeError):
+        _load_quickly(dispatcher._cache)
     return dispatcher
 
 
 def helper(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call. It counts no references, so it cannot allocate or return arrays."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return numba.njit(error_model="numpy", **options)(function)  # type: ignore[call-overload]
+    options = _if_known(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+    return numba.njit(error_model="numpy", **options)(function)
+
+
+# The next two functions use Numba's internals, for speed alone. If those change, its ordinary behaviour remains.
+
+
+def _if_known(**options: bool) -> dict[str, Any]:
+    try:
+        from numba.core.cpu import CPUTargetOptions
+    except ImportError:
+        return {}
+    return {name: value for name, value in options.items() if hasattr(CPUTargetOptions, name)}
+
+
+def _load_quickly(cache: Any) -> None:
+    """Load machine code without first importing the whole compiler, which takes longer than most commands' work."""
+    load_as_usual = cache.load_overload
+
+    def load(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            from numba.core.runtime import rtsys
+
+            signature, context = arguments
+            rtsys.initialize(context)
+            return cache._load_overload(signature, context)
+        except (EOFError, pickle.UnpicklingError):  # A damaged file: compile again.
+            cache.flush()
+            return None
+        except Exception:
+            return load_as_usual(*arguments, **keywords)
+
+    cache.load_overload = load
 
 
 @functools.cache
