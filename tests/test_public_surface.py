@@ -32,6 +32,7 @@ INTERNAL = {
     "Model": {"calibration", "catalogue", "lexicon", "stages"},
     "Resolver": {"link", "locate", "own_model", "results"},
 }
+SET_BY_INIT = {"InputError": {"cause", "file", "line"}, "Result": {"text"}}
 # Objects in JSON output whose keys are data, or are pinned elsewhere.
 OPEN_ENDED = {"config", "stages", "training"}
 
@@ -49,7 +50,8 @@ def library():
             yield name + parameters(value)
             continue
         yield f"class {name}"
-        members = {*vars(value), *inspect.get_annotations(value)} - INTERNAL.get(name, set())
+        members = {*vars(value), *inspect.get_annotations(value), *SET_BY_INIT.get(name, ())}
+        members -= INTERNAL.get(name, set())
         for member in sorted(member for member in members if not member.startswith("_")):
             found = getattr(value, member, None)
             yield f"    {member}{parameters(found) if inspect.isfunction(found) else ''}"
