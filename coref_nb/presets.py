@@ -22,9 +22,10 @@ _PAPERS = Config(
 )
 _RANKING = _PAPERS.replace(
     mentions="slides",
-    sieves=THESIS_SIEVES,  # The slides take all backward arcs, which is several times slower and scores the same.
-    window=30,
-    reach=5,
+    sieves=THESIS_SIEVES,  # The slides take all backward arcs, which is several times slower and scores no better.
+    window=20,
+    reach=10,
+    skip_embedded=True,
     feature_set="slides",
     margin=100,
     root_loss=1,

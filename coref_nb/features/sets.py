@@ -54,7 +54,7 @@ THESIS_PAIR_FEATURES = {
     "P3": "person_name_distance",
     "P4": "apposition",
 }
-# The thesis gives root arcs no features. Induction may use these of the anaphor there, beside the thesis's own.
+# Neither paper gives root arcs features. These tell whether an anaphor is new, or no mention at all.
 ROOT_FEATURES = (
     *("head_recurs", "head_previous_distance", "head_count_before", "text_count_before", "first_word", "origin"),
     *("relation", "cut_relation", "inner_relations", "predicative", "clause_shape", "governor_tag", "governor_stem"),
@@ -82,7 +82,8 @@ def _slides_templates() -> list[Template]:
 
     plain = [template for name in _SLIDES_MENTION_FEATURES for template in on_sides(name)]
     plain += [(name,) for name in _SLIDES_PAIR_FEATURES]
-    return [template_of(template + types) for template in plain for types in [(), *on_sides("fine_type")]]
+    typed = [template_of(template + types) for template in plain for types in [(), *on_sides("fine_type")]]
+    return typed + [template_of(("anaphor.fine_type", f"anaphor.{name}")) for name in ROOT_FEATURES]
 
 
 def default_templates(stage: str) -> list[Template]:

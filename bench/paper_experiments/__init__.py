@@ -1,0 +1,1 @@
+"""The experiments that bench/experiments.py runs. Each is a function of a Runner and a Report."""
