@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 import coref_nb
-from command_line import COMMAND
+from command_line import COMMAND, heed_ctrl_c
 from coref_nb.text.located import LocatedCorpus
 
 SAMPLE = Path(coref_nb.__file__).parent / "data" / "sample.conllu"
@@ -51,6 +51,8 @@ def wait_for(condition, process):
 def start_bulk(source, folder, *options):
     """The running command, once it has written two shards."""
     arguments = map(str, ["bulk", source, "--out", folder, *options])
-    process = subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    )
     wait_for((Path(folder) / "part-000001.parquet").exists, process)
     return process

@@ -1,11 +1,17 @@
 """Running the program as a user does."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, str(ROOT / "cli.py")]
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`: when the tests run as a background job, a child would inherit "ignore"."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def run(*arguments, status=0, **options):

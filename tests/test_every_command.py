@@ -11,7 +11,7 @@ import pytest
 
 import coref_nb
 from bulk_support import files_in, wait_for
-from command_line import COMMAND, run
+from command_line import COMMAND, heed_ctrl_c, run
 from coref_nb.model import BUNDLED_PATH
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and named pipes")
@@ -29,9 +29,6 @@ def in_folder_of_inputs(tmp_path, monkeypatch):
 
 @contextlib.contextmanager
 def started(*arguments, program=COMMAND, **options):
-    def heed_ctrl_c():  # A background job inherits "ignore".
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*program, *arguments], text=True, preexec_fn=heed_ctrl_c, **pipes, **options) as process:
         try:

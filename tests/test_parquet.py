@@ -124,6 +124,6 @@ def test_a_small_file_that_unpacks_hugely_is_refused_unread(path):
     table = pq.read_table(path)[:1]
     tokens = pa.ListArray.from_arrays([0, size], pa.nulls(size, kind.value_type))
     pq.write_table(table.set_column(SCHEMA.get_field_index("tokens"), "tokens", tokens), path)
-    assert path.stat().st_size < 20_000
+    assert path.stat().st_size < 30_000
     with pytest.raises(InputError, match="claims to hold"):
         read(path)

@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 import coref_nb
-from command_line import COMMAND, run
+from command_line import COMMAND, heed_ctrl_c, run
 from coref_kernels.sieves import ROOT
 from coref_nb.commands.app import app
 from coref_nb.features.phrasing import Phrasebook
@@ -119,7 +119,7 @@ def test_ctrl_c_stops_training_and_leaves_no_file(tmp_path):
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job inherits "ignore".
+        preexec_fn=heed_ctrl_c,
     ) as process:
         assert "epoch 1 of" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
