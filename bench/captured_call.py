@@ -22,7 +22,7 @@ class CapturedCall:
         def watch(name: str, dispatcher: Any, given: Arguments, call: Callable[[], Any]) -> Any:
             nonlocal largest
             called.add(name)
-            if name == kernel and (size := ((work := work_of(name, given)).count, bytes_in(given.values()))) > largest:
+            if name == kernel and (size := ((work := work_of(name, given)).units, bytes_in(given.values()))) > largest:
                 largest, self.work, self._dispatcher, self._given = size, work, dispatcher, given
                 # The arrays themselves are kept, because some are views of others.
                 self._saved = [(array, array.copy()) for array in arrays_in(given.values()) if array.flags.writeable]
@@ -32,7 +32,7 @@ class CapturedCall:
             job()
         if kernel not in called:
             raise SystemExit(f"the job never calls {kernel}; it calls {', '.join(sorted(called))}")
-        # Cached machine code has neither LLVM code to read nor symbols for a profiler, so compile it afresh.
+        # A kernel loaded from the cache has no LLVM code to read, so compile it afresh.
         self._dispatcher = numba.jit(**self._dispatcher.targetoptions)(self._dispatcher.py_func)
         self._restore()
         self._call()

@@ -22,13 +22,13 @@ class Work(NamedTuple):
     """The size of one call."""
 
     unit: str  # token, arc or feature
-    count: int = 0  # of arcs or features
+    units: int = 0  # of arcs or features
     table_bytes: int = 0  # of the table in which each feature is looked up
     streamed_bytes: int = 0
 
     def least_seconds(self) -> float:
         if self.table_bytes:
-            return self.count * gather_seconds(1 << (self.table_bytes - 1).bit_length())
+            return self.units * gather_seconds(1 << (self.table_bytes - 1).bit_length())
         return self.streamed_bytes / bandwidth()
 
 

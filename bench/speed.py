@@ -36,7 +36,7 @@ def train(
     """Train each preset, warm, on every core."""
     with workloads_of(corpus) as workloads:
         tokens, rows = workloads.corpus.token_count, []
-        cort = _shown(cort_python and cort_training(cort_python, workloads, peer_documents))
+        cort = _shown(cort_training(cort_python, workloads, peer_documents) if cort_python else None)
         for preset in presets or PRESETS:
             usage = _warm_training(workloads, corpus, preset)
             lead = [] if cort is None else [cort.cpu_seconds / cort.tokens * tokens / usage.cpu_seconds]
@@ -68,7 +68,7 @@ def predict(
 ) -> None:
     """Annotated input, file to file, with sparse-tree and with the bundled model."""
     with workloads_of(corpus) as workloads:
-        cort = _shown(cort_python and cort_prediction(cort_python, workloads, peer_documents))
+        cort = _shown(cort_prediction(cort_python, workloads, peer_documents) if cort_python else None)
         if sparse_tree is None:
             sparse_tree = workloads.folder / "sparse-tree.model"
             measure(*PROGRAM, "train", corpus, "--preset", "sparse-tree", "--out", sparse_tree)

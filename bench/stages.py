@@ -116,7 +116,7 @@ def kernel_rows(first: Trace, warm: Trace, tokens: int) -> list[list[Any]]:
     for name, cost in sorted(warm.kernels.items(), key=lambda item: -item[1].seconds):
         if cost.work:
             unit, least = cost.work[0].unit, sum(work.least_seconds() for work in cost.work)
-            count = tokens if unit == "token" else max(sum(work.count for work in cost.work), 1)
+            count = tokens if unit == "token" else max(sum(work.units for work in cost.work), 1)
             times = _times(first.kernels[name].seconds, cost.seconds, warm)
             per_unit = cost.seconds / count * 1e9, least / count * 1e9
             rows.append([name, unit, len(cost.work), *times, cost.largest_call_bytes / 1e6, count / tokens, *per_unit])
@@ -142,7 +142,7 @@ def kernel(
     print(f"{name}: {call.reference_counts()} calls of NRT_incref in its LLVM code")
     print(f"repeating it for {seconds:g} s in process {os.getpid()}", flush=True)
     times = call.repeat(seconds)
-    unit, count = (call.work.unit, call.work.count) if call.work.count else ("call", 1)
+    unit, count = (call.work.unit, call.work.units) if call.work.units else ("call", 1)
     print(
         f"{len(times):,} calls: least {min(times) / count * 1e9:,.2f} ns per {unit}, "
         f"median {statistics.median(times) / count * 1e9:,.2f}, limit {call.work.least_seconds() / count * 1e9:,.2f}"

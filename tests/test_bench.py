@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
@@ -126,9 +127,19 @@ def test_a_captured_call_is_the_largest_and_repeats_from_the_same_state():
     call = CapturedCall("perceptron.score_csr", job)
     call.repeat(0)
     call.repeat(0)
-    assert (call.work.count, large.tolist()) == (3, [3, 3, 3])
+    assert (call.work.units, large.tolist()) == (3, [3, 3, 3])
     with pytest.raises(SystemExit, match="never calls other; it calls perceptron.score_csr"):
         CapturedCall("other", job)
+
+
+def test_reference_counting_is_noticed():
+    from captured_call import CapturedCall
+
+    @numba.njit
+    def twice(values):
+        return values, values
+
+    assert CapturedCall(f"{__name__}.twice", lambda: twice(np.ones(1))).reference_counts() > 0
 
 
 def test_one_kernel_can_be_profiled():
