@@ -27,6 +27,7 @@ from coref_nb.learning.gold import Gold
 from coref_nb.mentions.mention_set import describe, span_facts
 from coref_nb.mentions.text import prepare_text
 from coref_nb.scoring import Scores, score_gap
+from coref_nb.scoring.rules import Singletons
 from coref_nb.text.gap_answers import gap_answers
 
 SEEDS = (0, 1, 2)
@@ -40,7 +41,7 @@ def corpus(data: Path, name: str) -> Corpus:
 
 
 def scores_of(resolver: coref_nb.Resolver, key: Corpus) -> Scores:
-    singletons = "keep" if resolver.model.singletons else "drop"
+    singletons: Singletons = "keep" if resolver.model.singletons else "drop"
     return coref_nb.score(key, resolver.predict_corpus(key), match="exact", singletons=singletons)
 
 

@@ -57,7 +57,7 @@ def read_trees(data: Array, start: Array, end: Array, groups: Array, spans: Arra
 
 @kernel
 def read_brackets(data: Array, start: Array, end: Array, brackets: Array) -> tuple[int, int]:
-    """Read cells made of `(text)`, `(text` and `text)`, with or without bars. Returns a count and the offending cell."""
+    """Read cells made of `(text)`, `(text` and `text)`, with or without bars. Returns a count and any bad cell."""
     count = 0
     for cell in range(len(start)):
         position, stop = start[cell] + 0, end[cell]

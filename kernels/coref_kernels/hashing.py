@@ -43,7 +43,7 @@ def hash_folded(data: Array, start: int, stop: int) -> np.uint64:
     state = EMPTY_HASH
     position = start
     while position < stop:
-        byte = np.int64(data[position])
+        byte: int | np.int64 = np.int64(data[position])
         if 65 <= byte <= 90:
             byte += 32
         elif 0x80 <= byte <= 0x9E and byte != 0x97 and position > start and data[position - 1] == 0xC3:

@@ -1,5 +1,7 @@
 """Constituent trees to dependencies in the style of Universal Dependencies: content words are heads."""
 
+from typing import Any
+
 import numpy as np
 
 from coref_kernels.grammar import (
@@ -131,7 +133,7 @@ def _phrase_relation(tokens: Array, children: Array, at: int, head_at: int, pare
 def _attach_conjunct(tokens: Array, children: Array, start: int, stop: int, parent: int) -> int:
     """Hang the children between two tokens from the best of them, and return its head."""
     head_at, best, after_copula = start, -1, False
-    at = start
+    at: Any = start
     while at < stop:
         priority = _head_priority(tokens, children, at, parent, after_copula)
         if priority > best or (priority == best and priority % 2 == 1):
@@ -162,7 +164,8 @@ def _is_conjunction(tokens: Array, children: Array, at: int) -> bool:
 def _convert(tokens: Array, starts: Array, ends: Array, labels: Array, children: Array) -> None:
     for phrase in range(len(starts) - 1, -1, -1):  # Reverse pre-order finishes children before their parents.
         start, stop, label = np.int64(starts[phrase]), np.int64(ends[phrase]), labels[phrase]
-        last_conjunction, at = -1, start
+        last_conjunction: Any = -1
+        at = start
         while at < stop:
             if at > start and _is_conjunction(tokens, children, at):
                 last_conjunction = at

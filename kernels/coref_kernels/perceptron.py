@@ -49,7 +49,7 @@ def initial_state(weights: Array, counts: Array) -> State:
 
 
 @helper
-def sum_weights(csr: Csr, weights: Array, arc: int) -> float:
+def sum_weights(csr: Csr, weights: Array, arc: int) -> np.float32:
     ids, at, stop = csr.ids, np.uint64(csr.offsets[arc]), np.uint64(csr.offsets[arc + 1])
     one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
     a = b = c = d = np.float32(0)  # Four running sums keep the gathers independent.
@@ -116,7 +116,7 @@ def learn_trees(
         if rules.substructure == Substructure.ANAPHOR or anaphor == anaphors - 1:
             if inconsistent or not rules.only_if_inconsistent:
                 _update(state, rules, csr, disagreements, count)
-            count, inconsistent = 0, False
+            count, inconsistent = np.int64(0), False
             state.steps[0] += 1
 
 

@@ -14,7 +14,7 @@ def empty_slots(capacity: int) -> Array:
 
 
 @helper
-def slot_of(slots: Array, keys: Array, key: np.uint64) -> int:
+def slot_of(slots: Array, keys: Array, key: np.uint64) -> int | np.int64:
     """The slot that holds the key, or the free one that would."""
     mask = len(slots) - 1
     slot = np.int64(key >> np.uint64(20)) & mask

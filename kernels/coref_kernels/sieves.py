@@ -90,7 +90,7 @@ def _note(rows: Array, count: int, offered: int, sought: int, value: int) -> int
 
 
 @helper
-def _thesis_keys(tokens: Array, mention: np.record, sieves: int, rows: Array) -> int:
+def _thesis_keys(tokens: Array, mention: np.record, sieves: int, rows: Array) -> int | np.int64:
     """Fill rows of (kind of key offered, kind of key sought, value)."""
     count, nothing = np.int64(0), np.int64(_NOTHING)
     is_pronoun, speaker = mention.kind == Kind.PRONOUN, np.int64(mention.speaker) << 8

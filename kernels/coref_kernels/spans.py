@@ -70,7 +70,7 @@ def _tidy_end(tokens: Array, start: int, head: int, end: int) -> int:
     end = min(end, start + LONGEST_MENTION + 1)
     while end > head + 1 and among(tokens[end - 1].tag, PUNCTUATION):
         end -= 1
-    unclosed = 0
+    unclosed: int | np.int64 = 0
     for at in range(start, end):
         unclosed += np.int64(among(tokens[at].tag, _OPENERS)) - np.int64(among(tokens[at].tag, _CLOSERS))
     at = end
@@ -99,7 +99,7 @@ def _add(spans: Array, count: int, start: int, end: int, is_main: int) -> int:
 
 
 @kernel
-def _dependency_spans(tokens: Array, spans: Array) -> int:
+def _dependency_spans(tokens: Array, spans: Array) -> int | np.int64:
     count = np.int64(0)
     main, variant = np.int64(1), np.int64(0)
     for head in range(len(tokens)):

@@ -1,6 +1,7 @@
 """Pair features beyond the papers: speech, binding, salience, names and meaning."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def match(i: np.record, j: np.record) -> int:
 
 
 @helper
-def _after_titles(tokens: Array, name: np.record) -> int:
+def _after_titles(tokens: Array, name: np.record) -> int | np.int64:
     first = np.int64(name.name_start)
     while first < name.anchor and among(tokens[first].word_class, TITLES):
         first += 1
@@ -133,7 +134,7 @@ def _note_path(tokens: Array, i: np.record, j: np.record, pair: np.record) -> No
 @helper
 def _similarity(vectors: Array, one: int, other: int) -> int:
     """1 + the cosine in tenths, with everything below zero as zero; 0 if a word has no vector."""
-    product = np.int32(0)
+    product: Any = np.int32(0)
     for at in range(32):
         product += np.int32(vectors[one, at]) * np.int32(vectors[other, at])
     return 1 + max(product, 0) * 10 // _VECTOR_SCALE if product != 0 else 0

@@ -27,7 +27,7 @@ class Overlap(IntEnum):
 
 
 @helper
-def ternary(applies: bool, holds: bool) -> int:
+def ternary(applies: bool, holds: bool) -> int | np.int64:
     return np.int64(holds) if applies else Ternary.NOT_APPLICABLE.value
 
 
