@@ -66,9 +66,7 @@ class Config:
     link_bias: float = _setting(
         0.7, "Added to every link's final score; more of it trades precision for recall.", -1e9, 1e9
     )
-    avoid_clashes: bool = _setting(
-        True, "Penalise links that would put he and she, or the I of two speakers, in one entity."
-    )
+    avoid_clashes: bool = _setting(True, "Penalise links that clash in gender, number or speaker.")
     entity_pass: bool = _setting(True, "Decide again, with features of the entities that the first pass built.")
     folds: int = _setting(4, "Average this many models, each with some documents held out; 1 trains one.", 1, 20)
     seed: int = _setting(0, "Seeds the order of documents and dropout.", 0, 2**32 - 1)

@@ -38,6 +38,7 @@ FILLERS = {
     "when": "today|last week|on Monday|that evening|in the garden|after lunch|near the river|in March",
     "weather": "snowing|raining|getting dark|getting late|freezing outside|pouring|very windy|almost noon",
     "hard": "hard|easy|wise|necessary|unusual|possible|dangerous",
+    "failed": "cracked|fell|vanished|stopped|burned|slipped|rattled|collapsed|sank",
     "said": "said|asked|replied|whispered|shouted",
 }
 
@@ -87,6 +88,25 @@ The {people} {got} a {thing}. It took three days to reach {city}.
 "[1 I] was {glad}," [1 {name}] {said}. [1 {He}] {left}.
 "[1 I] am {glad}," {said} [1 the {job}].
 [1 {name}] {said}, "[1 I] {got} [2 the {thing}]." [1 {He}] had {kept} [2 it].
+The {job} {saw} the {job2}. Nobody {saw} the {people}.
+The {job} {saw} [1 the old {kin}]. Then [1 {he}] {left}.
+[1 The {job}] {saw} [2 the young {otherkin}], and [2 {she}] {told} [1 {him}] a {thing}.
+[1 The {job}] {saw} [2 {name}]. [2 {He}] {saw} [1 {her}] too.
+{name} {saw} {name2}. They {left}.
+{name} {saw} {other}, and they {left} {when}.
+I {saw} [1 {name}] and [2 {other}] {when}. [2 {She}] {left}, and so did [1 {he}].
+[1 I] {saw} [2 {name}]. [2 {He}] {told} [1 me] about the {thing}.
+[1 My {kin}] owns [2 a {animal}]. [1 {He}] adores [2 {her}].
+[1 {name} {surname}] {got} a {thing}. [1 {His}] {kin} {left}.
+[1 {name} {surname}] retired {when}. [1 {His}] {otherkin} took over the {body}.
+[1 {firm}] launched [2 a new {thing}]. [2 It] was {heavy}. [1 The company] gave no reason.
+[1 {firm}] sells [2 a {thing}]. [2 It] costs ten dollars.
+{name} {got} [1 a {thing}]. [1 It] was {heavy}. It is a shame that the {people} {left}.
+The {thing} is {heavy}. It is no wonder that {name} {left}.
+{name} {got} a {thing}. It is time to go.
+{name} {got} [1 the {thing}], but [1 it] {failed}.
+The {job} pushed [1 a {thing}] until [1 it] {failed}.
+[1 The {thing}] was {heavy}. [1 It] {failed} {when}.
 After [1 {he}] {left}, [1 {name}] {got} the {thing}.
 Although [1 {he}] was {glad}, [1 the {job}] {left}.
 """.strip().splitlines()
@@ -105,7 +125,9 @@ def _filled(frame: str, dice: random.Random) -> str:
         words[prefix or "name"], words[f"{prefix or 'name'}2"] = two(("man", "woman")[gender])
         words[f"{prefix}kin"] = words[("kinsman", "kinswoman")[gender]]
         words[f"{prefix}title"] = ("Mr.", dice.choice(("Mrs.", "Ms.")))[gender]
-    return frame.format(**words, He=words["he"].title(), She=words["she"].title()).replace("..", ".")
+    return frame.format(**words, **{slot.title(): words[slot].title() for slot in ("he", "she", "his")}).replace(
+        "..", "."
+    )
 
 
 def short_texts(per_frame: int, seed: int) -> Corpus:

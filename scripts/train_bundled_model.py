@@ -21,7 +21,7 @@ from coref_nb.model import BUNDLED_PATH
 
 SHORT_TEXTS_PER_FRAME = 16
 # Each document is there three times, so fewer epochs and a higher count come to the same.
-CONFIG = coref_nb.preset("default", epochs=2, min_count=4, rate=0.045, folds=6)
+CONFIG = coref_nb.preset("default", epochs=2, min_count=4, folds=6)
 
 
 def jackknifed_ontogum(data: Path, kept: Path, seed: int) -> Corpus:

@@ -64,10 +64,20 @@ class Gold:
         labels = _labels(graph, correct)
         is_taught = (graph.mentions["kind"] == Kind.PRONOUN) & (labels[graph.roots] == Label.FALSE_NEW)
         is_untaught = self.is_partial[graph.mentions["document"]] & ~is_taught
-        labels[is_untaught[arcs.anaphor] | (of_antecedent == UNKNOWN)] = Label.IGNORED
+        labels[is_untaught[arcs.anaphor]] = Label.IGNORED
+        doubtful = np.flatnonzero((of_antecedent == UNKNOWN) & (labels != Label.IGNORED))
+        might_corefer = self._resembles(graph.mentions, arcs.antecedent[doubtful], entities[arcs.anaphor[doubtful]])
+        labels[doubtful[might_corefer]] = Label.IGNORED
         if config.substructure == "pair":
             labels[_outside_training_pairs(graph, correct, entities)] = Label.IGNORED
         return labels
+
+    def _resembles(self, candidates: MentionSet, rows: Array, entities: Array) -> Array:
+        """Whether unannotated candidates could be of the given entities. A name or noun must share a word with it."""
+        words = np.zeros(len(self.mentions.corpus.mentions), np.uint64)
+        np.bitwise_or.at(words, self.mentions["gold_entity"], self.mentions["words"])
+        shares_word = np.bitwise_count(words[entities] & candidates["words"][rows]) >= 2
+        return shares_word | (candidates["kind"][rows] > Kind.NOUN)
 
 
 def _labels(graph: Graph, correct: Array) -> Array:

@@ -14,6 +14,8 @@ from coref_nb.config import Config
 
 _FRESH_SQUARES = 0.1
 _TRAINED_SQUARES = 4.0  # A weight that an earlier training set moves slowly.
+_WEIGHTS_PER_ARC = 16  # Snapshots are spaced so that they cost little beside the learning between them.
+_RECENCY = 4
 
 
 class Learner(Protocol):
@@ -74,17 +76,25 @@ class Perceptron:
 
 
 class SoftmaxMargin:
+    """Its weights are an average of snapshots, the later ones counting more, so the last documents do not tilt it."""
+
     def __init__(self, config: Config, initial_weights: Array) -> None:
         squares = np.where(initial_weights != 0, _TRAINED_SQUARES, _FRESH_SQUARES).astype(np.float32)
         closest = config.gold_arc == "closest"
         rate, decay = float(config.rate), float(config.decay)
         self._descent = Descent(initial_weights.copy(), squares, costs_of(config), closest, rate, decay)
+        self._average, self._snapshots, self._arcs_since_snapshot = initial_weights, 0, 0
 
     def learn(self, offsets: Array, labels: Array, features: Csr, prior_scores: Array) -> None:
         descend(self._descent, offsets, labels, features, prior_scores.copy())
+        self._arcs_since_snapshot += len(labels)
+        if self._arcs_since_snapshot * _WEIGHTS_PER_ARC >= len(self._average):
+            self._average, self._snapshots, self._arcs_since_snapshot = self.weights(), self._snapshots + 1, 0
 
     def end_epoch(self) -> None:
         pass
 
     def weights(self) -> Array:
-        return self._descent.weights.copy()
+        share = np.float32(_RECENCY / (self._snapshots + _RECENCY))
+        average: Array = self._average + share * (self._descent.weights - self._average)
+        return average

@@ -13,7 +13,7 @@ from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.ragged import number_by_appearance
 from coref_nb.resolution.linking import Links
 
-LIKELY_SINGLETON = 0.45
+LIKELY_SINGLETON = 0.35  # A mention raises F1 once its probability passes about half of that F1.
 
 
 class Calibration(NamedTuple):

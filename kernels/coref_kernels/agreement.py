@@ -6,12 +6,13 @@ Weights do not learn this well, because training hardly ever shows the first pas
 import numpy as np
 
 from coref_kernels.decoding import best_arc
-from coref_kernels.grammar import FineType, Gender, Kind
+from coref_kernels.grammar import FineType, Gender, Kind, Number, SemanticClass
 from coref_kernels.jit import Array, helper, kernel
 from coref_kernels.sieves import Arcs
 
 SURE_PENALTY, SPEAKER_PENALTY, LIKELY_PENALTY = 12.0, 5.0, 2.5
 _CLEARLY_MASCULINE, _CLEARLY_FEMININE = 1, 5
+_HE_OR_SHE, _THEY, _NARRATOR = 3, 4, 8  # The last two clash with a gender as another gender would.
 
 # What a mention shows of its entity, or all that an entity's mentions have shown so far. 0 is "nothing".
 MARKS = np.dtype([("speaker", "u4"), ("sure_genders", "u1"), ("likely_genders", "u1")], align=True)
@@ -25,6 +26,10 @@ def marks_of(tokens: Array, mentions: Array) -> Array:
     is_speaker = (mentions["fine_type"] == FineType.I) & (tokens["quote"][mentions["head"]] == 0)
     marks = np.zeros(len(mentions), MARKS)
     marks["speaker"], marks["likely_genders"] = mentions["speaker"] * is_speaker, bits * is_clear
+    is_named_person = (mentions["kind"] == Kind.NAME) & (mentions["semantic_class"] == SemanticClass.PERSON)
+    marks["likely_genders"][is_named_person & ~is_clear & (mentions["number"] == Number.SINGULAR)] = _HE_OR_SHE
+    marks["likely_genders"][mentions["fine_type"] == FineType.THEY] = _THEY
+    marks["likely_genders"][is_speaker & (mentions["speaker"] == 0)] = _NARRATOR
     marks["sure_genders"] = bits * ((mentions["kind"] == Kind.PRONOUN) | (is_clear & (mentions["titled"] != 0)))
     return marks
 
