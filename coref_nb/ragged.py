@@ -58,3 +58,15 @@ def number_by_appearance(keys: Array) -> Array:
 def pair_keys(major: Array, minor: Array) -> Array:
     """One int64 per pair of non-negative 32-bit numbers, ordered as the pairs are."""
     return major.astype(np.int64) << 32 | minor
+
+
+def look_up(hashes: Array, values: Array, sought: Array, default: int = 0) -> Array:
+    """The value of each sought hash among sorted uint64 `hashes`. It is quick when most are absent."""
+    top_bits = np.uint64(48)
+    occupied = np.zeros(1 << 16, np.bool_)
+    occupied[hashes >> top_bits] = True
+    likely = np.flatnonzero(occupied[(sought >> top_bits).view(np.int64)])
+    rows = np.searchsorted(hashes[:-1], sought[likely])
+    found = np.full(len(sought), default, values.dtype)
+    found[likely] = np.where(hashes[rows] == sought[likely], values[rows], found[likely])
+    return found

@@ -7,7 +7,6 @@ from coref_kernels.jit import Array
 from coref_kernels.repeats import find_repeats
 from coref_nb.features.definition import MentionFeature, mention_feature
 from coref_nb.features.values import bucketed
-from coref_nb.mentions.candidates import in_mask
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.ragged import pair_keys
 
@@ -71,10 +70,12 @@ def head_recurs(mentions: MentionSet) -> Array:
 @mention_feature
 def first_name_recurs(mentions: MentionSet) -> Array:
     """Whether the first word of a longer name is the head of some mention in the document."""
+    longer = np.flatnonzero(mentions["name_start"] < mentions["anchor"])
     heads = np.sort(pair_keys(mentions["document"], mentions["stem"]))
-    sought = pair_keys(mentions["document"], mentions.text.column("stem")[mentions["name_start"]])
-    found = heads.take(np.searchsorted(heads, sought), mode="clip") == sought if len(heads) else sought
-    return (mentions["name_start"] < mentions["anchor"]) * (1 + found)
+    sought = pair_keys(mentions["document"][longer], mentions.text.column("stem")[mentions["name_start"][longer]])
+    values = np.zeros(len(mentions), np.uint8)
+    values[longer] = 1 + (heads[np.searchsorted(heads[:-1], sought)] == sought)
+    return values
 
 
 @mention_feature
@@ -90,11 +91,13 @@ def document_length(mentions: MentionSet) -> Array:
 
 def _distance_to_next(mentions: MentionSet, classes: int) -> Array:
     """Tokens from each mention's end to the document's next word of the given classes."""
-    words = np.flatnonzero(in_mask(mentions.text.column("word_class"), classes))
-    following = np.append(words, np.iinfo(np.int32).max)[np.searchsorted(words, mentions.end)]
-    return np.where(
-        following < mentions.corpus.document_tokens[mentions["document"] + 1], following - mentions.end, _FAR
-    )
+    following = mentions.text.nearest("word_class", classes, 1)[mentions.end]
+    is_found = (following >= 0) & (following < mentions.once(_document_ends))
+    return np.where(is_found, following - mentions.end, _FAR)
+
+
+def _document_ends(mentions: MentionSet) -> Array:
+    return mentions.corpus.document_tokens[mentions["document"] + 1]
 
 
 @mention_feature

@@ -8,7 +8,15 @@ from coref_kernels.grammar import VERBS, FineType, Kind, Phrase, Relation, Tag, 
 from coref_kernels.jit import Array
 from coref_nb.corpus import Layer
 from coref_nb.features.definition import MentionFeature, mention_feature
-from coref_nb.features.values import bucketed, known_of, nearest_after, nearest_before, neighbour, sentence_bounds
+from coref_nb.features.values import (
+    bucketed,
+    in_sentence,
+    known_of,
+    nearest_after,
+    nearest_before,
+    neighbour,
+    sentence_bounds,
+)
 from coref_nb.mentions import vocabulary
 from coref_nb.mentions.candidates import Origin, in_mask, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
@@ -32,8 +40,9 @@ STORED = [
 ]
 
 
-def _verbs(mentions: MentionSet) -> Array:
-    return np.flatnonzero(in_mask(mentions.text.column("tag"), VERBS))
+def _nearest_verb(mentions: MentionSet, step: int) -> Array:
+    beside = neighbour(mentions, step)
+    return in_sentence(mentions, np.where(beside >= 0, mentions.text.nearest("tag", VERBS, step)[beside], -1))
 
 
 # The tokens of which a feature can be asked, as in `governor_tag` or `next_cluster`.
@@ -48,14 +57,14 @@ PLACES: dict[str, Callable[[MentionSet], Array]] = {
     "governor": lambda mentions: mentions["governor"],
     "tail": lambda mentions: mentions["tail"],
     "cut": lambda mentions: mentions["cut"],
-    "previous_verb": lambda mentions: nearest_before(mentions, mentions.once(_verbs)),
-    "next_verb": lambda mentions: nearest_after(mentions, mentions.once(_verbs)),
+    "previous_verb": lambda mentions: _nearest_verb(mentions, -1),
+    "next_verb": lambda mentions: _nearest_verb(mentions, 1),
 }
 
 
 def _of_token(place: str, field: str) -> MentionFeature:
     return MentionFeature(
-        f"{place}_{field}", lambda mentions: mentions.text.column(field)[mentions.once(PLACES[place])]
+        f"{place}_{field}", lambda mentions: mentions.text.column(field).take(mentions.once(PLACES[place]))
     )
 
 

@@ -112,7 +112,7 @@ def _mention_table(mentions: MentionSet, features: tuple[MentionFeature, ...]) -
     table = np.empty((len(features), len(mentions) + 1), np.uint32)
     table[:, ROOT] = ROOT_MENTION_VALUE
     for row, feature in zip(table, features, strict=True):
-        row[:ROOT] = _checked(feature.values(mentions), len(mentions), feature.name)
+        row[:ROOT] = _checked(mentions.once(feature.values), len(mentions), feature.name)
     return table
 
 

@@ -40,4 +40,4 @@ def nearest_after(mentions: MentionSet, tokens: Array) -> Array:
 
 def known_of(mentions: MentionSet, name: str, tokens: Array) -> Array:
     """A field of the knowledge table for the words at the given tokens."""
-    return mentions.text.knowledge[name][mentions.text.column("string")[tokens]]
+    return np.ascontiguousarray(mentions.text.knowledge[name]).take(mentions.text.column("string").take(tokens))

@@ -9,6 +9,7 @@ from coref_kernels.grammar import Gender, Kind, Number, SemanticClass
 from coref_kernels.jit import Array
 from coref_kernels.mentions import phrase_hashes
 from coref_nb.mentions.mention_set import MentionSet
+from coref_nb.ragged import look_up
 
 _LEAST_SHARE = 2 / 3
 
@@ -24,10 +25,7 @@ class Lexicon(NamedTuple):
     classes: Array  # uint8 LexiconClass
 
     def find(self, phrases: Array) -> Array:
-        if len(self.phrases) == 0:
-            return np.zeros(len(phrases), np.uint8)
-        rows = np.searchsorted(self.phrases[:-1], phrases)
-        return np.where(self.phrases[rows] == phrases, self.classes[rows], 0)
+        return look_up(self.phrases, self.classes, phrases)
 
     def classify(self, mentions: MentionSet) -> Array:
         """The class of each mention's whole text or, failing that, of its head word."""
@@ -60,7 +58,7 @@ def lexicon_of_counts(phrases: Array, counts: Array) -> Lexicon:
 
 def note_lexicon_classes(mentions: MentionSet, classes: Array) -> MentionSet:
     """The mentions with their lexicon class, which also settles a gender that nothing else told."""
-    rows = mentions.rows.copy()
+    rows = mentions.rows.take(np.arange(len(mentions)))  # `copy` goes field by field
     classes = np.where(mentions["kind"] <= Kind.NOUN, classes, 0)
     rows["lexicon_class"] = classes
     undecided = (mentions["gender"] == Gender.UNKNOWN) & (mentions["number"] == Number.SINGULAR)

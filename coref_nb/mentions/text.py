@@ -9,7 +9,7 @@ from coref_kernels.grammar import TOKEN, Tag, WordClass
 from coref_kernels.head_rules import derive_dependencies
 from coref_kernels.jit import Array
 from coref_kernels.repairs import join_split_subjects
-from coref_kernels.tokens import copy_word_facts, link_trees, mark_speech
+from coref_kernels.tokens import copy_word_facts, find_nearest, link_trees, mark_speech
 from coref_kernels.words import spelling_facts
 from coref_nb.corpus import Corpus, Layer, Spans
 from coref_nb.knowledge import word_knowledge
@@ -32,8 +32,19 @@ class Text:
     def column(self, name: str) -> Array:
         """A field of the tokens, contiguous, with a 0 after the last token so that the index -1 means "no token"."""
         if name not in self._columns:
-            self._columns[name] = np.append(self.tokens[name], self.tokens[name].dtype.type(0))
+            self._columns[name] = np.zeros(len(self.tokens) + 1, TOKEN[name])
+            self._columns[name][:-1] = self.tokens[name]
         return self._columns[name]
+
+    def nearest(self, name: str, codes: int, step: int) -> Array:
+        """For each token, and for the place after the last, the closest token whose field is among the mask `codes`.
+
+        It looks forwards for a `step` of 1 and backwards for -1, from the token itself. -1 is "none".
+        """
+        if (key := f"{name} {codes} {step}") not in self._columns:
+            self._columns[key] = np.empty(len(self.tokens) + 1, np.int32)
+            find_nearest(self.column(name), codes, step, self._columns[key])
+        return self._columns[key]
 
     @cached_property
     def _columns(self) -> dict[str, Array]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from coref_kernels.grammar import NamedEntity, Phrase, Relation, Tag, WordClass
 from coref_kernels.jit import Array
+from coref_nb.ragged import look_up
 from coref_nb.strings import Strings
 
 
@@ -25,9 +26,7 @@ class Codes:
 
     def of(self, strings: Strings) -> Array:
         """A uint8 code per string; the empty string gets 0."""
-        hashes, codes = self._table
-        rows = np.searchsorted(hashes[:-1], strings.folded_hashes)
-        found = np.where(hashes[rows] == strings.folded_hashes, codes[rows], np.uint8(self._default))
+        found = look_up(*self._table, strings.folded_hashes, self._default)
         found[0] = 0
         return found
 

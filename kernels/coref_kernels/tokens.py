@@ -131,3 +131,12 @@ def mark_speech(tokens: Array) -> None:
             opened, closed = -1, index
         elif opens or is_straight:
             opened = index
+
+
+@kernel
+def find_nearest(values: Array, codes: int, step: int, nearest: Array) -> None:
+    found = -1
+    for passed in range(len(values)):
+        at = passed if step < 0 else len(values) - 1 - passed
+        found = at if among(values[at], codes) else found
+        nearest[at] = found
