@@ -15,6 +15,7 @@ from coref_nb.corpus import Mentions
 from coref_nb.corpus_tools import concatenate, from_sentences, select
 from coref_nb.learning import examples
 from coref_nb.learning.cascade import Cascade
+from coref_nb.learning.continuing import best_share
 from coref_nb.learning.gold import Gold
 from coref_nb.learning.lexicon_counts import ChainCounts, read_lexicon
 from coref_nb.mentions.lexicon import LexiconClass
@@ -203,3 +204,12 @@ def test_an_empty_lexicon_is_refused(tmp_path):
     (tmp_path / "counts").write_text("\n")
     with pytest.raises(InputError, match="the lexicon is empty"):
         read_lexicon(tmp_path / "counts")
+
+
+def test_only_as_much_of_a_change_is_kept_as_helps():
+    offsets, scores = np.arange(0, 9, 2), np.zeros(8, np.float32)
+    labels = np.array([0, 3, 0, 3, 0, 3, 2, 0], np.uint8)  # The root is right three times in four.
+    towards_root = np.tile(np.float32([1, 0]), 4)
+    assert best_share(offsets, labels, scores, towards_root) == 1
+    assert best_share(offsets, labels, scores, -towards_root) == 0
+    assert best_share(offsets, labels, scores, 2 * np.log(3) * towards_root) == 0.5

@@ -7,6 +7,7 @@ from mistakes like those that it will meet.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,15 @@ from coref_kernels.templates import Csr
 from coref_nb.config import Config
 from coref_nb.features.graph import Graph
 from coref_nb.features.templates import Templates
+from coref_nb.learning.continuing import best_share
 from coref_nb.learning.dictionary import collect_features
 from coref_nb.learning.examples import Example, Examples
-from coref_nb.learning.learners import Learner, make_learner
+from coref_nb.learning.learners import Learner, costs_of, make_learner
 from coref_nb.parallel import ordered_map
 from coref_nb.resolution.stage import Stage
 
 _ARCS_PER_STEP = 1 << 17  # Python sees Ctrl-C between steps.
+Step = list[tuple[Example, Csr]]
 
 
 class Fit(NamedTuple):
@@ -59,34 +62,35 @@ class Fitter:
             shown = Examples(watched, templates.basic_features(watched), templates.plan, ids, self.memory // 4)
         folds = config.folds if np.ptp(self.fold_of_document) else 1  # A lone document cannot be held out.
         learners = [make_learner(config, dictionary.initial_weights) for _ in range(folds)]
-        random = np.random.default_rng(config.seed)
+        random, initial = np.random.default_rng(config.seed), dictionary.initial_weights
         for epoch in range(1, config.epochs + 1):
             self._run_epoch(learners, examples, labels, random.permutation(len(examples.items)))
-            on_epoch(epoch, None if watched is None else self._scores(shown, [_mean_weights(learners)]))
-        weights = _mean_weights(learners)[1:]
+            if watched is not None or epoch == config.epochs:
+                fold_weights = [learner.weights() for learner in learners]
+                if base is not None and folds > 1 and config.update == "softmax":
+                    before, after = self._scores(examples, [initial]), self._scores(examples, fold_weights)
+                    share = best_share(graph.arcs.offsets, labels, before + costs_of(config)[labels], after - before)
+                    fold_weights = [initial + share * (weights - initial) for weights in fold_weights]
+            on_epoch(epoch, None if watched is None else self._scores(shown, [_mean(fold_weights)]))
+        weights = _mean(fold_weights)[1:]
         kept = np.flatnonzero(np.abs(weights) > config.least_weight)
         stage = Stage.of(templates, dictionary.keys[kept], weights[kept], dictionary.template_of_key[kept])
-        return Fit(stage, self._scores(examples, [learner.weights() for learner in learners]), len(dictionary.keys))
+        return Fit(stage, self._scores(examples, fold_weights), len(dictionary.keys))
 
     def _run_epoch(self, learners: Sequence[Learner], examples: Examples, labels: Array, order: Array) -> None:
-        def teach(job: tuple[int, list[tuple[Example, Csr]]]) -> None:
-            fold, step = job
+        def teach(step: Step, fold: int) -> None:
             for example, features in step:
                 if len(learners) == 1 or self.fold_of_document[example.document] != fold:
-                    learners[fold].learn(
-                        example.offsets, labels[example.arcs], features, examples.prior_scores[example.arcs]
-                    )
+                    prior_scores = examples.prior_scores[example.arcs]
+                    learners[fold].learn(example.offsets, labels[example.arcs], features, prior_scores)
 
+        threads = self.threads if len(learners) > 1 else 1
         for step in self._steps(examples, order):
-            list(
-                ordered_map(
-                    teach, [(fold, step) for fold in range(len(learners))], self.threads if len(learners) > 1 else 1
-                )
-            )
+            list(ordered_map(partial(teach, step), range(len(learners)), threads))
         for learner in learners:
             learner.end_epoch()
 
-    def _steps(self, examples: Examples, order: Array) -> Iterator[list[tuple[Example, Csr]]]:
+    def _steps(self, examples: Examples, order: Array) -> Iterator[Step]:
         items = [examples.items[index] for index in order]
         step, arcs = [], 0
         for example, features in zip(items, ordered_map(examples.features, items, self.threads), strict=True):
@@ -105,8 +109,6 @@ class Fitter:
         return np.concatenate([np.zeros(0, np.float32), *ordered_map(score, examples.items, self.threads)])
 
 
-def _mean_weights(learners: Sequence[Learner]) -> Array:
-    mean: Array = sum((learner.weights() for learner in learners[1:]), learners[0].weights()) / np.float32(
-        len(learners)
-    )
-    return mean
+def _mean(fold_weights: Sequence[Array]) -> Array:
+    total: Array = sum(fold_weights[1:], fold_weights[0])
+    return total / np.float32(len(fold_weights))
