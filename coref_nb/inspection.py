@@ -19,8 +19,8 @@ from coref_nb.features.phrasing import Phrasebook
 from coref_nb.features.templates import is_root_only, spelled
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model import FORMAT_VERSION, Model
+from coref_nb.prediction import detect, final_scores, first_pass_scores
 from coref_nb.resolution.linking import Scored, decide, in_agreement
-from coref_nb.resolution.prediction import detect, final_scores, first_pass_scores
 
 
 class Reason(NamedTuple):

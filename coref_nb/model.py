@@ -75,7 +75,7 @@ class Model:
         return meta, arrays
 
 
-def load_model(path: StrPath | None = None, features: OwnFeatures = None) -> Model:
+def load_model(path: StrPath | None = None, *, features: OwnFeatures = None) -> Model:
     """A model file, or the bundled model. `features` are those of your own that its templates name."""
     if path is None:
         return _bundled_model()

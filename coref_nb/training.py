@@ -47,7 +47,7 @@ def train(
     memory_mb: how much of the instantiated features to keep between epochs.
     """
     if isinstance(base, str | PathLike):
-        base = load_model(base, features)
+        base = load_model(base, features=features)
     if not isinstance(config, Config):
         config = base.config if config is None and base is not None else preset(config or "default")
     cascade = Cascade(

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from coref_nb.analysis import analyze, html_report
 from coref_nb.annotation import annotate
 from coref_nb.model import load_model
-from coref_nb.resolution.prediction import predict
+from coref_nb.prediction import predict
 from coref_nb.sample import SAMPLE_PATH, read_sample
 
 ROOT = Path(__file__).parents[1]

@@ -13,7 +13,7 @@ import coref_nb
 from coref_nb import InputError, InputWarning, mention_feature, pair_feature, preset, read_config, train
 from coref_nb.features import sets
 from coref_nb.features.catalogue import Catalogue
-from coref_nb.resolution.prediction import predict
+from coref_nb.prediction import predict
 from resolver_support import decisions, few_documents
 from test_training import QUICK
 
@@ -89,7 +89,7 @@ def test_own_features_get_weights_and_travel_with_a_pickled_model(tmp_path):
     model.save(tmp_path / "model")
     with pytest.raises(InputError, match="unknown feature 'anaphor.is_long'.*--features"):
         coref_nb.load_model(tmp_path / "model")
-    for copy in (pickle.loads(pickle.dumps(model)), coref_nb.load_model(tmp_path / "model", __file__)):
+    for copy in (pickle.loads(pickle.dumps(model)), coref_nb.load_model(tmp_path / "model", features=__file__)):
         assert decisions(predict(few_documents(), copy)) == decisions(predict(few_documents(), model))
     found = predict(few_documents(), model).mentions
     linked = np.flatnonzero(found.antecedent >= 0)[0]
@@ -138,7 +138,7 @@ def test_the_example_in_the_docs_runs(tmp_path):
     program += "\nprint(coref_nb.load('own.model', features='own_features.py').resolve('Ana left. She ran.').clusters)"
     done = subprocess.run([sys.executable, "-W", "error", "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    stage = coref_nb.load_model(tmp_path / "own.model", tmp_path / "own_features.py").stages["links"]
+    stage = coref_nb.load_model(tmp_path / "own.model", features=tmp_path / "own_features.py").stages["links"]
     weighted = {name for index in np.unique(stage.template_of_key) for name in stage.templates.items[index]}
     assert {"antecedent.word_length", "same_initial"} <= weighted
 

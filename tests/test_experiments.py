@@ -9,7 +9,7 @@ import pytest
 
 import coref_nb
 from coref_nb.corpus_tools import select
-from coref_nb.resolution.prediction import predict
+from coref_nb.prediction import predict
 
 pytest.importorskip("matplotlib")
 

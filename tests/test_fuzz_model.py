@@ -16,7 +16,7 @@ from coref_nb.archive import read_archive, write_archive
 from coref_nb.corpus_tools import select
 from coref_nb.inspection import describe_model
 from coref_nb.model import FORMAT_VERSION
-from coref_nb.resolution.prediction import predict
+from coref_nb.prediction import predict
 from resolver_support import sample
 
 ODD_VALUES = [None, True, -1, 0, 1, 2**31, 2**70, 1e308, float("nan"), "", "x", "entity_size", [], [[]], [0, 2**40], {}]

@@ -8,8 +8,8 @@ import pytest
 from coref_nb import preset, train
 from coref_nb.corpus import Mentions
 from coref_nb.corpus_tools import concatenate
+from coref_nb.prediction import predict
 from coref_nb.ragged import number_by_appearance, owners
-from coref_nb.resolution.prediction import predict
 from test_prediction_invariance import random_documents
 
 

@@ -48,8 +48,7 @@ def test_no_cycle_between_modules(imports):
 
 def test_no_cycle_between_packages(imports):
     def package(module):
-        # A model holds the stages of `resolution`, whose `prediction` runs a model.
-        return "coref_nb.resolution" if module == "coref_nb.model" else ".".join(module.split(".")[:2])
+        return ".".join(module.split(".")[:2])
 
     graph = defaultdict(set)
     for module, names in imports.items():

@@ -7,6 +7,7 @@ import pytest
 
 import coref_nb
 from coref_kernels.sieves import ROOT, arc_blocks
+from coref_nb import prediction
 from coref_nb.annotation import annotate
 from coref_nb.corpus import Mentions
 from coref_nb.corpus_tools import concatenate, from_sentences, select
@@ -14,9 +15,9 @@ from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.templates import Templates
 from coref_nb.mentions.candidates import candidate_spans
 from coref_nb.mentions.text import prepare_text
-from coref_nb.resolution import linking, prediction
+from coref_nb.prediction import predict
+from coref_nb.resolution import linking
 from coref_nb.resolution.detection import as_detected, propose
-from coref_nb.resolution.prediction import predict
 from resolver_support import decisions, of_dependencies, of_trees, sample, trained
 from test_trees import random_phrases
 

@@ -17,7 +17,7 @@ from command_line import COMMAND, heed_ctrl_c, run
 from coref_kernels.sieves import ROOT
 from coref_nb.commands.app import app
 from coref_nb.features.phrasing import Phrasebook
-from coref_nb.resolution.prediction import detect, final_scores, first_pass_scores, predict
+from coref_nb.prediction import detect, final_scores, first_pass_scores, predict
 from coref_nb.sample import SAMPLE_PATH
 from resolver_support import few_documents, of_dependencies, sample, sample_mentions, trained
 

@@ -20,9 +20,9 @@ from coref_nb.learning.gold import Gold
 from coref_nb.learning.lexicon_counts import ChainCounts, read_lexicon
 from coref_nb.mentions.lexicon import LexiconClass
 from coref_nb.mentions.text import prepare_text
+from coref_nb.prediction import detect, predict
 from coref_nb.presets import PRESETS
 from coref_nb.resolution.detection import propose
-from coref_nb.resolution.prediction import detect, predict
 from resolver_support import decisions, few_documents, of_dependencies, sample, trained, words_of
 
 QUICK = preset(

@@ -14,10 +14,10 @@ from coref_nb.config import THESIS_SIEVES
 from coref_nb.learning.gold import Gold
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.text import prepare_text
+from coref_nb.prediction import with_predictions
 from coref_nb.resolution.clustering import cluster
 from coref_nb.resolution.detection import propose
 from coref_nb.resolution.linking import Links, link_graphs
-from coref_nb.resolution.prediction import with_predictions
 from paper_experiments import published
 from paper_experiments.head_tags import count_head_tags
 from paper_experiments.report import METRIC_NAMES, Report, commonest

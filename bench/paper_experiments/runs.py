@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import coref_nb
 from coref_nb import Config, Corpus, Model
 from coref_nb.learning.cascade import Epoch
-from coref_nb.resolution.prediction import predict
+from coref_nb.prediction import predict
 from coref_nb.scoring import Scores
 
 ALL_ARCS = {"sieves": ["distance"], "window": 10_000, "skip_embedded": False}

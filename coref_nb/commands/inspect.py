@@ -36,7 +36,7 @@ def inspect(
 
     if (link is None) != (text is None and corpus is None) or (text is not None and corpus is not None):
         raise InputError("to explain a link, give --link WORDS and one of --text and --corpus")
-    loaded = load_model(model, features)
+    loaded = load_model(model, features=features)
     if link is None:
         description = {"bytes": (model or BUNDLED_PATH).stat().st_size, **describe_model(loaded)}
         (print_json if as_json else _print_description)(description)

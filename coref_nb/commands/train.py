@@ -10,6 +10,7 @@ import typer
 
 from coref_nb.commands.console import Threads, note, progress_bar
 from coref_nb.commands.settings import given_settings, with_setting_options
+from coref_nb.errors import InputError
 from coref_nb.presets import PRESETS, preset, read_config
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def train(
     ] = None,
     dev: Annotated[list[str] | None, typer.Option(metavar="FILE", help="A corpus to score after each epoch.")] = None,
     preset_name: Annotated[str | None, typer.Option("--preset", metavar="NAME", help=f"[{'|'.join(PRESETS)}]")] = None,
-    out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")] = Path("coref.model"),
+    out: Annotated[str, typer.Option(metavar="MODEL", help="Where to save the model.")] = "coref.model",
     config_file: Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings in TOML.")] = None,
     base: Annotated[str | None, typer.Option(metavar="MODEL", help="Continue from a model, or from 'bundled'.")] = None,
     partial: Annotated[
@@ -47,7 +48,7 @@ def train(
     Settings come from the preset, then the config file, then the options that follow --threads below.
     """
     from coref_nb import training
-    from coref_nb.formats import expand
+    from coref_nb.formats import expand, format_of_name
     from coref_nb.model import BUNDLED_PATH, load_model
     from coref_nb.output import check_output
     from coref_nb.sample import SAMPLE_PATH
@@ -56,7 +57,9 @@ def train(
     base_path = BUNDLED_PATH if base == "bundled" else base
     files = expand([*(corpora or [str(SAMPLE_PATH)]), *(dev or []), *(partial or [])])
     check_output(out, [*files, base_path, config_file, features, lexicon])
-    base_model = None if base is None else load_model(base_path, features)
+    if (named := format_of_name(out)) and named.is_corpus and not out.lower().endswith(".json"):
+        raise InputError("--out is where the model goes, but this is a corpus's name; choose one like my.model", out)
+    base_model = None if base is None else load_model(base_path, features=features)
     config = base_model.config if base_model is not None and preset_name is None else preset(preset_name or "default")
     config = (config if config_file is None else read_config(config_file, config)).replace(**given_settings(settings))
     corpus, held_out = (corpora, None) if corpora else _sample()
@@ -85,7 +88,7 @@ def train(
             on_epoch=on_epoch,
         )
     model.save(out)
-    say = note if str(out) == "-" else print
+    say = note if out == "-" else print
     size = sum(len(stage.keys) for stage in model.stages.values())
     say(
         f"Trained on {model.training['documents']:,} documents ({model.training['tokens']:,} tokens) in "
@@ -95,7 +98,7 @@ def train(
         say(f"CoNLL F1 on {'dev' if dev else 'the held-out documents'}: {dev_scores[-1]:.2f}")
     if not corpora:
         program = "python cli.py" if sys.argv[0].endswith("cli.py") else "coref-nb"
-        say(f'Try next: {program} predict --model {shlex.quote(str(out))} --text "Omar sold his boat. He misses it."')
+        say(f'Try next: {program} predict --model {shlex.quote(out)} --text "Omar sold his boat. He misses it."')
 
 
 def _sample() -> tuple["Corpus", "Corpus"]:

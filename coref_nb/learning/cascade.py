@@ -24,10 +24,10 @@ from coref_nb.mentions.lexicon import Lexicon, note_lexicon_classes
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.text import prepare_text
 from coref_nb.model import Model
+from coref_nb.prediction import detect, with_predictions
 from coref_nb.resolution.clustering import LIKELY_SINGLETON, Calibration, cluster
 from coref_nb.resolution.detection import likely_spans, propose, span_graph
 from coref_nb.resolution.linking import decide, entity_graph, whole_link_graph
-from coref_nb.resolution.prediction import detect, with_predictions
 from coref_nb.resolution.stage import Stage
 from coref_nb.scoring import score
 

@@ -16,7 +16,7 @@ from coref_nb.features.catalogue import OwnFeatures
 from coref_nb.model import Model, load_model
 from coref_nb.output import StrPath
 from coref_nb.parallel import in_batches, ordered_map, thread_count
-from coref_nb.resolution.prediction import predict
+from coref_nb.prediction import predict
 from coref_nb.text.located import LocatedCorpus, checked_spans
 from coref_nb.text.mention_table import mention_tables
 from coref_nb.text.results import Representative, Result, check_replace
