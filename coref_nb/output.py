@@ -23,6 +23,7 @@ def open_output(path: StrPath, compress: bool = True) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
+    check_output(path)
     with _replacing(Path(path)) as file:
         if compress and str(path).endswith(".gz"):
             with gzip.GzipFile(filename="", mode="wb", fileobj=file, compresslevel=4, mtime=0) as compressed:
@@ -33,7 +34,6 @@ def open_output(path: StrPath, compress: bool = True) -> Iterator[BinaryIO]:
 
 @contextlib.contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    check_output(path)
     if path.exists() and not path.is_file():  # A pipe or a device must stay what it is.
         with path.open("wb") as stream:
             yield stream
@@ -66,7 +66,7 @@ def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
     if str(path) == "-":
         return
     target = Path(path)
-    if target.is_dir():
+    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
         raise InputError("this is a folder; name a file to write", path)
     if not target.parent.is_dir():
         raise InputError(f"the folder {target.parent} does not exist; create it first", path)

@@ -52,7 +52,8 @@ def contents_of(stream: IO[bytes], name: str, text_column: str | None, size: int
             yield batch
             done += len(batch)
     except InputError as error:
-        yield Failure(name, done, error.line, None, f"{error.cause} (nothing was read from this row on)")
+        lost = "nothing was read from this row on" if done else "the whole file was left out"
+        yield Failure(name, done, error.line, None, f"{error.cause} ({lost})")
 
 
 def _size_of(content: Content, file: InputFile, size: int) -> int:

@@ -27,7 +27,7 @@ def analyze(
     if json and out == "-":
         raise InputError("the JSON and the report cannot both go to standard output; name a file with --out")
     from coref_nb import analysis
-    from coref_nb.formats import expand, read
+    from coref_nb.formats import expand, format_of_name, read
     from coref_nb.output import check_output, open_output
     from coref_nb.scoring.inputs import check_one_standard_input
 
@@ -35,6 +35,8 @@ def analyze(
     check_one_standard_input(*inputs)
     if out is not None:
         check_output(out, [*inputs, *expand(inputs)])
+        if format_of_name(out) is not None:
+            raise InputError("--out writes an HTML report; name it .html, or redirect the tables or --json with >", out)
     options = {"match": value_of(match), "singletons": value_of(singletons)}
     subject = analysis.analyze(key, responses, **options) if responses else read(key, predicted=True)
     if out is not None:

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -20,7 +20,15 @@ from coref_nb.commands.score import score, scorer
 from coref_nb.commands.train import train
 from coref_nb.errors import InputError, InputWarning
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+_HELP = ["--help", "-h"]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": _HELP},
+)
 app.command()(train)
 app.command()(predict)
 app.command()(bulk)
@@ -32,10 +40,22 @@ app.command()(inspect)
 app.command()(download)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"coref-nb {version('coref-nb')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _start() -> None:
+def _start(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the release and exit.")
+    ] = False,
+) -> None:
     """Resolve, train, score and analyse coreference on a CPU."""
-    if "--help" not in sys.argv:
+    if set(_HELP).isdisjoint(sys.argv):
         announce_compilation()
 
 

@@ -38,6 +38,7 @@ def bulk(
 
     The exit status is 3 if any document went to the folder's table of errors.
     """
+    options.check_replace_is_used(replace, resolve)
     if scheduler is None:
         _keep_arrow_from_importing_pandas()
     from coref_nb.bulk.folder import ERRORS

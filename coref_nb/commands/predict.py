@@ -1,6 +1,8 @@
 """`predict`."""
 
 import contextlib
+import glob
+import os
 import sys
 from enum import StrEnum
 from typing import Annotated
@@ -48,6 +50,9 @@ def predict(
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError('there is nothing to resolve; name a file, or give --text "..."')
         inputs = ["-"]
+    if prose := next(filter(_is_prose, inputs or ()), None):
+        raise InputError("no such file or folder; to resolve the words themselves, put --text before them", prose)
+    options.check_replace_is_used(replace, resolve)
     from coref_nb import formats
     from coref_nb.file_prediction import FilePrediction
     from coref_nb.output import check_output
@@ -67,3 +72,9 @@ def predict(
                 update(documents, None, f"{documents:,} documents, {tokens:,} tokens")
 
         FilePrediction(resolver, out, to, resolve, text_column, threads, progress).run(files, text or ())
+
+
+def _is_prose(argument: str) -> bool:
+    """Whether what was given as a file is the text itself."""
+    named_as_file = os.sep in argument or os.path.splitext(argument)[1][1:].isalnum()
+    return " " in argument and not (named_as_file or os.path.exists(argument) or glob.glob(argument))

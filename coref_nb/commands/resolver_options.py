@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from coref_nb.errors import InputError
+
 
 class ReplaceChoice(StrEnum):
     THIRD_PERSON = "third-person"
@@ -41,3 +43,8 @@ Singletons = Annotated[
 TextColumn = Annotated[
     str | None, typer.Option(metavar="NAME", help="The field of JSON Lines, CSV or Parquet to read. [default: text]")
 ]
+
+
+def check_replace_is_used(replace: ReplaceChoice, resolve: bool) -> None:
+    if replace != ReplaceChoice.THIRD_PERSON and not resolve:
+        raise InputError("--replace only affects resolved text; add --resolve")

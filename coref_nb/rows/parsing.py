@@ -151,7 +151,8 @@ def _csv_record(cells: list[str], batch: RowBatch) -> Record:
 
 
 def _file_record(content: bytes, batch: RowBatch) -> Record:
-    return {"id": batch.file, batch.text_column: _decoded(content)}
+    # A name that is not UTF-8 would be written as lone surrogates, for which JSON readers refuse the whole output.
+    return {"id": _ESCAPED_BYTE.sub("\ufffd", batch.file), batch.text_column: _decoded(content)}
 
 
 _PARSERS: dict[Format, Callable[[Any, RowBatch], Record]] = {
