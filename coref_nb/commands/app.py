@@ -65,6 +65,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 @stopping_on_ctrl_c()
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We use no BLAS, and its idle threads spin on our cores.
     warnings.simplefilter("always", InputWarning)
     warnings.showwarning = _show_warning
     try:
