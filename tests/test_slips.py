@@ -7,6 +7,7 @@ import shutil
 import duckdb
 import pytest
 
+import coref_nb
 from command_line import run
 from coref_nb.sample import SAMPLE_PATH
 
@@ -59,3 +60,12 @@ def test_the_error_table_says_when_a_whole_file_was_left_out(tmp_path):
 def test_version_and_short_help():
     assert run("--version").stdout.startswith("coref-nb 0.")
     assert run("score", "-h").stdout == run("score", "--help").stdout
+
+
+@pytest.mark.parametrize("singletons", ["keep", "drop"])
+def test_the_dev_score_names_rules_under_which_score_agrees(singletons, tmp_path):
+    settings = ("--singletons", singletons, "--least-weight", 0, "--epochs", 1)
+    last_line = run("train", SAMPLE_PATH, "--dev", SAMPLE_PATH, *settings, cwd=tmp_path).stdout.splitlines()[-1]
+    run("predict", SAMPLE_PATH, "--model", "coref.model", "--out", "response.conllu", cwd=tmp_path)
+    scores = coref_nb.score(SAMPLE_PATH, tmp_path / "response.conllu", match="exact", singletons=singletons)
+    assert last_line == f"CoNLL F1 on dev ({str(scores.rules).partition(', ')[2]}): {scores.conll:.2f}"

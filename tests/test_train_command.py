@@ -40,7 +40,7 @@ def folder(tmp_path, monkeypatch):
 def test_with_no_corpus_it_trains_on_the_sample_and_says_what_to_try(tmp_path):
     done = run("train", cwd=tmp_path)
     assert "model-labelled sample" in done.stderr and "links, epoch 1 of" in done.stderr
-    assert float(re.search(r"held-out documents: ([\d.]+)", done.stdout)[1]) > 40
+    assert float(re.search(r"held-out documents \(.*\): ([\d.]+)", done.stdout)[1]) > 40
     suggestion = shlex.split(done.stdout.partition("Try next: python cli.py ")[2])
     assert "Omar" in run(*suggestion, cwd=tmp_path).stdout
 

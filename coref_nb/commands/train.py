@@ -95,7 +95,8 @@ def train(
         f"{time.perf_counter() - started:.1f} s. Saved {size:,} features to {out}."
     )
     if dev_scores:
-        say(f"CoNLL F1 on {'dev' if dev else 'the held-out documents'}: {dev_scores[-1]:.2f}")
+        rules = f"exact match, singletons {'kept' if model.singletons else 'dropped'}"  # `score` has other defaults
+        say(f"CoNLL F1 on {'dev' if dev else 'the held-out documents'} ({rules}): {dev_scores[-1]:.2f}")
     if not corpora:
         program = "python cli.py" if sys.argv[0].endswith("cli.py") else "coref-nb"
         say(f'Try next: {program} predict --model {shlex.quote(out)} --text "Omar sold his boat. He misses it."')
