@@ -68,8 +68,8 @@ def large(mentions: int = 200_000) -> None:
 
 
 @app.command("assignment")
-def compare_solvers(mentions: int = 200_000) -> None:
-    """Show why a component of more than 20,000 cells goes to a kernel instead of SciPy."""
+def compare_solvers(mentions: int = 32_000) -> None:
+    """Show why a component of more than 2,000 cells goes to a kernel instead of SciPy."""
     for size in (mentions // 16, mentions // 4, mentions):
         for label in ("one long chain", "unrelated entities"):
             cells, shared = np.unique(np.stack(clusterings(size)[label]), axis=1, return_counts=True)

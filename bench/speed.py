@@ -5,6 +5,8 @@ import re
 import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -77,7 +79,7 @@ def predict(
         for name, model in (("sparse-tree", ["--model", sparse_tree]), ("bundled", [])):
             command = *PROGRAM, "predict", *model, "--out", workloads.folder / f"out{file.suffix}"
             measure(*command, corpus)
-            usages[name] = {n: measure_median(*command, file, "--threads", n, runs=runs) for n in _thread_counts()}
+            usages[name] = _by_threads(partial(measure, *command, file), runs)
     _print_throughput("predict", usages, copies * workloads.corpus.token_count, cort)
 
 
@@ -95,7 +97,7 @@ def bulk(
         _bulk(workloads.raw_text(1))
         copies = workloads.copies_for(tokens)
         file = workloads.raw_text(copies)
-        usages = {n: sorted(_bulk(file, "--threads", n) for _ in range(runs))[runs // 2] for n in _thread_counts()}
+        usages = _by_threads(partial(_bulk, file), runs)
     _print_throughput("bulk", {"raw text": usages}, copies * workloads.corpus.token_count, peer)
 
 
@@ -176,6 +178,12 @@ def _bulk(file: Path, *options: object) -> Usage:
     usage = measure(*PROGRAM, "bulk", file, "--out", shards := file.with_name("shards"), *options)
     shutil.rmtree(shards)  # A second run would find its work done.
     return usage
+
+
+def _by_threads(run: Callable[..., Usage], runs: int) -> dict[int, Usage]:
+    """The median run for each number of threads. They take turns, since a shared machine's speed drifts."""
+    rounds = [{threads: run("--threads", threads) for threads in _thread_counts()} for _ in range(runs)]
+    return {threads: sorted(usages[threads] for usages in rounds)[runs // 2] for threads in _thread_counts()}
 
 
 def _thread_counts() -> list[int]:

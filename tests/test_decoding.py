@@ -10,7 +10,8 @@ from scipy.special import logsumexp
 from scipy.special import softmax as plain_softmax
 
 from coref_kernels.agreement import LIKELY_PENALTY, MARKS, SPEAKER_PENALTY, SURE_PENALTY, penalise_clashes
-from coref_kernels.decoding import Clusterer, choose_arcs, first_mentions, link_margins, softmax
+from coref_kernels.components import first_connected
+from coref_kernels.decoding import Clusterer, choose_arcs, link_margins, softmax
 from coref_kernels.grammar import Kind
 from coref_kernels.shortlist import SHORTLIST_LENGTH, shortlist_entities
 from coref_kernels.sieves import ROOT
@@ -56,7 +57,7 @@ def test_clusterers(arcs, clusterer):
 def test_clusters_are_connected_components(seed):
     one, other = np.random.default_rng(seed).integers(0, 60, (2, 45))
     _, component = connected_components(coo_array((np.ones(45), (one, other)), (60, 60)), directed=False)
-    assert first_mentions(60, one, other).tolist() == [component.tolist().index(label) for label in component]
+    assert first_connected(60, one, other).tolist() == [component.tolist().index(label) for label in component]
 
 
 @pytest.mark.parametrize("scale", [2, 5000])

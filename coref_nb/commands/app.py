@@ -16,6 +16,7 @@ from coref_nb.commands.download import download
 from coref_nb.commands.inspect import inspect
 from coref_nb.commands.interrupts import stopping_on_ctrl_c
 from coref_nb.commands.predict import predict
+from coref_nb.commands.process import tune_process
 from coref_nb.commands.score import score, scorer
 from coref_nb.commands.train import train
 from coref_nb.errors import InputError, InputWarning
@@ -65,7 +66,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 @stopping_on_ctrl_c()
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We use no BLAS, and its idle threads spin on our cores.
+    tune_process()
     warnings.simplefilter("always", InputWarning)
     warnings.showwarning = _show_warning
     try:

@@ -110,9 +110,9 @@ def _checked(values: Array, count: int, name: str) -> Array:
 
 def _mention_table(mentions: MentionSet, features: tuple[MentionFeature, ...]) -> Array:
     table = np.empty((len(features), len(mentions) + 1), np.uint32)
-    table[:, ROOT] = ROOT_MENTION_VALUE
     for row, feature in zip(table, features, strict=True):
         row[:ROOT] = _checked(mentions.once(feature.values), len(mentions), feature.name)
+    table[:, ROOT] = ROOT_MENTION_VALUE  # Last: the first write to new memory is slow, and this one holds the GIL.
     return table
 
 

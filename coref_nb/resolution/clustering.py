@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.decoding import first_mentions
+from coref_kernels.components import first_connected
 from coref_kernels.jit import Array
 from coref_kernels.sieves import ROOT
 from coref_kernels.spans import uncrossed
@@ -38,7 +38,7 @@ def cluster(
     """Follow the links of at least `threshold` confidence. Drop entities of one mention, except those allowed."""
     joins = links.joins[confidence[links.joins[:, 1]] >= threshold]
     antecedent = np.where(confidence >= threshold, links.antecedent, ROOT)
-    leaders = first_mentions(len(mentions), joins[:, 0], joins[:, 1])
+    leaders = first_connected(len(mentions), joins[:, 0], joins[:, 1])
     alone_allowed = np.broadcast_to(may_stand_alone, len(mentions))
 
     def reportable(rows: Array) -> Array:

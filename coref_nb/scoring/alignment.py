@@ -9,7 +9,7 @@ from coref_kernels.jit import Array
 from coref_nb.corpus import Corpus
 from coref_nb.ragged import greatest_per_group
 from coref_nb.scoring.arrays import group_rows, join_between, join_equal
-from coref_nb.scoring.assignment import Components
+from coref_nb.scoring.assignment import Components, dense_matching
 from coref_nb.scoring.documents import pair_documents
 from coref_nb.scoring.node_sets import NodeSets, node_sets
 from coref_nb.scoring.rules import Rules, is_corefud
@@ -154,7 +154,7 @@ class _Matcher:
             if (bottom - top) * (stop - start) <= _MOST_DENSE_CELLS:
                 edges = by_document[slice(*np.searchsorted(edge_documents, (document, document + 1)))]
                 shape = (bottom - top, stop - start)
-                chosen[edges] = _dense_matching(shape, left[edges] - top, right[edges] - start, weights[edges])
+                chosen[edges] = dense_matching(shape, left[edges] - top, right[edges] - start, weights[edges])
         self._settle(keys[left[chosen]], responses[right[chosen]])
 
     def _settle(self, keys: Array, responses: Array) -> None:
@@ -163,15 +163,6 @@ class _Matcher:
         self.free_responses = self.free_responses[~np.isin(self.free_responses, responses)]
 
 
-def _dense_matching(shape: tuple[int, int], row: Array, column: Array, weights: Array) -> Array:
-    from scipy.optimize import linear_sum_assignment
-
-    costs = np.zeros(shape)
-    costs[row, column] = -weights
-    partner = np.full(shape[0], -1)
-    rows, columns = linear_sum_assignment(costs)
-    partner[rows] = columns
-    return np.asarray(partner[row] == column)
 
 
 def _dependencies(corpus: Corpus, empty_nodes: Array) -> list[set[tuple[str, str]]]:

@@ -1,30 +1,36 @@
 """The heaviest one-to-one matching of a sparse bipartite graph, one connected component at a time."""
 
-import numpy as np
+import functools
+import importlib.machinery
+import importlib.util
+from pathlib import Path
+from typing import Any
 
+import numpy as np
+import scipy
+
+from coref_kernels.assignment import assign
+from coref_kernels.components import first_connected
 from coref_kernels.jit import Array
+from coref_nb.ragged import group_offsets
 from coref_nb.scoring.arrays import group_rows
 
-# scipy spends time on every column for every row: small components go to it in batches, and huge ones to a kernel.
-_BATCH_EDGES = 1_000
-_MOST_EDGES_FOR_SCIPY = 20_000
-_WEIGHT_UNITS = 2.0**40  # Whole-number weights keep both solvers clear of rounding.
+# SciPy solves a dense table: small components go to it in batches, and large ones to a sparse kernel.
+_BATCH_EDGES = 200
+_MOST_EDGES_FOR_SCIPY = 2_000
+_WEIGHT_UNITS = 2.0**40  # Whole-number weights keep the kernel clear of rounding.
 
 
 class Components:
     """A graph of distinct edges `left[e]`-`right[e]`, split up once to be matched under any weights."""
 
     def __init__(self, left: Array, right: Array) -> None:
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
-
         self._left, self._right = left, right
         left_count = int(left.max(initial=0)) + 1
         size = left_count + int(right.max(initial=0)) + 1
-        ends = left.astype(np.int32), (right + left_count).astype(np.int32)
-        count, component = connected_components(coo_array((np.ones(len(left)), ends), (size, size)), directed=False)
+        component = first_connected(size, left, right + left_count)
         self._component = component[left]
-        narrow_side = np.minimum(*(np.bincount(side, minlength=count) for side in np.split(component, [left_count])))
+        narrow_side = np.minimum(*(np.bincount(side, minlength=size) for side in np.split(component, [left_count])))
         is_star = narrow_side[self._component] == 1
         self._star_edges = np.flatnonzero(is_star)
 
@@ -42,20 +48,41 @@ class Components:
 
 
 def _solve(left: Array, right: Array, weights: Array) -> Array:
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
-    from coref_kernels.assignment import assign
-
+    """Which edges are matched."""
     row, column = sorted((group_rows(left)[0], group_rows(right)[0]), key=np.max)
-    row_count, column_count = int(row.max()) + 1, int(column.max()) + 1
+    shape = int(row.max()) + 1, int(column.max()) + 1
+    if len(weights) > _MOST_EDGES_FOR_SCIPY:
+        return np.asarray(_sparse_partners(row, column, weights, shape)[row] == column)
+    return dense_matching(shape, row, column, weights)
+
+
+def _sparse_partners(row: Array, column: Array, weights: Array, shape: tuple[int, int]) -> Array:
     # Each row gets a spare column of its own, which stands for leaving it unmatched.
-    spare = np.arange(row_count)
-    gains = np.concatenate((np.rint(weights / weights.max() * _WEIGHT_UNITS), np.zeros(row_count)))
-    ends = np.concatenate((row, spare)).astype(np.int32), np.append(column, column_count + spare).astype(np.int32)
-    costs = csr_array((_WEIGHT_UNITS + 1 - gains, ends))
-    if len(weights) <= _MOST_EDGES_FOR_SCIPY:
-        partner = min_weight_full_bipartite_matching(costs)[1]
-    else:
-        partner = assign(costs.indptr, costs.indices, costs.data, costs.shape[1])
+    spare = np.arange(shape[0])
+    gains = np.append(np.rint(weights / weights.max() * _WEIGHT_UNITS), np.zeros(shape[0]))
+    rows, columns = np.append(row, spare), np.append(column, shape[1] + spare)
+    order = np.argsort(rows, kind="stable")
+    return assign(group_offsets(rows, shape[0]), columns[order], (_WEIGHT_UNITS + 1 - gains)[order], sum(shape))
+
+
+def dense_matching(shape: tuple[int, int], row: Array, column: Array, weights: Array) -> Array:
+    """Which cells SciPy's solver matches, given the whole table."""
+    costs = np.zeros(shape)
+    costs[row, column] = -weights
+    partner = np.full(shape[0], -1)
+    rows, columns = _scipy_solver()(costs)
+    partner[rows] = columns
     return np.asarray(partner[row] == column)
+
+
+@functools.cache
+def _scipy_solver() -> Any:
+    """Importing all of scipy.optimize takes longer than most scoring does, so load the solver's extension alone."""
+    try:
+        folders = [str(Path(scipy.__file__).parent / "optimize")]
+        extension: Any = importlib.machinery.PathFinder.find_spec("scipy.optimize._lsap", folders)
+        module = importlib.util.module_from_spec(extension)
+        extension.loader.exec_module(module)
+        return module.linear_sum_assignment
+    except (AttributeError, ImportError):  # It has moved.
+        return importlib.import_module("scipy.optimize").linear_sum_assignment

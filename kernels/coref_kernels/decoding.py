@@ -95,30 +95,6 @@ def choose_arcs(offsets: Array, scores: Array, clusterer: int = Clusterer.BEST_F
     return chosen, taken
 
 
-@helper
-def _first_of(leaders: Array, mention: int) -> int:
-    while leaders[mention] != mention:
-        leaders[mention] = leaders[leaders[mention]]
-        mention = leaders[mention]
-    return mention
-
-
-@kernel
-def _merge(antecedents: Array, anaphors: Array, leaders: Array) -> None:
-    for link in range(len(antecedents)):
-        one, other = _first_of(leaders, antecedents[link]), _first_of(leaders, anaphors[link])
-        leaders[max(one, other)] = min(one, other)
-    for mention in range(len(leaders)):
-        leaders[mention] = leaders[leaders[mention]]
-
-
-def first_mentions(count: int, antecedents: Array, anaphors: Array) -> Array:
-    """For each of `count` mentions, the first mention of the cluster that the given links put it in."""
-    leaders = np.arange(count, dtype=np.int32)
-    _merge(antecedents.astype(np.int32), anaphors.astype(np.int32), leaders)
-    return leaders
-
-
 @kernel
 def _weigh(arcs: Arcs, scores: Array, chosen: Array, leaders: Array, margins: Array) -> None:
     for index in range(len(chosen)):
