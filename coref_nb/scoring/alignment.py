@@ -163,8 +163,6 @@ class _Matcher:
         self.free_responses = self.free_responses[~np.isin(self.free_responses, responses)]
 
 
-
-
 def _dependencies(corpus: Corpus, empty_nodes: Array) -> list[set[tuple[str, str]]]:
     """The (parent, relation) pairs of each empty node."""
     columns = (corpus.strings[text].split("|") for text in corpus.empty_nodes.dependencies[empty_nodes])
