@@ -99,6 +99,13 @@ def test_names_that_hold_each_other_come_to_an_end():
     assert result.text != result.resolved_text and len(result.resolved_text) < 4 * len(result.text)
 
 
+def test_a_markdown_heading_does_not_replace_a_pronoun():
+    assert result_of("[1 # Harbour bridge]\n\n[1 The bridge] is old. [1 It] sways.").resolved_text.endswith(
+        "The bridge sways."
+    )
+    assert result_of("[1 # Harbour bridge]\n\n[1 It] sways.").resolved_text.endswith("It sways.")
+
+
 def test_choosing_the_representative():
     marked = "[1 The mayor] came. [1 Ingrid] spoke, and [1 her] voice shook."
     assert result_of(marked).clusters[0].representative.text == "Ingrid"

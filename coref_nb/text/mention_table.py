@@ -22,10 +22,12 @@ MENTION_RECORD = np.dtype(
     + [("verb_start", "i4"), ("verb_end", "i4")]  # the verb that agrees with a pronoun, or is contracted onto it
     + [("perfect", "?"), ("more_verbs", "?")]  # that verb's 's or 'd is "has" or "had"; other verbs agree too
     + [(name, "?") for name in ("possessive", "reflexive", "plural", "counted", "opens_sentence")]
+    + [("marked_up", "?")]  # it begins with the mark of a Markdown heading, bullet or quotation
     + [("common_start", "?")]  # the first word owes any capital to its position
 )
 
 _LONG_NAME_TOKENS = 8
+_MARKUP = "# ## ### #### * ** > - •"
 _PROPER = "NNP NNPS"
 _CLITICS = "'s 'd 'll 're 've 'm"
 _REFLEXIVES = "myself ourselves yourself yourselves himself herself itself themselves themself oneself"
@@ -142,6 +144,7 @@ def _add_forms(table: Array, corpus: Corpus, tokens: _Tokens, sentence: Array) -
     first = corpus.sentence_tokens[sentence]
     quoted = tokens.tagged(start - 1, "`` :") | (start == first + 1) & tokens.tagged(first, "-LRB- '' NFP LS")
     table["opens_sentence"] = (start == first) | quoted
+    table["marked_up"] = tokens.are(start, _MARKUP) & (start == first)
     article = tokens.are(start, "the a an")
     common = ~tokens.tagged(start, _PROPER) & ~tokens.are(start, "i") & ~_inside_named_entity(corpus, start)
     table["common_start"] = table["opens_sentence"] & (article | common)

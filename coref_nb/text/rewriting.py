@@ -36,7 +36,8 @@ def best_mentions(table: Array) -> list[int]:
 
 
 def _can_name(table: Array) -> Array:
-    return (table["kind"] <= Kind.NOUN) & (table["name_end"] - table["start"] <= _MAX_NAME_CHARACTERS)
+    is_short = table["name_end"] - table["start"] <= _MAX_NAME_CHARACTERS
+    return (table["kind"] <= Kind.NOUN) & is_short & ~table["marked_up"]
 
 
 def edits_of(text: str, table: Array, replace: Replace, choices: Choices | None = None) -> list[Edit]:
