@@ -45,7 +45,7 @@ class Model:
         return f"<Model of {sum(len(stage.keys) for stage in self.stages.values()):,} features>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _model_of, (*self._contents(), self.catalogue.source)
+        return _model_of, (*self._contents(), self.catalogue)
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -82,7 +82,7 @@ def load_model(path: StrPath | None = None, *, features: OwnFeatures = None) -> 
     meta, arrays = read_archive(path, _KIND, FORMAT_VERSION)
     catalogue = Catalogue(features)
     try:
-        return _model_of(meta, arrays, catalogue.source, catalogue)
+        return _model_of(meta, arrays, catalogue)
     except InputError as error:
         raise InputError(f"this model cannot be used: {error.cause}", path) from None
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
@@ -94,11 +94,8 @@ def _bundled_model() -> Model:
     return load_model(BUNDLED_PATH)
 
 
-def _model_of(
-    meta: dict[str, Any], arrays: dict[str, Array], features: OwnFeatures, catalogue: Catalogue | None = None
-) -> Model:
+def _model_of(meta: dict[str, Any], arrays: dict[str, Array], catalogue: Catalogue) -> Model:
     """Check everything that a kernel will trust."""
-    catalogue = catalogue or Catalogue(features)
     config = Config().replace(**meta["config"])
     stages = {name: _stage_of(name, meta["templates"][name], arrays, catalogue) for name in stage_names(config)}
     lexicon = Lexicon(_vector(arrays, "lexicon.phrases", np.uint64), _vector(arrays, "lexicon.classes", np.uint8))

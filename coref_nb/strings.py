@@ -1,5 +1,6 @@
 """The table of distinct strings that a corpus's columns point into."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,8 @@ import numpy as np
 from coref_kernels.hashing import hash_strings
 from coref_kernels.interning import copy_ranges, intern_ranges
 from coref_kernels.jit import Array
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,3 +70,8 @@ class Strings:
         exact, folded = np.empty(len(self), np.uint64), np.empty(len(self), np.uint64)
         hash_strings(self.data, self.offsets, exact, folded)
         return exact, folded
+
+
+def storable(text: str) -> str:
+    """With U+FFFD for half of a surrogate pair, which JSON allows and UTF-8 does not. Offsets stay right."""
+    return _SURROGATE.sub("\ufffd", text)

@@ -1,7 +1,6 @@
 """A spaCy pipeline as an annotator."""
 
 import functools
-import re
 import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -16,10 +15,10 @@ from coref_nb.annotation.tokenising import tokenise
 from coref_nb.annotation.vocabulary import ESCAPES
 from coref_nb.corpus import Corpus, Layer
 from coref_nb.errors import InputError
+from coref_nb.strings import storable
 
 # spaCy gets a long document in pieces, which bounds its memory and the wait after Ctrl-C.
 _PIECE_CHARACTERS, _PIECE_TOKENS = 20_000, 4_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _LOADING = threading.Lock()
 
 
@@ -47,7 +46,7 @@ class Pipeline:
         return merged(corpus, findings, wanted)
 
     def _read(self, text: str) -> Any:
-        pieces = _pieces(_encodable(text), min(_PIECE_CHARACTERS, self._nlp.max_length))
+        pieces = _pieces(storable(text), min(_PIECE_CHARACTERS, self._nlp.max_length))
         docs = []
         for doc in map(self._nlp, pieces):
             doc.tensor = doc.tensor[:0].copy()
@@ -62,7 +61,7 @@ class Pipeline:
         from spacy.tokens import Doc
 
         ids, which = np.unique(corpus.tokens.word, return_inverse=True)
-        spellings = (_encodable(corpus.strings[word]) or "_" for word in ids)
+        spellings = (storable(corpus.strings[word]) or "_" for word in ids)
         words = np.array([ESCAPES.get(word, word) for word in spellings], object)[which]
         starts_sentence = np.isin(np.arange(corpus.token_count), corpus.sentence_tokens)
         for first, stop in zip(corpus.document_sentences, corpus.document_sentences[1:], strict=False):
@@ -71,10 +70,6 @@ class Pipeline:
                 piece = slice(bounds[start], bounds[end])
                 spaces, starts = corpus.tokens.space_after[piece].tolist(), starts_sentence[piece].tolist()
                 yield Doc(self._nlp.vocab, words[piece].tolist(), spaces, sent_starts=starts)
-
-
-def _encodable(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", text)
 
 
 def _pieces(text: str, longest: int) -> Iterator[str]:

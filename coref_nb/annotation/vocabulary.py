@@ -10,6 +10,7 @@ from coref_kernels.jit import Array
 from coref_kernels.key_table import KeyTable, find_all
 from coref_nb.annotation.tagset import TAGS
 from coref_nb.knowledge import word_knowledge
+from coref_nb.ragged import look_up
 from coref_nb.strings import Strings
 
 # How treebanks write some punctuation, and what it is in text.
@@ -31,8 +32,7 @@ def label_numbers(strings: Strings, labels: Sequence[str]) -> Array:
     """For each string, its place among `labels` counted from 1, or 0."""
     hashes = Strings.of(labels).hashes
     order = np.argsort(hashes)
-    nearest = order.take(np.searchsorted(hashes, strings.hashes, sorter=order), mode="clip")
-    return np.where(hashes[nearest] == strings.hashes, nearest, 0).astype(np.int32)
+    return look_up(hashes[order], order.astype(np.int32), strings.hashes)
 
 
 def describe_words(strings: Strings, sure_tags: KeyTable) -> Array:

@@ -24,8 +24,8 @@ from coref_nb.bulk.pieces import Position
 from coref_nb.errors import InputError
 from coref_nb.formats.row_groups import RowGroupWriter
 from coref_nb.output import open_output
-from coref_nb.rows.columns import storable
 from coref_nb.rows.parsing import Failure
+from coref_nb.strings import storable
 
 MANIFEST, ERRORS, SUCCESS, _LOCK = "_run.json", "_errors.jsonl", "_SUCCESS", "_lock"
 _FOOTER_KEY = b"coref_nb.shard"

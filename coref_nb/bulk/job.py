@@ -12,10 +12,10 @@ from coref_nb.corpus_tools import concatenate
 from coref_nb.errors import InputError
 from coref_nb.formats import Batch, Format
 from coref_nb.formats.reading import first_name
-from coref_nb.rows.columns import storable
 from coref_nb.rows.cutting import RowBatch
 from coref_nb.rows.parsing import Failure, id_of, parse_rows
 from coref_nb.rows.resolving import ResolvedRows
+from coref_nb.strings import storable
 from coref_nb.text.resolver import Resolver
 
 SOURCE_FIELDS = [pa.field("source_file", pa.string()), pa.field("source_row", pa.int64())]

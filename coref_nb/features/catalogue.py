@@ -43,6 +43,9 @@ class Catalogue:
             [*pair_names, *self.own_pairs, *(f"{side}.{name}" for side in SIDES for name in self.of_mentions)]
         )
 
+    def __reduce__(self) -> tuple[type, tuple[OwnFeatures]]:
+        return Catalogue, (self.source,)  # Functions from a file of features do not pickle; its path does.
+
     def check(self, name: str) -> None:
         if name not in self.names:
             similar = difflib.get_close_matches(name, sorted(self.names), n=1)

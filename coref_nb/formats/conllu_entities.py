@@ -14,7 +14,7 @@ from coref_nb.formats.brackets import Brackets, find_brackets, number_ids, pair_
 from coref_nb.formats.cells import Cells
 from coref_nb.formats.conllu_layout import BAR, Layout
 from coref_nb.formats.table import Table
-from coref_nb.ragged import number_by_appearance, offsets_of, ranges
+from coref_nb.ragged import group_offsets, number_by_appearance, pair_keys, ranges
 
 STANDARD_FIELDS = "eid-etype-head-other"
 ID_FIELDS = ("eid", "GRP")
@@ -75,11 +75,12 @@ def read_entities(layout: Layout) -> Entities:
     pieces = np.flatnonzero(is_listed[mention])
     cause = f"mentions with gaps or empty nodes hold more than the limit of {limits.LISTED_NODES:,} words"
     table.refuse(np.cumsum((stop - first)[pieces], dtype=np.int64) > limits.LISTED_NODES, lines[pieces], cause)
-    owner = np.repeat(mention[pieces], (stop - first)[pieces]).astype(np.int64)
-    listed = np.unique(owner << 32 | ranges(first[pieces], stop[pieces]))
+    owner = np.repeat(mention[pieces], (stop - first)[pieces])
+    listed = np.unique(pair_keys(owner, ranges(first[pieces], stop[pieces])))
     owner, rows = listed >> 32, listed & 0xFFFFFFFF
-    node_offsets = offsets_of(np.bincount(owner, minlength=len(kept)))
-    start, end = enclose(start[kept], end[kept], owner, layout.row_nodes()[rows])
+    node_offsets = group_offsets(owner, len(kept))
+    nodes = layout.row_nodes()
+    start, end = enclose(start[kept], end[kept], owner, nodes[rows])
 
     position = np.zeros(len(kept), np.int64)
     named = np.flatnonzero(head_field.sizes)
@@ -96,7 +97,6 @@ def read_entities(layout: Layout) -> Entities:
     )
     head_row = np.where(is_listed, 0, first[kept] + position - 1)
     head_row[is_listed] = rows[(node_offsets[:-1] + np.maximum(position - 1, 0))[is_listed]]
-    nodes = layout.row_nodes()
     head = np.where(has_head, nodes[head_row], -1).astype(np.int32)
     document, numbers = table.line_document[lines[kept]], number_by_appearance(entity[kept])
     return Entities(Mentions(document, start, end, numbers, head, node_offsets, nodes[rows]), ids[kept], text[kept])

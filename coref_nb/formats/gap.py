@@ -15,7 +15,7 @@ from coref_nb.output import StrPath
 
 COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
 _SPANS = ("Pronoun", "A", "B")
-_LABELS = {"TRUE": True, "FALSE": False, "1": True, "0": False}
+LABELS = {"TRUE": True, "FALSE": False, "1": True, "0": False}
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +103,6 @@ def _span(row: dict[str, str], name: str) -> tuple[int, int]:
 
 
 def _label(row: dict[str, str], name: str) -> bool:
-    if (label := _LABELS.get(row[name].strip().upper())) is None:
+    if (label := LABELS.get(row[name].strip().upper())) is None:
         raise InputError(f"{name} is {row[name][:20]!r}; write TRUE or FALSE")
     return label

@@ -15,7 +15,7 @@ from coref_nb.formats.assembly import string_cells
 from coref_nb.formats.cells import Cells
 from coref_nb.formats.losses import Change, Changes
 from coref_nb.formats.repeats import is_repeat
-from coref_nb.ragged import group_offsets, owners
+from coref_nb.ragged import any_in_group, group_offsets, owners
 from coref_nb.strings import Strings
 
 # Stands for a document's position in its file, which is not known until it is appended. UTF-8 never has this byte.
@@ -99,7 +99,7 @@ class Values:
         edges = np.concatenate((cells.start, cells.end - 1))[np.tile(cells.sizes > 0, 2)]
         unsafe[edges] |= strings.data[edges] == SPACE
         self._cells = replace(cells, data=np.append(np.where(unsafe, np.uint8(ord("_")), strings.data), np.uint8(0)))
-        self._changed = np.diff(np.searchsorted(np.flatnonzero(unsafe), strings.offsets)) > 0
+        self._changed = any_in_group(unsafe, strings.offsets)
         self._changes = changes
 
     def __getitem__(self, ids: Array) -> Cells:

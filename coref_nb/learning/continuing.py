@@ -4,6 +4,7 @@ import numpy as np
 
 from coref_kernels.decoding import Label, softmax
 from coref_kernels.jit import Array
+from coref_nb.ragged import any_in_group
 
 _SHARES = np.linspace(0, 1, 11, dtype=np.float32)
 _EXCLUDED = -1e4
@@ -17,7 +18,7 @@ def best_share(offsets: Array, labels: Array, scores: Array, change: Array) -> n
     if len(labels) == 0:
         return _SHARES[0]
     is_correct = labels == Label.CORRECT
-    is_taught = np.logical_or.reduceat(is_correct, offsets[:-1])
+    is_taught = any_in_group(is_correct, offsets)
 
     def likelihood(share: np.float32) -> float:
         probabilities = softmax(offsets, np.where(labels == Label.IGNORED, _EXCLUDED, scores + share * change))

@@ -28,10 +28,11 @@ class ChainCounts:
         for column, pronoun in enumerate(_PRONOUNS):
             has_pronoun[entity[mentions["fine_type"] == pronoun], column] = 1
         named = np.flatnonzero((mentions["kind"] <= Kind.NOUN) & (mentions["coordinated"] == 0))
-        _, first = np.unique(_with(head_phrases(mentions)[named], entity[named]), return_index=True)
+        phrases = head_phrases(mentions)
+        _, first = np.unique(_with(phrases[named], entity[named]), return_index=True)
         rows = named[first]
         self._groups = document_groups
-        self._phrases, self._counts = head_phrases(mentions)[rows], has_pronoun[entity[rows]]
+        self._phrases, self._counts = phrases[rows], has_pronoun[entity[rows]]
         self._group_phrases = _with(self._phrases, document_groups[mentions["document"][rows]])
 
     def lexicon(self) -> Lexicon:

@@ -20,6 +20,7 @@ from coref_nb.corpus import Layer
 from coref_nb.mentions import vocabulary
 from coref_nb.mentions.candidates import Origin, head_groups, in_mask
 from coref_nb.mentions.mention_set import MentionSet
+from coref_nb.ragged import offsets_of
 
 _ALIASED = members(NamedEntity.PERSON, NamedEntity.ORG, NamedEntity.GPE)
 _NUMERIC = members(*range(NamedEntity.PERCENT, NamedEntity.CARDINAL + 1))
@@ -28,7 +29,7 @@ _PLACEHOLDERS = members(Tag.WDT, Tag.WP, Tag.WPS, Tag.EX)  # A treebank brackets
 
 
 def all_proper_nouns(mentions: MentionSet) -> Array:
-    seen = np.concatenate(([0], np.cumsum(in_mask(mentions.text.column("tag"), PROPER_NOUNS))))
+    seen = offsets_of(in_mask(mentions.text.column("tag"), PROPER_NOUNS))
     return seen[mentions.end] - seen[mentions.start] == mentions.end - mentions.start
 
 

@@ -39,11 +39,13 @@ def whole_link_graph(mentions: MentionSet, config: Config) -> Graph:
 
 
 def in_agreement(mentions: MentionSet, blocks: Iterable[Scored], config: Config, bias: float) -> Iterator[Scored]:
+    if not config.avoid_clashes:
+        yield from blocks
+        return
     marks, leaders = marks_of(mentions.text.tokens, mentions.rows), np.arange(len(mentions), dtype=np.int32)
     for graph, scores in blocks:
-        if config.avoid_clashes:
-            scores = scores.copy()
-            penalise_clashes(graph.arcs, scores, float(bias), marks, leaders)
+        scores = scores.copy()
+        penalise_clashes(graph.arcs, scores, float(bias), marks, leaders)
         yield graph, scores
 
 

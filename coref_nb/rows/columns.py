@@ -1,7 +1,6 @@
 """The names of the columns that are read and added, and how values are spelled where a format needs it."""
 
 import base64
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,17 +10,10 @@ TEXT, CLUSTERS, RESOLVED_TEXT, OTHER_FIELDS = "text", "clusters", "resolved_text
 
 Record = dict[str, Any]
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
 
 def no_such_column(column: str, names: Iterable[str]) -> str:
     found = printable(", ".join(names))[:200]
     return f"there is no column {column!r}; name the one with the text by --text-column (found: {found})"
-
-
-def storable(text: str) -> str:
-    """With U+FFFD for half of a surrogate pair, which JSON allows and UTF-8 does not. Offsets stay right."""
-    return _SURROGATE.sub("\ufffd", text)
 
 
 def jsonable(value: Any) -> str:

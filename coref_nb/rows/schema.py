@@ -10,7 +10,8 @@ from typing import Any
 import pyarrow as pa
 
 from coref_nb.errors import InputError
-from coref_nb.rows.columns import CLUSTERS, OTHER_FIELDS, RESOLVED_TEXT, Record, jsonable, no_such_column, storable
+from coref_nb.rows.columns import CLUSTERS, OTHER_FIELDS, RESOLVED_TEXT, Record, jsonable, no_such_column
+from coref_nb.strings import storable
 
 _CLUSTERS_TYPE = pa.list_(pa.list_(pa.list_(pa.int32())))
 _MISFIT = (pa.ArrowException, OverflowError, TypeError, ValueError, RecursionError)

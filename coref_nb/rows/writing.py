@@ -14,9 +14,10 @@ from coref_nb import formats
 from coref_nb.corpus import Corpus
 from coref_nb.corpus_tools import concatenate
 from coref_nb.output import StrPath, open_output
-from coref_nb.rows.columns import CLUSTERS, OTHER_FIELDS, RESOLVED_TEXT, Record, jsonable, storable
+from coref_nb.rows.columns import CLUSTERS, OTHER_FIELDS, RESOLVED_TEXT, Record, jsonable
 from coref_nb.rows.parsing import Rows
 from coref_nb.rows.resolving import ResolvedRows
+from coref_nb.strings import storable
 from coref_nb.text import display
 from coref_nb.text.gap_answers import gap_answers
 from coref_nb.text.results import Result

@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike
 from coref_kernels.jit import Array
 from coref_nb.errors import InputError, warn
 from coref_nb.formats import Format, GapExamples, Input, open_input, read_gap
+from coref_nb.formats.gap import LABELS
 from coref_nb.output import StrPath
 from coref_nb.scoring.explanations import counted, listing
 from coref_nb.scoring.scores import recall_precision_f1
 
 _MASCULINE = ("he", "him", "his", "himself")
 _FEMININE = ("she", "her", "hers", "herself")
-_LABELS = {"TRUE": True, "FALSE": False, "1": True, "0": False}
 _ANSWER_COLUMNS = ["id", "a-coref", "b-coref"]
 
 
@@ -118,7 +118,7 @@ def _rows(source: Input) -> Iterator[tuple[str, bool, bool]]:
                 columns = [names.index(name) for name in _ANSWER_COLUMNS]
             elif any(cells):
                 example, a, b = (cells[column] if column < len(cells) else "" for column in columns)
-                yield example, _LABELS[a.upper()], _LABELS[b.upper()]
+                yield example, LABELS[a.upper()], LABELS[b.upper()]
     except (KeyError, csv.Error):
         cause = "this is no answer to a GAP example; write its ID, then TRUE or FALSE for A and for B, between tabs"
         raise InputError(cause, source.name, reader.line_num) from None

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from coref_kernels.jit import Array
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
 from coref_nb.corpus import Corpus
@@ -118,9 +116,6 @@ class Resolver:
 
     def link(self, located: LocatedCorpus, mentions: tuple[Array, Array] | None = None) -> LocatedCorpus:
         """Predict the mentions of a corpus that has its syntax."""
-        if mentions is not None:
-            start, negated_end = np.unique(np.stack((mentions[0], -mentions[1])), axis=1)
-            mentions = np.ascontiguousarray(start), -negated_end
         return dataclasses.replace(located, corpus=self._predicted(located.corpus, mentions, 1))
 
     def results(self, located: LocatedCorpus) -> list[Result]:
