@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from coref_kernels.base.repeats import number_by_appearance
 from coref_nb import formats
 from coref_nb.annotation import annotate_texts
-from coref_nb.base.ragged import number_by_appearance, pair_keys
+from coref_nb.base.ragged import pair_keys
 from coref_nb.corpus.columns import Corpus, Layer, Mentions
 from coref_nb.corpus.strings import Strings
 from coref_nb.mentions.mention_set import span_facts

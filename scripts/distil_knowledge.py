@@ -174,7 +174,8 @@ def people_columns(vocabulary: Vocabulary, senses: wordnet.Senses, kinds: Array)
 
 def ending_genders(names: list[str], feminine: Array) -> Array:
     """A leaning for each ending of three letters, each longer ending smoothed towards the shorter one."""
-    letters = knowledge.ending_letters(Strings.of(names), np.arange(1, len(names) + 1))
+    endings = np.array([list(name.encode()[-3:].rjust(3)) for name in names]) - (ord("a") - 1)
+    letters = tuple(np.where((endings > 0) & (endings <= 26), endings, 0).T)
     share = np.array(0.5)
     for size in range(1, len(letters) + 1):
         women, everyone = np.zeros((2, *[27] * size))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
+from coref_kernels.annotation.entities import MEMORY, find_boundaries, label_entities
+from coref_kernels.annotation.findings import copy_answers, list_entities
 from coref_kernels.annotation.lost_verbs import find_lost_verbs
 from coref_kernels.annotation.network import UNITS, NetworkLayer
 from coref_kernels.annotation.parser import parse_sentences
@@ -22,7 +23,6 @@ REMEMBERED_NAMES = 1 << 11
 _BLOCK_TOKENS = 1 << 14  # enough for a stage to bring its weights into the processor's cache, and then use them
 _TOKENS_PER_DECISION = 8  # of the linear stages, roughly
 _FINITE_TAGS = (1 + TAGS.index("VBZ"), 1 + TAGS.index("VBD"))
-_RESULTS = ("tag", "head", "relation", "boundary", "entity")
 
 
 def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
@@ -44,56 +44,42 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
         *stages["parser"].with_scratch(corpus.token_count),
         NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16)),
     )
-    stack = np.empty(np.diff(corpus.sentence_tokens).max(initial=0), np.int64)
+    sentence_tokens, sentence_document = corpus.sentence_tokens, owners(corpus.document_sentences)
+    stack = np.empty((sentence_tokens[1:] - sentence_tokens[:-1]).max(initial=0), np.int64)
     memory = np.zeros(REMEMBERED_NAMES, MEMORY)
     shown = with_stand_ins(corpus)
     descriptions = describe_words(shown.strings, weights.sure_tags)
-    given_tags = label_numbers(corpus.strings, TAGS)[corpus.tokens.tag]
-    sentence_document = owners(corpus.document_sentences)
-    results = {name: np.zeros(corpus.token_count, np.int32) for name in _RESULTS}
+    given_tags = None if wanted.tags.all() else label_numbers(corpus.strings, TAGS)[corpus.tokens.tag]
+    answers = np.empty((5, corpus.token_count), np.int32)
+    tag, head, relation, boundary, entity = answers
 
-    for first, stop in sentence_blocks(corpus.sentence_tokens, _BLOCK_TOKENS):
-        documents, bounds = sentence_document[first:stop], corpus.sentence_tokens[first : stop + 1]
-        parsed, searched = wanted.syntax[documents], wanted.entities[documents]
-        tagged = wanted.tags[documents] | parsed | searched
+    for first, stop in sentence_blocks(sentence_tokens, _BLOCK_TOKENS):
+        documents, bounds = sentence_document[first:stop], sentence_tokens[first : stop + 1]
+        untagged, parsed, searched = (flags.take(documents) for flags in wanted)
         tokens, starts, stops = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0], bounds[1:] - bounds[0]
         sheet = new_sheet(descriptions, shown.words[tokens])
-        rows = sheet.rows[:-1]
-        np.copyto(rows["tag"], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
+        rows, tagged, mended = sheet.rows[:-1], untagged | parsed | searched, np.zeros(len(starts), np.bool_)
+        if given_tags is not None:
+            np.copyto(rows["tag"], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
         tag_sentences(sheet, starts[tagged], stops[tagged], KINDS, *tagger, None)
-        untagged, mended = wanted.tags[documents], np.zeros(len(starts), np.bool_)
         find_lost_verbs(rows, starts, np.where(untagged, stops, starts), PARTS, *_FINITE_TAGS, mended)
         tag_sentences(sheet, starts[mended], stops[mended], KINDS, *tagger, None)
-        if parsed.any():
-            parse_sentences(sheet, starts[parsed], stops[parsed], stack, *parser, None, None)
-        if searched.any():
-            find_boundaries(sheet, starts[searched], stops[searched], *boundaries, None)
-            label_entities(sheet, starts[searched], stops[searched], documents[searched], memory, *labeller, None)
-        for name, column in results.items():
-            column[tokens] = rows[name]
-        results["head"][tokens] += bounds[0]
-    mend_names(shown, stages["parser"].labels, results["tag"], results["head"], results["relation"])
-    return _as_findings(weights, **results)
+        if len(chosen := starts[parsed]):
+            parse_sentences(sheet, chosen, stops[parsed], stack, *parser, None, None)
+        if len(chosen := starts[searched]):
+            find_boundaries(sheet, chosen, stops[searched], *boundaries, None)
+            label_entities(sheet, chosen, stops[searched], documents[searched], memory, *labeller, None)
+        copy_answers(rows, tokens.start, answers)
+    relations, entities = stages["parser"].labels, stages["entities"].labels
+    mend_names(shown, relations, tag, head, relation)
+    spans = np.empty((3, corpus.token_count), np.int32)
+    spans = spans[:, : list_entities(boundary, entity, 1 + len(TAGS) + len(relations), spans)]
+    labels, head = fixed_strings((*TAGS, *relations, *entities)), np.where(relation == 0, -1, head)
+    return Findings(labels, tag, head, relation + (1 + len(TAGS)), Spans(*spans))
 
 
 def sentence_blocks(sentence_tokens: Array, size: int) -> Iterator[tuple[int, int]]:
     """Runs of whole sentences, of about `size` tokens each."""
-    cuts = np.searchsorted(sentence_tokens, np.arange(sentence_tokens[0], sentence_tokens[-1], size)).tolist()
+    cuts = sentence_tokens.searchsorted(range(sentence_tokens[0], sentence_tokens[-1], size)).tolist()
     bounds = sorted({*cuts, len(sentence_tokens) - 1})
     return zip(bounds, bounds[1:], strict=False)
-
-
-def _as_findings(
-    weights: Weights, tag: Array, head: Array, relation: Array, boundary: Array, entity: Array
-) -> Findings:
-    relations, entities = weights.stages["parser"].labels, weights.stages["entities"].labels
-    start = np.flatnonzero(boundary == BEGIN)
-    not_inside = np.append(np.flatnonzero(boundary != INSIDE), len(boundary))
-    end = not_inside[np.searchsorted(not_inside, start, "right")]
-    return Findings(
-        labels=fixed_strings((*TAGS, *relations, *entities)),
-        tag=tag,
-        head=np.where(relation == 0, -1, head),
-        relation=relation + 1 + len(TAGS),
-        entities=Spans(start, end, entity[start] + 1 + len(TAGS) + len(relations)),
-    )

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.jit import Array
 from coref_nb.annotation.annotators import annotate_texts
-from coref_nb.base.ragged import number_by_appearance, owners, pair_keys
+from coref_nb.base.ragged import owners, pair_keys
 from coref_nb.corpus.columns import Corpus, Layer, Mentions
 from coref_nb.formats import GapExamples
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.annotation.findings import fill_column, find_universal_tags
 from coref_kernels.jit import Array
 from coref_nb.annotation.tagset import TAGS, UNIVERSAL_TAGS
 from coref_nb.annotation.vocabulary import fixed_strings, label_numbers
@@ -15,7 +16,8 @@ from coref_nb.corpus.strings import Strings
 ANNOTATED = Layer.TAGS | Layer.DEPENDENCIES | Layer.NAMED_ENTITIES
 _PARSED = Layer.DEPENDENCIES | Layer.MODEL_SYNTAX
 _LABELS = ("AUX", "SCONJ", *UNIVERSAL_TAGS)
-_AUXILIARY, _SUBORDINATOR, _FIRST_UNIVERSAL = 1, 2, 3
+_TELLING_RELATIONS, _PREPOSITION = ("mark", "cop", "aux", "aux:pass"), 1 + TAGS.index("IN")
+_ADDED = np.array([Layer.TAGS, _PARSED, Layer.NAMED_ENTITIES], np.uint8)  # in the order of `Wanted`
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,42 +64,42 @@ def stripped(corpus: Corpus) -> Corpus:
 
 def merged(corpus: Corpus, findings: Findings, wanted: Wanted) -> Corpus:
     """The corpus with the wanted layers, which it must lack, taken from `findings`."""
-    tokens, shift = corpus.tokens, len(corpus.strings)
-    tagged, parsed, searched = (np.repeat(flags, np.diff(corpus.document_tokens)) for flags in wanted)
+    tokens, shift, offsets = corpus.tokens, len(corpus.strings), corpus.document_tokens
 
-    def filled(column: Array, found: Array | None, where: Array, shift: int = shift) -> Array:
-        return column if found is None else np.where(where & (found != 0), found + shift, column).astype(np.int32)
+    def filled(column: Array, found: Array | None, where: Array, shift: int = shift, is_final: bool = False) -> Array:
+        if found is not None:
+            fill_column(offsets, where, found.astype(np.int32, copy=False), shift, is_final, column := column.copy())
+        return column
 
-    universal, lacks_universal = _universal_tags(findings), tagged & (tokens.universal_tag == 0)
-    kept = searched[findings.entities.start]
-    old, new = corpus.named_entities, findings.entities
-    start = np.concatenate((old.start, new.start[kept]))
-    end, label = np.concatenate((old.end, new.end[kept])), np.concatenate((old.label, new.label[kept] + shift))
-    order = np.argsort(start, kind="stable")
-    added = (
-        wanted.tags * Layer.TAGS.value | wanted.syntax * _PARSED.value | wanted.entities * Layer.NAMED_ENTITIES.value
-    )
+    universal_shift, parsed = shift + len(findings.labels), wanted.syntax.repeat(offsets[1:] - offsets[:-1])
     return replace(
         corpus,
-        strings=corpus.strings.extended(findings.labels).extended(fixed_strings(_LABELS)),
+        strings=corpus.strings.extended(findings.labels, fixed_strings(_LABELS)),
         tokens=replace(
             tokens,
-            tag=filled(tokens.tag, findings.tag, tagged),
-            universal_tag=filled(tokens.universal_tag, universal, lacks_universal, shift + len(findings.labels)),
-            lemma=filled(tokens.lemma, findings.lemma, tagged),
-            head=np.where(parsed, findings.head, tokens.head).astype(np.int32),
-            relation=filled(tokens.relation, findings.relation, parsed),
+            tag=filled(tokens.tag, findings.tag, wanted.tags),
+            universal_tag=filled(tokens.universal_tag, _universal_tags(findings), wanted.tags, universal_shift, True),
+            lemma=filled(tokens.lemma, findings.lemma, wanted.tags),
+            head=np.where(parsed, findings.head, tokens.head).astype(np.int32, copy=False),
+            relation=filled(tokens.relation, findings.relation, wanted.syntax),
         ),
-        named_entities=Spans(*(column[order].astype(np.int32) for column in (start, end, label))),
-        layers=corpus.layers | added.astype(np.uint8),
+        named_entities=_with_entities(corpus, findings.entities, wanted.entities),
+        layers=corpus.layers | _ADDED @ wanted,
     )
+
+
+def _with_entities(corpus: Corpus, new: Spans, wanted: Array) -> Spans:
+    old, found = corpus.named_entities, np.array((new.start, new.end, new.label + len(corpus.strings)), np.int32)
+    if len(old.start) or not wanted.all():
+        found = found[:, wanted[corpus.document_tokens.searchsorted(new.start, "right") - 1]]
+        found = np.concatenate(((old.start, old.end, old.label), found), axis=1)
+        found = found.take(np.argsort(found[0], kind="stable"), axis=1)
+    return Spans(*found)
 
 
 def _universal_tags(findings: Findings) -> Array:
-    """Ids among `_LABELS`. They follow from the Penn tag, but for two classes that only the relation shows."""
-    tag = label_numbers(findings.labels, TAGS)[findings.tag]
-    relation = label_numbers(findings.labels, ("mark", "cop", "aux", "aux:pass"))[findings.relation]
-    universal = np.where(tag > 0, tag - 1 + _FIRST_UNIVERSAL, 0)
-    universal[(relation == 1) & (tag == 1 + TAGS.index("IN"))] = _SUBORDINATOR
-    universal[relation > 1] = _AUXILIARY
+    """Ids among `_LABELS`."""
+    codes = label_numbers(findings.labels, TAGS), label_numbers(findings.labels, _TELLING_RELATIONS)
+    universal = np.empty(len(findings.tag), np.int32)
+    find_universal_tags(findings.tag, findings.relation, *codes, _PREPOSITION, universal)
     return universal

@@ -13,7 +13,7 @@ from coref_kernels.jit import Array
 from coref_nb.annotation.lexicon import lexicon
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.building import plain_tokens
-from coref_nb.corpus.columns import Corpus, Mentions
+from coref_nb.corpus.columns import NO_MENTIONS, Corpus
 from coref_nb.corpus.strings import Strings
 
 _TOKENS_PER_CALL = 1 << 18
@@ -64,18 +64,18 @@ def tokenise(texts: Sequence[str]) -> tuple[Corpus, Array, Array]:
         first_byte = np.flatnonzero(data & 0xC0 != 0x80)
         strings, word = Strings.interned(data, first_byte[start], first_byte[end])
     text_start = offsets_of([len(item) + PADDING for item in texts], np.int64) + PADDING
-    document_tokens = np.searchsorted(start, text_start)
-    sentence_start = np.flatnonzero(breaks)
+    document_tokens = start.searchsorted(text_start)
+    sentence_start = breaks.nonzero()[0]
     corpus = Corpus(
         strings=strings,
         names=("",) * len(texts),
         parts=np.zeros(len(texts), np.int32),
         layers=np.zeros(len(texts), np.uint8),
-        document_sentences=np.searchsorted(sentence_start, document_tokens).astype(np.int32),
-        sentence_tokens=np.append(sentence_start, len(start)).astype(np.int32),
+        document_sentences=sentence_start.searchsorted(document_tokens).astype(np.int32),
+        sentence_tokens=np.concatenate((sentence_start, [len(start)]), dtype=np.int32),
         starts_paragraph=breaks[sentence_start] == PARAGRAPH,
         tokens=plain_tokens(word, space_after=characters.SETS[text[end]] & characters.BLANK != 0),
-        mentions=Mentions.plain([], [], [], []),
+        mentions=NO_MENTIONS,
     )
     shift = text_start[owners(document_tokens)]
     return corpus, (start - shift).astype(np.int32), (end - shift).astype(np.int32)

@@ -6,8 +6,6 @@ import numpy as np
 
 from coref_kernels.jit import Array
 
-_FEW_SOUGHT = 512
-
 
 def offsets_of(sizes: Any, dtype: type = np.int32) -> Array:
     offsets: Array = np.zeros(len(sizes) + 1, dtype)
@@ -50,34 +48,9 @@ def run_starts(values: Array) -> Array:
     return starts
 
 
-def number_by_appearance(keys: Array) -> Array:
-    """Replace keys by 0, 1, 2 and so on, in the order in which they first appear."""
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    rank = np.empty(len(first), np.int32)
-    rank[np.argsort(first)] = np.arange(len(first))
-    return rank[inverse]
-
-
 def pair_keys(major: Array, minor: Array) -> Array:
     """One int64 per pair of non-negative 32-bit numbers, ordered as the pairs are."""
     return major.astype(np.int64) << 32 | minor
-
-
-def look_up(hashes: Array, values: Array, sought: Array, default: int = 0) -> Array:
-    """The value of each sought hash among sorted uint64 `hashes`. It is quick when most are absent."""
-    if len(sought) <= _FEW_SOUGHT and len(hashes):
-        rows = hashes[:-1].searchsorted(sought)
-        found = values[rows]
-        found[hashes[rows] != sought] = default
-        return found
-    top_bits = np.uint64(48)
-    occupied = np.zeros(1 << 16, np.bool_)
-    occupied[hashes >> top_bits] = True
-    likely = np.flatnonzero(occupied[(sought >> top_bits).view(np.int64)])
-    rows = np.searchsorted(hashes[:-1], sought[likely])
-    found = np.full(len(sought), default, values.dtype)
-    found[likely] = np.where(hashes[rows] == sought[likely], values[rows], found[likely])
-    return found
 
 
 def chain_ends(links: Array) -> Array:

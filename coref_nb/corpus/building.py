@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.jit import Array
 from coref_nb.base.arguments import listed, of_type
-from coref_nb.base.ragged import number_by_appearance, offsets_of, pair_keys, ranges
+from coref_nb.base.ragged import offsets_of, pair_keys, ranges
 from coref_nb.corpus.columns import Corpus, Layer, Mentions, Roles, Spans, Tokens
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError

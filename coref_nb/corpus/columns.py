@@ -15,9 +15,11 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.corpus.strings import Strings
 
+_NOTHING = np.zeros(0, np.int32)
+
 
 def _no_rows() -> Any:
-    return field(default_factory=lambda: np.zeros(0, np.int32))
+    return field(default_factory=lambda: _NOTHING)
 
 
 class Layer(IntFlag):
@@ -30,6 +32,9 @@ class Layer(IntFlag):
     COREFERENCE = 16
     MENTION_HEADS = 32
     MODEL_SYNTAX = 64  # the dependencies are an annotator's, not the source's
+
+
+COREFERENCE_LAYERS = np.uint8(Layer.COREFERENCE | Layer.MENTION_HEADS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +116,9 @@ class Mentions:
 
     def __len__(self) -> int:
         return len(self.start)
+
+
+NO_MENTIONS = Mentions.plain([], [], [], [])
 
 
 class Source(NamedTuple):

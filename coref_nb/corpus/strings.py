@@ -39,9 +39,10 @@ class Strings:
         ids, example = np.empty(len(start), np.int32), np.empty(len(start), np.int32)
         example = example[: intern_ranges(data, start, end, slots, np.empty(len(start), np.uint64), ids, example)]
         offsets = np.zeros(len(example) + 2, np.int64)
-        np.cumsum(end[example] - start[example], out=offsets[2:])
+        start, end = start.take(example), end.take(example)
+        np.add.accumulate(end - start, out=offsets[2:])
         content = np.empty(offsets[-1], np.uint8)
-        copy_ranges(data, start[example], end[example], offsets[1:], content)
+        copy_ranges(data, start, end, offsets[1:], content)
         return Strings(content, offsets), ids
 
     def __len__(self) -> int:
@@ -50,10 +51,13 @@ class Strings:
     def __getitem__(self, index: int) -> str:
         return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode("utf-8", "surrogatepass")
 
-    def extended(self, other: "Strings") -> "Strings":
-        """Both tables in one: `other`'s id k becomes `len(self) + k`."""
-        offsets = np.concatenate((self.offsets, other.offsets[1:] + self.offsets[-1]))
-        return Strings(np.concatenate((self.data[: self.offsets[-1]], other.data)), offsets)
+    def extended(self, *others: "Strings") -> "Strings":
+        """The tables in one: the next one's id k becomes `len(self) + k`."""
+        data, offsets = [self.data[: self.offsets[-1]]], [self.offsets]
+        for other in others:
+            data.append(other.data[: other.offsets[-1]])
+            offsets.append(other.offsets[1:] + offsets[-1][-1])
+        return Strings(np.concatenate(data), np.concatenate(offsets))
 
     @property
     def hashes(self) -> Array:

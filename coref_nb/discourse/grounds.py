@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.records import copied, filled
 from coref_kernels.jit import Array
 from coref_kernels.linking.binding import find_arguments
 from coref_kernels.linking.entities import NODE, RIVAL, Entities
-from coref_kernels.linking.informing import inform_mentions
+from coref_kernels.linking.informing import find_naming_heads, inform_mentions
 from coref_kernels.linking.parties import PARTY, note_parties
 from coref_kernels.linking.roles import ROLES, Setting, note_traits
 from coref_kernels.linking.ties import PAIR, PAIRS_PER_MENTION, apply_pairs, pair_arguments, pair_names, pair_parties
@@ -28,7 +29,7 @@ class Grounds(NamedTuple):
 
 def informed(candidates: MentionSet) -> MentionSet:
     """With the genders and classes that the document's names show, and the columns `name_row` and `is_needed`."""
-    text, rows = candidates.text, candidates.rows.take(np.arange(len(candidates)))
+    text, rows = candidates.text, copied(candidates.rows)
     names, utterances = names_of(text), speech_of(text).utterances
     name_rows, needed = np.full(len(rows), -1, np.int32), np.zeros(len(text.tokens) + 1, np.bool_)
     needed[utterances["speaker"]] = needed[utterances["hearer"]] = True
@@ -59,7 +60,7 @@ def _grounds(mentions: MentionSet) -> Grounds:
     pairs = np.empty(PAIRS_PER_MENTION * count + len(speech.utterances) + 1, PAIR)
     rows, probabilities = mentions.rows, mentions["mention_probability"]
     found = pair_names(rows, probabilities, entities, np.full((len(names), 2), -1, np.int32), pairs)
-    parties = np.full(count * PARTY.itemsize, 255, np.uint8).view(PARTY)
+    parties = filled(count, PARTY, 255)
     note_parties(setting, rows, at_head, np.full(2 * len(speech.utterances), -1, np.int32), parties)
     latest = np.full((2 * len(speech.utterances), 3), -1, np.int32)
     found += pair_parties(setting, rows, probabilities, at_head, latest, pairs[found:])
@@ -73,10 +74,6 @@ def naming_heads(mentions: MentionSet) -> Array:
     """Each mention's head, or the last word of the name beside it: the Ada of "my sister Ada"."""
     if "name_row" not in mentions.columns:
         return mentions.head
-    heads, named = mentions.head.copy(), np.flatnonzero(mentions["name_row"] >= 0)
-    names = names_of(mentions.text).rows[["first", "stop"]][mentions["name_row"][named]]
-    is_beside = ((heads[named] < names["first"]) | (heads[named] >= names["stop"])) & (
-        names["stop"] <= mentions.end[named]
-    )
-    heads[named[is_beside]] = names["stop"][is_beside] - 1
+    heads = np.empty(len(mentions), np.int32)
+    find_naming_heads(mentions.rows, mentions["name_row"], names_of(mentions.text).rows, heads)
     return heads

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse.attribution import read_tags
 from coref_kernels.discourse.conversation import follow_conversations
@@ -22,17 +23,19 @@ from coref_kernels.discourse.utterances import (
     drafts,
     nameless_voices,
     nest,
+    unpad,
 )
 from coref_kernels.discourse.vocatives import find_vocatives
 from coref_kernels.grammar import Tag, WordClass
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import any_in_group, number_by_appearance, owners, pair_keys, ranges, run_starts
+from coref_nb.base.ragged import any_in_group, owners, pair_keys, ranges, run_starts
 from coref_nb.discourse.names import names_of
 from coref_nb.language.speech_words import word_cues
 from coref_nb.mentions.token_facts import Text
 
 _LONGEST_PREAMBLE = 100  # tokens before the first turn, where nobody speaks twice
 _LONGEST_TURN = 3000  # tokens; a label that no other follows so soon claims only its paragraph
+_NO_DRAFTS = np.zeros(0, DRAFT)
 
 
 class Speech(NamedTuple):
@@ -76,7 +79,7 @@ def _find_speech(text: Text) -> Speech:
         rows = _in_order(rows, quotations)
         nest(rows, utterance)
         read_tags(tokens, cues, rows)
-    if rows["kind"].any() or (tokens["word_class"] == WordClass.YOU).any():
+    if rows["kind"].any() or (tokens["word_class"] == WordClass.YOU.value).any():
         find_vocatives(tokens, cues, utterance, rows, role)
     if len(turns):
         _find_listeners(padded, rows)
@@ -89,17 +92,17 @@ def _find_speech(text: Text) -> Speech:
 
 def _padded(text: Text) -> _Padded:
     corpus = text.corpus
-    shift = cue.PADDING * np.arange(1, len(corpus) + 1, dtype=np.int32)
     size = corpus.token_count + cue.PADDING * (len(corpus) + 1)
     tokens, cues = np.zeros(size, cue.PADDED_TOKEN), np.full(size, cue.BOUNDARY)
-    cue.pad_tokens(text.tokens, corpus.strings.offsets, tokens)
+    places = np.empty(corpus.token_count, np.int64)
+    cue.pad_tokens(text.tokens, corpus.strings.offsets, tokens, places)
     of_words = word_cues(corpus.strings, text.knowledge)
     cue.mark_cues(text.tokens, of_words, *_grammar_cues(), corpus.tokens.space_after, cues)
     cue.mark_names(names_of(text).rows, cues)
+    shift, sentences = np.arange(cue.PADDING, size - len(places), cue.PADDING, np.int32), corpus.sentence_tokens
     start, end = corpus.document_tokens[:-1] + shift, corpus.document_tokens[1:] + shift
-    sentences, sentence_shift = corpus.sentence_tokens, shift[owners(corpus.document_sentences)]
-    places = ranges(start, end)
-    return _Padded(tokens, cues, places, start, end, sentences[:-1] + sentence_shift, sentences[1:] + sentence_shift)
+    shift = shift.take(owners(corpus.document_sentences))
+    return _Padded(tokens, cues, places, start, end, sentences[:-1] + shift, sentences[1:] + shift)
 
 
 @functools.cache
@@ -111,7 +114,9 @@ def _grammar_cues() -> tuple[Array, ...]:
 
 
 def _in_order(*parts: Array) -> Array:
-    """Of two rows with the same span, the one given first is the outer."""
+    """A part that comes alone must be in order. Of two rows with one span, the one given first is the outer."""
+    if len(filled := [part for part in parts if len(part)]) < 2:
+        return (*filled, *parts)[0]
     as_bytes = [part.view(f"V{part.itemsize}") for part in parts]  # Joining records field by field is slow.
     rows = np.concatenate(as_bytes).view(DRAFT)
     return rows.take(np.lexsort((-rows["end"], rows["start"])))
@@ -120,13 +125,13 @@ def _in_order(*parts: Array) -> Array:
 def _narrations(padded: _Padded) -> Array:
     has_tokens = padded.start < padded.end
     rows = drafts(UtteranceKind.NARRATION, padded.start[has_tokens], padded.end[has_tokens])
-    rows["speaker_evidence"] = Evidence.GIVEN
+    rows["speaker_evidence"] = Evidence.GIVEN.value
     return rows
 
 
 def _given_turns(text: Text, padded: _Padded) -> Array:
     if not text.corpus.tokens.speaker.any():
-        return np.zeros(0, DRAFT)
+        return _NO_DRAFTS
     speaker = text.tokens["speaker"]
     voice = pair_keys(text.tokens["document"], speaker) | GIVEN_VOICE
     first, last = _runs(voice)
@@ -148,7 +153,7 @@ def _documents_of(padded: _Padded, rows: Array) -> Array:
 
 def _labelled_turns(padded: _Padded, given: Array, role: Array) -> Array:
     if not may_have_labels(padded.cues, padded.sentence_end):
-        return np.zeros(0, DRAFT)
+        return _NO_DRAFTS
     labels = np.empty(len(padded.sentence_start), LABEL)
     labels = labels[: find_labels(padded.tokens, padded.cues, padded.sentence_start, labels)]
     labels = labels[_are_turns(labels, labels["start"] - padded.start[labels["document"]])]
@@ -189,13 +194,13 @@ def _are_turns(labels: Array, offset: Array) -> Array:
 def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
     """A transcript is no letter, whatever greetings it holds."""
     if not may_have_letters(padded.cues, padded.sentence_start, padded.sentence_end):
-        return np.zeros(0, DRAFT)
+        return _NO_DRAFTS
     is_free = ~_documents_of(padded, turns)[padded.tokens["document"][padded.sentence_start]]
     starts, ends = padded.sentence_start[is_free], padded.sentence_end[is_free]
     messages, message_of = np.zeros(len(starts), MESSAGE), np.empty(len(starts), np.int32)
     messages = messages[: read_letters(padded.tokens, padded.cues, starts, messages, message_of, role)]
     if not messages["is_letter"].any():
-        return np.zeros(0, DRAFT)
+        return _NO_DRAFTS
     nameless = messages["speaker"] < 0
     messages["voice"][nameless] = nameless_voices(UtteranceKind.LETTER, messages["start"][nameless])
     link_replies(messages)
@@ -208,14 +213,15 @@ def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
 
 def _quotations(text: Text, padded: _Padded, frame: Array, frames: Array) -> Array:
     corpus, cues = text.corpus, padded.cues
+    if not np.bitwise_or.reduce(cues) & cue.QUOTE:
+        return _NO_DRAFTS
     is_place = cues & (cue.QUOTE | cue.PARAGRAPH) != 0
     is_place[frames["start"]] = is_place[frames["end"]] = True
     places = np.flatnonzero(is_place)
     found = np.empty((np.count_nonzero(cues[places] & cue.QUOTE), 2), np.int32)
-    if len(found):
-        # A tokenised corpus may have a space after every token.
-        is_spaced = any_in_group(~corpus.tokens.space_after, corpus.document_tokens)[padded.tokens["document"][places]]
-        found = found[: pair_marks(cues, places, frame, is_spaced, np.empty(DEEPEST, OPEN_QUOTATION), found)]
+    # A tokenised corpus may have a space after every token.
+    is_spaced = any_in_group(~corpus.tokens.space_after, corpus.document_tokens)[padded.tokens["document"][places]]
+    found = found[: pair_marks(cues, places, frame, is_spaced, np.empty(DEEPEST, OPEN_QUOTATION), found)]
     return drafts(UtteranceKind.QUOTATION, *found.T)
 
 
@@ -227,12 +233,7 @@ def _find_listeners(padded: _Padded, rows: Array) -> None:
 
 
 def _finished(padded: _Padded, rows: Array) -> Array:
-    utterances = np.zeros(len(rows), UTTERANCE)
-    shift = cue.PADDING * (padded.tokens["document"][rows["start"]] + 1)
-    for name in ("start", "end", "speaker", "hearer", "known_as"):
-        utterances[name] = np.maximum(rows[name] - shift, -1)
-    for name in ("parent", "kind", "speaker_evidence", "hearer_evidence"):
-        utterances[name] = rows[name]
-    numbers = number_by_appearance(np.append(0, np.stack((rows["voice"], rows["hearer_voice"]), axis=1))) - 1
-    utterances["voice"], utterances["hearer_voice"] = numbers[1::2], numbers[2::2]
+    utterances, voices = np.zeros(len(rows), UTTERANCE), np.zeros(1 + 2 * len(rows), np.int64)
+    voices[1::2], voices[2::2] = rows["voice"], rows["hearer_voice"]
+    unpad(padded.tokens, rows, number_by_appearance(voices), utterances)
     return utterances

@@ -21,13 +21,13 @@ UNIVERSAL_FEATURES = frozenset((*UNIVERSAL_FAMILY.names, *(feature.name for feat
 _BUILT_IN = (
     *local.STORED,
     *local.OF_TOKENS,
+    *local.OF_SURROUNDINGS,
     *features_in(local),
     *document.RECURRENCE,
     *document.FROM_DETECTION,
     *document.FROM_FIRST_PASS,
-    *features_in(document),
     *_UNIVERSAL,
-    *features_in(grounded),
+    *grounded.OF_STANDING,
     *grounded.OF_DETECTED,
 )
 

@@ -5,7 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
 
+import numpy as np
+
 from coref_kernels.jit import Array
+from coref_nb.errors import InputError
 from coref_nb.mentions.mention_set import MentionSet
 
 
@@ -39,6 +42,13 @@ def _picklable(function: Callable[..., Array]) -> Callable[..., Array]:
     if getattr(sys.modules.get(function.__module__), function.__qualname__, None) is not function:
         function.__qualname__ += ".values"
     return function
+
+
+def checked(values: Array, count: int, name: str) -> Array:
+    values = np.asarray(values)
+    if values.shape != (count,) or values.dtype.kind not in "biu":
+        raise InputError(f"feature {name!r} must give {count} integers or booleans, not {values.dtype}{values.shape}")
+    return values
 
 
 def features_in(module: ModuleType) -> list[Feature]:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from coref_kernels.features.mentions import Place, Record
+from coref_kernels.features.surroundings import SURROUNDINGS, describe_surroundings
 from coref_kernels.grammar import FineType, Kind, Phrase, Relation, Tag, members
 from coref_kernels.jit import Array
+from coref_kernels.mentions.spans import Origin
 from coref_nb.base.ragged import any_in_group, ranges
 from coref_nb.corpus.columns import Layer
 from coref_nb.features.definition import MentionFeature, mention_feature
-from coref_nb.features.readings import reading
+from coref_nb.features.readings import MentionFamily, reading
 from coref_nb.features.values import (
     bucketed,
     nearest_after,
@@ -18,11 +20,15 @@ from coref_nb.features.values import (
     sentence_bounds,
 )
 from coref_nb.language import english
-from coref_nb.mentions.candidates import Origin, in_mask, text_order_keys
+from coref_nb.mentions.candidates import in_mask, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.mentions.rules import all_proper_nouns
 
 _CLAUSE_SHAPE = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.COP, Relation.OBJ, Relation.ADVCL)
+# By a document's layers: 0 for an annotator's dependencies, 1 for the source's, 2 for constituents.
+_LAYERS = np.arange(256)
+_SYNTAX_ORIGINS = np.where(_LAYERS & Layer.DEPENDENCIES.value, _LAYERS & Layer.MODEL_SYNTAX.value == 0, 2).astype(
+    np.uint8
+)
 
 
 STORED = [
@@ -59,6 +65,7 @@ OF_TOKENS = [
     *(_of_token(place, field) for place in ("tail", "cut") for field in ("marker", "entity")),
     *(_of_word(place, "coarse_cluster") for place in ("previous", "next", "tail", "cut")),
     _of_word("first", "name_kind"),
+    _of_word("governor", "supersense"),
     reading("preposition", Record.TOKEN, "marker", Place.TREE_HEAD),
     # Which complements the governor has: what tells a pleonastic *it*.
     reading("clause_shape", Record.TOKEN, "child_relations", Place.GOVERNOR, _CLAUSE_SHAPE),
@@ -67,20 +74,15 @@ OF_TOKENS = [
 ]
 
 
-@mention_feature
-def length(mentions: MentionSet) -> Array:
-    return bucketed(mentions.end - mentions.start)
+def _surroundings(mentions: MentionSet, rows: Array) -> None:
+    corpus, text, entities = mentions.corpus, mentions.text, mentions.corpus.named_entities
+    inside = np.zeros(corpus.token_count + 1, np.uint8)
+    inside[ranges(entities.start + 1, entities.end)] = 1
+    offsets, origins = (corpus.document_sentences, corpus.sentence_tokens), _SYNTAX_ORIGINS.take(corpus.layers)
+    describe_surroundings(text.tokens, mentions.rows, offsets, text.landmarks, inside, origins, rows)
 
 
-@mention_feature
-def is_pronoun(mentions: MentionSet) -> Array:
-    return mentions["kind"] == Kind.PRONOUN.value
-
-
-@mention_feature
-def is_name(mentions: MentionSet) -> Array:
-    is_all_proper: Array = mentions.once(all_proper_nouns)
-    return is_all_proper
+OF_SURROUNDINGS = MentionFamily(SURROUNDINGS, _surroundings).features()
 
 
 @mention_feature
@@ -94,54 +96,14 @@ def is_demonstrative(mentions: MentionSet) -> Array:
 
 
 @mention_feature
-def pronoun_gender(mentions: MentionSet) -> Array:
-    return mentions["gender"] * (mentions["kind"] == Kind.PRONOUN.value)
-
-
-@mention_feature
-def pronoun_number(mentions: MentionSet) -> Array:
-    return mentions["number"] * (mentions["kind"] == Kind.PRONOUN.value)
-
-
-@mention_feature
-def ancestry(mentions: MentionSet) -> Array:
-    """The direction and tag of the head's governor, and of that word's governor."""
-    tags, governor = mentions.text.column("tag").astype(np.uint32), mentions["governor"]
-    above = np.where(governor >= 0, mentions.text.column("head")[governor], -1)
-    return (2 * tags[governor] + (governor > mentions.head)) << 8 | (2 * tags[above] + (above > governor))
-
-
-@mention_feature
-def depth(mentions: MentionSet) -> Array:
-    return bucketed(mentions.text.column("depth")[mentions.head])
-
-
-@mention_feature
-def place_in_sentence(mentions: MentionSet) -> Array:
-    return bucketed(mentions.start - mentions.once(sentence_bounds)[0])
-
-
-@mention_feature
-def sentence_length(mentions: MentionSet) -> Array:
-    first, stop = mentions.once(sentence_bounds)
-    return bucketed(stop - first)
-
-
-@mention_feature
 def is_capitalised(mentions: MentionSet) -> Array:
     initial = mentions.text.column("initial")[mentions["anchor"]]
     return (initial >= ord("A")) & (initial <= ord("Z"))
 
 
 @mention_feature
-def speech(mentions: MentionSet) -> Array:
-    """A bit for being in a quotation, and one for having a named speaker."""
-    return (mentions.text.column("quote")[mentions.head] != 0) + 2 * (mentions["speaker"] != 0)
-
-
-@mention_feature
 def has_constituents(mentions: MentionSet) -> Array:
-    return ~mentions.corpus.has(Layer.DEPENDENCIES)[mentions["document"]]
+    return ~mentions.corpus.has(Layer.DEPENDENCIES).take(mentions["document"])
 
 
 @mention_feature
@@ -150,13 +112,6 @@ def syntax_source(mentions: MentionSet) -> Array:
     corpus = mentions.corpus
     has_lemmas = any_in_group(corpus.tokens.lemma != 0, corpus.document_tokens)
     return np.where(corpus.has(Layer.DEPENDENCIES), has_lemmas, 2)[mentions["document"]]
-
-
-@mention_feature
-def syntax_origin(mentions: MentionSet) -> Array:
-    """0 for an annotator's dependencies, 1 for the source's, 2 for constituents."""
-    corpus = mentions.corpus
-    return np.where(corpus.has(Layer.DEPENDENCIES), ~corpus.has(Layer.MODEL_SYNTAX), 2)[mentions["document"]]
 
 
 def _noun_phrase_nesting(mentions: MentionSet) -> tuple[Array, Array]:
@@ -216,15 +171,6 @@ def fills_sentence(mentions: MentionSet) -> Array:
 @mention_feature
 def name_length(mentions: MentionSet) -> Array:
     return (mentions["anchor"] - mentions["name_start"] + 1) * (mentions["kind"] == Kind.NAME.value)
-
-
-@mention_feature
-def entity_edges(mentions: MentionSet) -> Array:
-    """A bit for each edge of the span that cuts through a named entity."""
-    entities = mentions.corpus.named_entities
-    inside = np.zeros(mentions.corpus.token_count + 1, np.uint8)
-    inside[ranges(entities.start + 1, entities.end)] = 1
-    return inside[mentions.start] + 2 * inside[mentions.end]
 
 
 @mention_feature

@@ -14,11 +14,11 @@ from coref_kernels.features.surface import Overlap, Ternary
 from coref_kernels.features.templates import ROOT_MENTION_VALUE, ROOT_PAIR_VALUE
 from coref_kernels.grammar import FineType, Form, Gender, Kind, NamedEntity, Number, Relation, SemanticClass, Tag
 from coref_kernels.linking.traits import Fit
+from coref_kernels.mentions.knowledge import LexiconClass
 from coref_nb.features.document import PROBABILITY_STEPS
 from coref_nb.features.universal import ROLES
 from coref_nb.language.universal import Upos
 from coref_nb.mentions import universal_description
-from coref_nb.mentions.lexicon import LexiconClass
 from coref_nb.mentions.token_facts import Text
 
 _BUCKETS = ("0", "1", "2", "3", "4", "5-7", "8-15", "16-31", "32-63", "64-127", "128 or more")

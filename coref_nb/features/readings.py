@@ -1,59 +1,109 @@
-"""Features that are one field of a record: a mention's own, or that of a token or a word near it."""
+"""Features that are one field of a record, and the table that packs the features of mentions into words."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.records import as_words
 from coref_kernels.features.mentions import READING, Place, Record, find_places, read_records
-from coref_kernels.grammar import MENTION, TOKEN, VERBS
+from coref_kernels.grammar import MENTION, TOKEN
 from coref_kernels.jit import Array
-from coref_nb.features.definition import MentionFeature
+from coref_nb.features.definition import MentionFeature, checked
 from coref_nb.language.knowledge import KNOWLEDGE
 from coref_nb.mentions.mention_set import MentionSet
 
 _TYPES = {Record.MENTION: MENTION, Record.TOKEN: TOKEN, Record.KNOWLEDGE: KNOWLEDGE}
-Address = tuple[int, ...]  # a READING without its row
+
+
+class Bits(NamedTuple):
+    """Where a value is among 32-bit words."""
+
+    word: int
+    shift: int = 0
+    mask: int = 0xFFFFFFFF
+
+    @staticmethod
+    def of(record: np.dtype, field: str, first_word: int = 0, mask: int = -1) -> "Bits":
+        kind, offset = record.fields[field][:2]  # type: ignore[index]
+        return Bits(first_word + offset // 4, offset % 4 * 8, mask & (1 << 8 * kind.itemsize) - 1)
+
+
+class MentionFamily(NamedTuple):
+    """Features that one kernel computes together."""
+
+    record: np.dtype
+    fill: Callable[[MentionSet, Array], None]  # writes to a record of zeros for each mention
+
+    def features(self) -> list[MentionFeature]:
+        return [_reading(name, self, Bits.of(self.record, name)) for name in self.record.names or ()]
+
+
+Source = MentionFamily | tuple[Record, Place]
 
 
 @dataclass(frozen=True)
 class Reading(MentionFeature):
-    """A table reads all such features in one pass."""
-
-    address: Address
+    source: Source
+    bits: Bits
 
 
 def reading(name: str, record: Record, field: str, place: Place = Place.HEAD, mask: int = -1) -> Reading:
-    kind, offset = _TYPES[record].fields[field][:2]  # type: ignore[index]
-    address = (record.value, place.value, offset // 4, offset % 4 * 8, mask & (1 << 8 * kind.itemsize) - 1)
-    return Reading(name, partial(_read_one, address), address)
+    """A field of a mention's own record, or of that of a token or a word near it."""
+    return _reading(name, (record, place), Bits.of(_TYPES[record], field, mask=mask))
 
 
-def readings_of(addresses: Mapping[int, Address]) -> Array:
-    """READING rows, given the address for each row of a table."""
-    return np.array([(row, *address) for row, address in addresses.items()], READING)
+def _reading(name: str, source: Source, bits: Bits) -> Reading:
+    return Reading(name, partial(_read_one, name, source, bits), source, bits)
 
 
-def read_into(table: Array, mentions: MentionSet, readings: Array) -> None:
-    text = mentions.text
-    records = (_words(rows) for rows in (mentions.rows, text.tokens, text.knowledge))
-    read_records(*records, mentions.once(_places), readings, table)
-
-
-def _read_one(address: Address, mentions: MentionSet) -> Array:
-    table = np.empty((1, len(mentions)), np.uint32)
-    read_into(table, mentions, readings_of({0: address}))
-    values: Array = table[0]
+def _read_one(name: str, source: Source, bits: Bits, mentions: MentionSet) -> Array:
+    table = FeatureTable([_reading(name, source, bits)])
+    values: Array = table.of(mentions)[table.bits[name].word] >> bits.shift & bits.mask
     return values
 
 
-def _words(records: Array) -> Array:
-    return records.view(np.uint32).reshape(len(records), records.itemsize // 4)
+class FeatureTable:
+    """Some features of mentions as a row for each word: first those read near them, then families', then the rest."""
+
+    def __init__(self, features: Sequence[MentionFeature]) -> None:
+        readings = [feature for feature in features if isinstance(feature, Reading)]
+        words = dict.fromkeys((feature.source, feature.bits.word) for feature in readings)
+        near = sorted(word for word in words if not isinstance(word[0], MentionFamily))
+        self._near = np.array([(*source, word) for source, word in near], READING)
+        self._families: dict[MentionFamily, list[int]] = {}
+        for source, word in words:
+            if isinstance(source, MentionFamily):
+                self._families.setdefault(source, []).append(word)
+        rows = [*near, *((family, word) for family, own in self._families.items() for word in own)]
+        self._computed = list(enumerate((one for one in features if not isinstance(one, Reading)), len(rows)))
+        self.bits = {one.name: one.bits._replace(word=rows.index((one.source, one.bits.word))) for one in readings}
+        self.bits |= {feature.name: Bits(row) for row, feature in self._computed}
+        self._size = len(rows) + len(self._computed)
+
+    def of(self, mentions: MentionSet) -> Array:
+        count, row = len(mentions), len(self._near)
+        table = np.empty((self._size, count), np.uint32)
+        if row:
+            read_records(*mentions.once(_records), self._near, table)
+        for family, words in self._families.items():
+            filled = mentions.once(_filled, family)
+            for word in words:
+                table[row], row = filled[:, word], row + 1
+        for row, feature in self._computed:
+            table[row] = checked(feature.values(mentions), count, feature.name)
+        return table
 
 
-def _places(mentions: MentionSet) -> Array:
+def _filled(mentions: MentionSet, family: MentionFamily) -> Array:
+    records = np.zeros(len(mentions), family.record)
+    family.fill(mentions, records)
+    return as_words(records)
+
+
+def _records(mentions: MentionSet) -> tuple[Array, ...]:
     places, text = np.empty((len(mentions), len(Place)), np.int32), mentions.text
-    verbs = text.nearest("tag", VERBS, -1), text.nearest("tag", VERBS, 1)
-    find_places(mentions.rows, mentions.corpus.sentence_tokens, *verbs, places)
-    return places
+    find_places(mentions.rows, mentions.corpus.sentence_tokens, text.landmarks, places)
+    return as_words(mentions.rows), as_words(text.tokens), as_words(text.knowledge), places

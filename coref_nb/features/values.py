@@ -31,8 +31,3 @@ def nearest_before(mentions: MentionSet, tokens: Array) -> Array:
 
 def nearest_after(mentions: MentionSet, tokens: Array) -> Array:
     return in_sentence(mentions, np.append(tokens, -1)[np.searchsorted(tokens, mentions.end)])
-
-
-def known_of(mentions: MentionSet, name: str, tokens: Array) -> Array:
-    """A field of the knowledge table for the words at the given tokens."""
-    return np.ascontiguousarray(mentions.text.knowledge[name]).take(mentions.text.column("string").take(tokens))

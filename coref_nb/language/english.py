@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from coref_kernels.base.sorted_table import look_up
 from coref_kernels.grammar import NamedEntity, Phrase, Relation, Tag, WordClass
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import look_up
 from coref_nb.corpus.strings import Strings
 
 
@@ -145,4 +145,3 @@ WORD_CLASSES = Codes(
 # Treebanks escape some words, and a model must see the same word either way.
 PLAIN_SPELLINGS = ("(", ")", "[", "]", '"')
 ESCAPES = Codes({1: "-LRB-", 2: "-RRB-", 3: "-LSB-", 4: "-RSB-", 5: "`` ''"})
-CURLY_QUOTES = {"“": WordClass.OPEN_QUOTE, "”": WordClass.CLOSE_QUOTE}

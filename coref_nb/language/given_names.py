@@ -5,10 +5,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from coref_kernels.base.sorted_table import look_up
 from coref_kernels.discourse.name_records import GROUP_BITS
 from coref_kernels.grammar import Gender
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import look_up
 from coref_nb.corpus.strings import Strings
 
 # Each group is a name and its familiar forms. A form may be in up to four groups.

@@ -2,12 +2,11 @@
 
 import functools
 import hashlib
-from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.base.key_table import KeyTable, find_all
 from coref_kernels.jit import Array
+from coref_kernels.mentions.knowledge import KnowledgeTable, know_words
 from coref_nb.base.archive import read_archive
 from coref_nb.base.bundled import DATA_FOLDER
 from coref_nb.corpus.strings import Strings
@@ -15,7 +14,6 @@ from coref_nb.corpus.strings import Strings
 TABLE_PATH = DATA_FOLDER / "knowledge.bin"
 TABLE_KIND, TABLE_VERSION = "knowledge table", 1
 VECTOR_SIZE = 32
-ENDING_LETTERS = 3
 
 # In every field 0 means unknown.
 KNOWLEDGE = np.dtype(
@@ -38,20 +36,14 @@ KNOWLEDGE = np.dtype(
 )
 
 
-class _Table(NamedTuple):
-    rows: KeyTable  # from a folded hash to a row of the columns; row 0 is the unknown word
-    words: Array  # KNOWLEDGE rows, as opaque bytes, which NumPy copies whole
-    columns: dict[str, Array]
-
-
 @functools.cache
-def _table() -> _Table:
+def _table() -> KnowledgeTable:
     _, arrays = read_archive(TABLE_PATH, TABLE_KIND, TABLE_VERSION)
     words = np.zeros(len(arrays["name_gender"]), KNOWLEDGE)
     for name in KNOWLEDGE.names or ():
         column = arrays.pop(name)  # Words come commonest first, and a column may stop early.
         words[name][: len(column)] = column
-    return _Table(KeyTable(arrays.pop("displacements"), arrays.pop("slots")), words.view(f"V{words.itemsize}"), arrays)
+    return KnowledgeTable(words=words, **arrays)
 
 
 @functools.cache
@@ -62,23 +54,6 @@ def table_identity() -> str:
 
 def word_knowledge(strings: Strings) -> Array:
     """A `KNOWLEDGE` row per string. Only gender and animacy depend on case: `Bill` is a man and `bill` a thing."""
-    table = _table()
-    columns, rows = table.columns, find_all(table.rows, strings.folded_hashes).astype(np.intp)
-    known: Array = np.frombuffer(table.words.take(rows), KNOWLEDGE)
-    capitalised = (strings.hashes != strings.folded_hashes).nonzero()[0]
-    for name in ("gender", "animacy"):
-        known[name][capitalised] = columns[f"name_{name}"][rows[capitalised]]
-    unlisted = capitalised[rows[capitalised] == 0]
-    if len(unlisted):
-        known["gender"][unlisted] = columns["ending_gender"][ending_letters(strings, unlisted)]
+    known = np.empty(len(strings), KNOWLEDGE)
+    know_words(strings.data, strings.offsets, strings.hashes, strings.folded_hashes, _table(), known)
     return known
-
-
-def ending_letters(strings: Strings, ids: Array) -> tuple[Array, ...]:
-    """For each of the last three places of the given non-empty strings, 1 to 26 for a to z and otherwise 0."""
-    letters = []
-    for back in range(ENDING_LETTERS, 0, -1):
-        position = strings.offsets[ids + 1] - back
-        letter = strings.data[np.maximum(position, 0)].astype(np.intp) - (ord("a") - 1)
-        letters.append(np.where((position >= strings.offsets[ids]) & (letter > 0) & (letter <= 26), letter, 0))
-    return tuple(letters)

@@ -1,5 +1,6 @@
 """Tokens that stand for a name, such as [CUSTOMER], {userName} and PERSON_1, and names such as Alice_Reed."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ _SORTS = {word: sort for sort, words in _WORDS.items() for word in words.split()
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _BRACKETED = re.compile(r"[\[{<]+\w+[\]}>]+")
 _LABEL = re.compile(r"[A-Z][A-Z_]+\d*|[A-Za-z_]+_\d+")
-_OPENERS = np.isin(np.arange(256), list(b"[{<"))
+_MARKS = np.isin(np.arange(256), list(b"[{<_"))
 
 
 class JoinedWords(NamedTuple):
@@ -42,18 +43,18 @@ class JoinedWords(NamedTuple):
     first_words: list[str]  # of those
 
 
-def joined_words(strings: Strings) -> JoinedWords:
-    starts = strings.offsets[:-1]
-    long_enough = np.flatnonzero(np.diff(strings.offsets) > 2)
-    underscores = np.flatnonzero(strings.data[: strings.offsets[-1]] == ord("_"))
-    bracketed = long_enough[_OPENERS[strings.data[starts[long_enough]]]]
+def joined_words(strings: Strings) -> JoinedWords | None:
+    """None if there are neither placeholders nor such names."""
+    marks = _MARKS.take(strings.data[: strings.offsets[-1]]).nonzero()[0]
     sorts, first_words = {}, {}
-    for index in {*bracketed.tolist(), *(np.searchsorted(starts, underscores, "right") - 1).tolist()}:
-        text = strings[index]
+    for after in set(strings.offsets.searchsorted(marks, "right").tolist()):
+        text = strings[index := after - 1]
         if (sort := _sort_of(text)) is not None:
             sorts[index] = sort
         elif all(part.isalpha() and part[0].isupper() for part in text.split("_")) and not text.isupper():
             first_words[index] = text.partition("_")[0]
+    if not sorts and not first_words:
+        return None
     placeholders, names = (np.array(list(found), np.int64) for found in (sorts, first_words))
     numbered = np.array([any(map(str.isdigit, strings[index])) for index in sorts], np.bool_)
     return JoinedWords(
@@ -61,6 +62,7 @@ def joined_words(strings: Strings) -> JoinedWords:
     )
 
 
+@functools.lru_cache(1 << 10)
 def _sort_of(text: str) -> Sort | None:
     """The last word that tells decides: CUSTOMER_EMAIL is no customer. In brackets, any other word is a person."""
     is_bracketed = _BRACKETED.fullmatch(text)

@@ -5,9 +5,9 @@ from collections import defaultdict
 
 import numpy as np
 
+from coref_kernels.base.sorted_table import look_up
 from coref_kernels.discourse import cues
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import look_up
 from coref_nb.corpus.strings import Strings
 
 _MARKS = {

@@ -1,32 +1,21 @@
 """Every span that might be a mention, with where it came from. Each way of detecting mentions chooses among these."""
 
 import functools
-from enum import IntFlag
 
 import numpy as np
 
-from coref_kernels.grammar import PRONOUNS, NamedEntity, Phrase, Tag, WordClass
+from coref_kernels.grammar import Phrase
 from coref_kernels.jit import Array
-from coref_kernels.mentions.spans import LONGEST_MENTION, dependency_spans, enclosing_spans
+from coref_kernels.mentions.proposals import distinct_spans, marked_spans
+from coref_kernels.mentions.spans import Origin, dependency_spans, enclosing_spans
 from coref_kernels.mentions.variants import span_variants
-from coref_nb.base.ragged import pair_keys, run_starts
+from coref_nb.base.ragged import pair_keys
 from coref_nb.language import english
 from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.token_facts import Text
 from coref_nb.mentions.universal_spans import subtree_spans
 
 _LAST_TOKEN = np.iinfo(np.int32).max
-
-
-class Origin(IntFlag):
-    MAIN_SUBTREE = 1  # a head with all that belongs to its noun phrase, or a whole coordination
-    OTHER_SUBTREE = 2  # the same head with more or fewer dependents; a verb alone
-    NOUN_PHRASE = 4
-    UNNESTED_NOUN_PHRASE = 8  # its parent is no noun phrase
-    NAMED_ENTITY = 16
-    PRONOUN = 32
-    INNER_NOMINAL = 64  # the treebank's NML
-    VARIANT = 128  # a whole name, or other edges than the parse gives
 
 
 def in_mask(codes: Array, mask: int) -> Array:
@@ -46,70 +35,29 @@ def text_order_keys(start: Array, end: Array) -> Array:
 
 def candidate_spans(text: Text, names: Array | None = None) -> MentionSet:
     """The distinct candidates, with a column `origin` of `Origin` flags. Given `names`, variants are among them."""
-    start, end, origin = (np.concatenate(column) for column in zip(*_proposals(text, names), strict=True))
-    short = np.flatnonzero(end - start <= LONGEST_MENTION)
-    keys = text_order_keys(start[short], end[short])
-    order = np.argsort(keys, kind="stable")
-    firsts = np.flatnonzero(run_starts(keys[order]))
-    order = short[order]
-    origins = np.bitwise_or.reduceat(origin[order].astype(np.uint8), firsts)
-    return describe(text, start[order[firsts]], end[order[firsts]], origin=origins)
+    tokens, entities = text.tokens, text.corpus.named_entities
+    of_trees = dependency_spans(tokens)
+    labels = english.NAMED_ENTITIES.of(text.corpus.strings).take(entities.label)
+    parts = [of_trees, marked_spans(tokens, entities.start, entities.end, labels)]
+    if text.is_universal:
+        start, end = subtree_spans(text)
+        parts.append(np.column_stack((start, end, np.full_like(start, Origin.OTHER_SUBTREE))))
+    elif len(text.constituents.start):
+        parts.append(_noun_phrases(text))
+    if names is not None:
+        parts.append(span_variants(tokens, of_trees, names))
+    start, end, origin = distinct_spans(np.concatenate(parts), len(tokens))
+    return describe(text, start, end, origin=origin)
 
 
-def _proposals(text: Text, names: Array | None) -> list[tuple[Array, Array, Array]]:
-    start, end, is_main = dependency_spans(text.tokens)
-    tags = text.column("tag")
-    pronouns = np.flatnonzero(in_mask(tags, PRONOUNS))
-    return [
-        (start, end, np.where(is_main, Origin.MAIN_SUBTREE.value, Origin.OTHER_SUBTREE.value)),
-        (pronouns, pronouns + 1, np.full(len(pronouns), Origin.PRONOUN.value)),
-        _named_entities(text),
-        _subtrees(text) if text.is_universal else _noun_phrases(text),
-        *([] if names is None else [_variants(text, start[is_main], end[is_main], names)]),
-    ]
-
-
-def _subtrees(text: Text) -> tuple[Array, Array, Array]:
-    start, end = subtree_spans(text)
-    return start, end, np.full(len(start), Origin.OTHER_SUBTREE.value)
-
-
-def _variants(text: Text, start: Array, end: Array, names: Array) -> tuple[Array, Array, Array]:
-    start, end = span_variants(text.tokens, start, end)
-    tags, sentences, first, stop = text.column("tag"), text.column("sentence"), names["start"], names["end"]
-    article = (
-        (first > 0)
-        & (text.column("word_class")[first - 1] == WordClass.THE.value)
-        & (sentences[first - 1] == sentences[first])
-    )
-    possessive = (tags[stop] == Tag.POS.value) & (sentences[stop] == sentences[first])
-    start, end = (
-        np.concatenate((start, (first - article)[possessive], first - article)),
-        np.concatenate((end, stop[possessive] + 1, stop)),
-    )
-    return start, end, np.full(len(start), Origin.VARIANT.value)
-
-
-def _named_entities(text: Text) -> tuple[Array, Array, Array]:
-    entities = text.corpus.named_entities
-    named = english.NAMED_ENTITIES.of(text.corpus.strings)[entities.label] <= NamedEntity.DATE.value
-    start, end = entities.start[named], entities.end[named]
-    sentences = text.column("sentence")
-    takes_possessive = (text.column("tag")[end] == Tag.POS.value) & (sentences[end] == sentences[start])
-    end = end + (takes_possessive & (end < len(text.tokens)))
-    return start, end, np.full(len(start), Origin.NAMED_ENTITY.value)
-
-
-def _noun_phrases(text: Text) -> tuple[Array, Array, Array]:
+def _noun_phrases(text: Text) -> Array:
     phrases = text.constituents
-    if len(phrases.start) == 0:
-        return phrases.start, phrases.end, phrases.label
     is_noun_phrase = phrases.label == Phrase.NP.value
     nested = np.append(is_noun_phrase, False)[enclosing_spans(phrases.end)]
     origin = np.where(nested, Origin.NOUN_PHRASE.value, (Origin.NOUN_PHRASE | Origin.UNNESTED_NOUN_PHRASE).value)
     origin[~is_noun_phrase] = Origin.INNER_NOMINAL
     wanted = is_noun_phrase | (phrases.label == Phrase.NML.value)
-    return phrases.start[wanted], phrases.end[wanted], origin[wanted]
+    return np.column_stack((phrases.start, phrases.end, origin.astype(np.int32))).compress(wanted, axis=0)
 
 
 def head_groups(mentions: MentionSet) -> Array:

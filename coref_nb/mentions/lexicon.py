@@ -1,14 +1,15 @@
 """The gender and number lexicon: how often each phrase is referred to as he, she, it and they."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.grammar import Gender, Kind, Number, Relation, SemanticClass
+from coref_kernels.base.records import copied
+from coref_kernels.base.sorted_table import look_up
+from coref_kernels.grammar import Relation
 from coref_kernels.jit import Array
 from coref_kernels.mentions.describe import phrase_hashes
-from coref_nb.base.ragged import look_up
+from coref_kernels.mentions.knowledge import note_classes
 from coref_nb.errors import warn
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.token_facts import Text
@@ -16,12 +17,6 @@ from coref_nb.mentions.usage import function_words, note_usage
 
 _LEAST_SHARE = 2 / 3
 _FEWEST_TO_JUDGE, _LEAST_FAMILIAR_SHARE = 50, 0.4
-
-
-class LexiconClass(IntEnum):
-    """The first three after UNKNOWN have the numbers of their `Gender`."""
-
-    UNKNOWN, MASCULINE, FEMININE, NEUTER, PLURAL = range(5)
 
 
 class Lexicon(NamedTuple):
@@ -79,16 +74,6 @@ def note_lexicon_classes(mentions: MentionSet, classes: Array) -> MentionSet:
     """The mentions with their lexicon class, which also settles a gender that nothing else told."""
     if mentions.text.is_universal:
         return note_usage(mentions, classes)
-    rows = mentions.rows.take(np.arange(len(mentions)))  # `copy` goes field by field
-    classes = np.where(mentions["kind"] <= Kind.NOUN.value, classes, 0)
-    rows["lexicon_class"] = classes
-    undecided = (mentions["gender"] == Gender.UNKNOWN.value) & (mentions["number"] == Number.SINGULAR.value)
-    settled = np.flatnonzero(
-        undecided & (classes != LexiconClass.UNKNOWN.value) & (classes != LexiconClass.PLURAL.value)
-    )
-    is_person = (classes[settled] != LexiconClass.NEUTER.value) | (
-        mentions["semantic_class"][settled] == SemanticClass.PERSON.value
-    )
-    settled = settled[(classes[settled] != LexiconClass.NEUTER.value) == is_person]
-    rows["gender"][settled] = classes[settled]
+    rows = copied(mentions.rows)
+    note_classes(classes.astype(np.uint8, copy=False), rows)
     return MentionSet(mentions.text, rows, mentions.columns)

@@ -9,6 +9,7 @@ import numpy as np
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
 from coref_kernels.mentions.describe import describe_spans
+from coref_kernels.mentions.knowledge import note_concepts
 from coref_nb.corpus.columns import Corpus
 from coref_nb.mentions.token_facts import Text, prepare_text
 from coref_nb.mentions.universal_description import describe_universally
@@ -76,9 +77,7 @@ def describe(text: Text, start: Array, end: Array, **columns: Array) -> MentionS
     rows = describe_spans(text.tokens, start, end)
     if text.grammar is not None:
         return MentionSet(text, rows, columns | describe_universally(rows, text.tokens, text.grammar))
-    head_strings = text.column("string")[rows["anchor"]]
-    for name in ("concept", "hypernym"):
-        rows[name] = text.knowledge[name][head_strings]
+    note_concepts(text.tokens, text.knowledge, rows)
     return MentionSet(text, rows, columns)
 
 

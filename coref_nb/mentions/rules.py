@@ -16,10 +16,11 @@ from coref_kernels.grammar import (
     members,
 )
 from coref_kernels.jit import Array
+from coref_kernels.mentions.spans import Origin
 from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.columns import Layer
 from coref_nb.language import english
-from coref_nb.mentions.candidates import Origin, head_groups, in_mask
+from coref_nb.mentions.candidates import head_groups, in_mask
 from coref_nb.mentions.mention_set import MentionSet
 
 _ALIASED = members(NamedEntity.PERSON, NamedEntity.ORG, NamedEntity.GPE)

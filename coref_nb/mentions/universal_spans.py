@@ -20,9 +20,15 @@ def subtree_spans(text: Text) -> tuple[Array, Array]:
     left, right = text.column("left")[heads], text.column("right")[heads]
 
     def first_from(tokens: Array, name: str, skipped: int) -> Array:
-        found = text.nearest(name, ~skipped & (1 << 62) - 1, 1)[tokens]
-        return np.where(found >= 0, np.minimum(found, heads), heads)
+        others = _other_than(text, name, skipped)
+        return np.minimum(np.append(others, len(upos))[others.searchsorted(tokens)], heads)
 
-    end = 1 + np.maximum(text.nearest("tag", ~PUNCTUATION & (1 << 62) - 1, -1)[right], heads)
+    words = _other_than(text, "tag", PUNCTUATION)
+    end = 1 + np.maximum(np.append(words, -1)[words.searchsorted(right, "right") - 1], heads)
     starts = (heads, first_from(left, "tag", PUNCTUATION), first_from(left, "relation", _INTRODUCERS))
     return np.concatenate(starts).astype(np.int32), np.concatenate((heads + 1, end, end)).astype(np.int32)
+
+
+def _other_than(text: Text, name: str, codes: int) -> Array:
+    """The tokens whose field is not among the mask `codes`."""
+    return np.flatnonzero(codes >> text.column(name)[:-1].astype(np.int64) & 1 == 0)

@@ -5,6 +5,7 @@ It supplies what a treebank's FEATS leave out, such as that French *mon* is in t
 
 import numpy as np
 
+from coref_kernels.base.records import copied
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
 from coref_nb.language.profiles import FUNCTION_TAGS
@@ -27,7 +28,7 @@ def function_words(text: Text) -> Array:
 
 def note_usage(mentions: MentionSet, classes: Array) -> MentionSet:
     """The mentions with their entries, which settle what a pronoun's own form left open."""
-    rows, columns = mentions.rows.take(np.arange(len(mentions))), dict(mentions.columns)
+    rows, columns = copied(mentions.rows), dict(mentions.columns)
     rows["lexicon_class"] = classes = classes * (mentions["sort"] != Sort.ZERO)
     is_open = (mentions["kind"] == Kind.PRONOUN) & (mentions["sort"] < Sort.REFLEXIVE)
     for name in ("persons", "numbers"):

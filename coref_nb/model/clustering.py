@@ -6,10 +6,9 @@ import numpy as np
 
 from coref_kernels.base.components import first_connected
 from coref_kernels.jit import Array
+from coref_kernels.linking.reporting import choose_reported, list_reported
 from coref_kernels.linking.sieves import ROOT
-from coref_kernels.mentions.spans import uncrossed
-from coref_nb.base.ragged import number_by_appearance
-from coref_nb.corpus.columns import Mentions
+from coref_nb.corpus.columns import NO_MENTIONS, Mentions
 from coref_nb.corpus.zeros import as_nodes
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model.linking import Links
@@ -24,7 +23,10 @@ class Calibration(NamedTuple):
     intercept: float = 0.0
 
     def confidence(self, margin: Array) -> Array:
-        return (1 / (1 + np.exp(-np.clip(self.slope * margin + self.intercept, -15, 15)))).astype(np.float32)
+        with np.errstate(over="ignore"):
+            odds = np.minimum(np.maximum(self.slope * margin + self.intercept, -15), 15)
+        confidence: Array = (1 / (1 + np.exp(-odds))).astype(np.float32, copy=False)
+        return confidence
 
 
 def cluster(
@@ -40,36 +42,21 @@ def cluster(
 
     Returns the reported mentions, and their rows among `mentions`.
     """
-    joins = links.joins[confidence[links.joins[:, 1]] >= threshold]
-    antecedent = np.where(confidence >= threshold, links.antecedent, ROOT)
-    leaders = first_connected(len(mentions), joins[:, 0], joins[:, 1])
-    alone_allowed = np.broadcast_to(may_stand_alone, len(mentions))
-
-    def reportable(rows: Array) -> Array:
-        sizes = np.bincount(leaders[rows], minlength=len(mentions))
-        return rows[(sizes[leaders[rows]] > 1) | alone_allowed[rows]]
-
-    kept = reportable(np.arange(len(mentions)))
-    if not may_cross:
-        merits = mentions["mention_probability"][kept] + confidence[kept] * (antecedent[kept] != ROOT)
-        kept = reportable(kept[uncrossed(mentions.start[kept], mentions.end[kept], merits)])
-    antecedent = _renumbered(antecedent, kept)
-    reported = Mentions.plain(
-        *(mentions["document"][kept], mentions.start[kept], mentions.end[kept]),
-        entity=number_by_appearance(leaders[kept]),
-        head=mentions.head[kept],
-        antecedent=antecedent,
-        confidence=np.where(antecedent != ROOT, confidence[kept], np.float32(0)),
-    )
+    count, joins, antecedent = len(mentions), links.joins, links.antecedent
+    if threshold:
+        joins, antecedent = (
+            joins[confidence[joins[:, 1]] >= threshold],
+            np.where(confidence >= threshold, antecedent, ROOT),
+        )
+    leaders, is_kept = first_connected(count, joins[:, 0], joins[:, 1]), np.ones(count, np.bool_)
+    merits = (mentions["mention_probability"] + confidence * (antecedent != ROOT))[: 0 if may_cross else count]
+    choose_reported(mentions.rows, leaders, is_kept & may_stand_alone, merits, np.empty(count, np.int32), is_kept)
+    kept = is_kept.nonzero()[0]
+    columns = np.empty((6, len(kept)), np.int32)
+    list_reported(mentions.rows, kept, leaders, antecedent, np.zeros((2, count), np.int32), columns)
+    document, start, end, entity, head, antecedent = columns
+    no_nodes = np.zeros(len(kept) + 1, np.int32), NO_MENTIONS.nodes
+    confidence = confidence.take(kept) * (antecedent != ROOT)
+    reported = Mentions(document, start, end, entity, head, *no_nodes, antecedent, confidence)
     nodes = mentions.text.nodes
     return reported if nodes is None else as_nodes(reported, nodes), kept
-
-
-def _renumbered(antecedent: Array, kept: Array) -> Array:
-    """The kept mentions' antecedents among the kept. A link to a dropped mention passes on to that one's antecedent."""
-    new_row = np.full(len(antecedent) + 1, ROOT, np.int32)
-    new_row[kept] = np.arange(len(kept))
-    target = antecedent[kept]
-    while len(dropped := np.flatnonzero((target != ROOT) & (new_row[target] == ROOT))):
-        target[dropped] = antecedent[target[dropped]]
-    return new_row[target]

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
-from coref_kernels.linking.decoding import choose_arcs, softmax
-from coref_kernels.linking.sieves import ROOT, Arcs
-from coref_nb.base.ragged import greatest_per_group, offsets_of, run_starts
+from coref_kernels.linking.decoding import softmax
+from coref_kernels.mentions.choosing import Keeping, keep_likely, span_arcs
+from coref_kernels.mentions.spans import Origin
 from coref_nb.config import Config
 from coref_nb.discourse.names import names_of
 from coref_nb.features.graph import Graph
-from coref_nb.mentions.candidates import Origin, candidate_spans, head_groups, text_order_keys
+from coref_nb.mentions.candidates import candidate_spans, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.rules import slides_mentions, thesis_mentions
 from coref_nb.mentions.token_facts import Text
 
 _PROBABILITY_OF_GIVEN = 0.9
+_NO_FLAGS, _NO_ROWS = np.zeros(0, np.bool_), np.zeros(0, np.int32)
 
 
 def propose(text: Text, config: Config) -> MentionSet:
@@ -41,38 +41,17 @@ def given_mentions(text: Text, start: Array, end: Array) -> MentionSet:
 
 
 def span_graph(candidates: MentionSet) -> Graph:
-    """Each head's arcs are the root (no mention) and its spans. Its main span stands for it as the anaphor."""
-    groups = head_groups(candidates)
-    spans = np.argsort(2 * groups + (candidates["origin"] & Origin.MAIN_SUBTREE.value == 0), kind="stable")
-    opens_group = run_starts(groups[spans])
-    firsts = np.flatnonzero(opens_group)
-    sizes = np.diff(firsts, append=len(spans)) + 1
-    antecedent = np.full(len(spans) + len(firsts), ROOT, np.int32)
-    antecedent[np.arange(len(spans)) + np.cumsum(opens_group)] = spans
-    anaphor = np.repeat(spans[firsts].astype(np.int32), sizes)
-    return Graph(candidates, Arcs(offsets_of(sizes, np.int64), antecedent, anaphor))
+    return Graph(candidates, span_arcs(candidates.rows, candidates["origin"], len(candidates.text.tokens)))
 
 
 def likely_spans(graph: Graph, scores: Array, threshold: float, all_noun_phrases: bool = False) -> MentionSet:
     """Each head's best span where it is likely enough, or is a noun phrase and all those are wanted."""
     arcs, candidates = graph.arcs, graph.mentions
-    probabilities = softmax(arcs.offsets, scores)
-    without_root = scores.copy()
-    without_root[graph.roots] = -np.inf
-    best, _ = choose_arcs(arcs.offsets, without_root)
-    spans, probability = arcs.antecedent[best], probabilities[best]
-    if candidates.text.is_universal:  # Its mentions are matched by their heads, so any of a head's spans will do.
-        probability = 1 - probabilities[graph.roots]
-    kept = probability >= threshold
-    if "is_needed" in candidates.columns:
-        kept |= candidates["is_needed"][spans] & ~_repeats_name(candidates["name_row"][spans], probability)
-    if all_noun_phrases:
-        kept |= candidates["kind"][spans] <= Kind.NOUN
-    order = np.argsort(spans[kept], kind="stable")
-    return candidates.take(spans[kept][order]).with_columns(mention_probability=probability[kept][order])
-
-
-def _repeats_name(name_rows: Array, probability: Array) -> Array:
-    """A name that the parser broke up has several heads. Only the likeliest stands for it."""
-    best = greatest_per_group(name_rows + 1, probability, name_rows.max(initial=0) + 2)
-    return (name_rows >= 0) & (probability < best[name_rows + 1])
+    is_needed, name_rows = candidates.columns.get("is_needed", _NO_FLAGS), candidates.columns.get("name_row", _NO_ROWS)
+    # The universal profile's mentions are matched by their heads, so any of a head's spans will do.
+    keeping = Keeping(float(threshold), candidates.text.is_universal, bool(all_noun_phrases), is_needed, name_rows)
+    probability = np.full(len(candidates) + name_rows.max(initial=0) + 2, -1, np.float32)
+    of_spans, of_names = probability[: len(candidates)], probability[len(candidates) :]
+    keep_likely(candidates.rows, arcs, scores, softmax(arcs.offsets, scores), keeping, of_names, of_spans)
+    kept = (of_spans >= 0).nonzero()[0]
+    return candidates.take(kept).with_columns(mention_probability=of_spans.take(kept))

@@ -8,18 +8,16 @@ import numpy as np
 from coref_kernels.base.repeats import find_repeats
 from coref_kernels.jit import Array
 from coref_kernels.linking.decoding import softmax
-from coref_kernels.linking.entities import FIT_SCORES, Entities, Tie, decode, permit_arcs, settle_genders
-from coref_kernels.linking.merging import propose_merges
+from coref_kernels.linking.entities import FIT_SCORES, Entities, decode, permit_arcs, settle_genders
+from coref_kernels.linking.merging import propose_merges, reopen
 from coref_kernels.linking.parties import HINTS
-from coref_kernels.linking.sieves import ROOT, Arcs, join_arcs
-from coref_kernels.linking.traits import PERSON, TRAITS, WOMAN
+from coref_kernels.linking.sieves import Arcs, join_arcs
+from coref_kernels.linking.traits import TRAITS
 from coref_nb.discourse.grounds import grounds_of
 from coref_nb.features.graph import Graph
 from coref_nb.mentions.mention_set import MentionSet
 
 _MERGE_BIAS = -0.5  # A wrong merge spoils two entities.
-_LARGE, _LARGE_BIAS = 4, 1.4  # One person in two large halves costs more than a pair of mentions left apart.
-_NAMELESS_BIAS = 3.0  # A *he* or *she* that nothing names is somebody already met.
 
 
 class Decoded(NamedTuple):
@@ -63,12 +61,7 @@ def decoded(
 def merge_graph(mentions: MentionSet, linked: Decoded) -> Graph:
     """Each entity's first mention chooses among earlier entities, and decoding goes on from where it stopped."""
     arcs, entities = linked.graph.arcs, linked.entities
-    nodes, traits = entities.nodes, entities.traits
-    nodes["tie"] *= nodes["tie"] == Tie.LABEL.value
-    nodes["awaits"] = nodes["topic"] = ROOT
     same_head = np.ascontiguousarray(find_repeats(mentions["stem"], mentions["document"])["previous"])
     proposals = propose_merges(mentions.rows, entities, arcs, softmax(arcs.offsets, linked.scores), same_head)
-    is_nameless = (traits["possible"] <= WOMAN) & (proposals.summaries["nominal"] < 0)
-    is_large = (nodes["size"] >= _LARGE) & (traits["likely"] <= PERSON)
-    nodes["eagerness"] = _NAMELESS_BIAS * is_nameless + _LARGE_BIAS * is_large
+    reopen(entities, proposals.summaries)
     return Graph(mentions, proposals.arcs, start=entities, proposals=proposals)

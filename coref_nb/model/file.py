@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from coref_kernels.jit import Array
+from coref_kernels.mentions.knowledge import LexiconClass
 from coref_nb.base.archive import read_versioned_archive, write_archive
 from coref_nb.base.arguments import path_of
 from coref_nb.base.bundled import DATA_FOLDER
@@ -21,7 +22,7 @@ from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue, OwnFeatures
 from coref_nb.language.knowledge import table_identity
 from coref_nb.language.profiles import ENGLISH, is_profile
-from coref_nb.mentions.lexicon import Lexicon, LexiconClass
+from coref_nb.mentions.lexicon import Lexicon
 from coref_nb.model import version_1
 from coref_nb.model.clustering import Calibration
 from coref_nb.model.linear import LinearStage

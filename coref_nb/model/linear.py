@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
-from coref_kernels.features.scoring import Tables, build_tables, score_arcs
+from coref_kernels.base.sorted_table import look_up
+from coref_kernels.features.scoring import Scorer, add_scores, build_tables
 from coref_kernels.features.templates import ROOT_MENTION_VALUE, ROOT_PAIR_VALUE, BasicFeatures, Plan, Side
 from coref_kernels.jit import Array
 from coref_kernels.linking.sieves import ROOT
-from coref_nb.base.ragged import look_up, offsets_of
+from coref_nb.base.ragged import offsets_of
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
@@ -20,12 +21,6 @@ from coref_nb.model.stage import Stored, require, stored_vector
 from coref_nb.model.stage_rules import check_templates
 
 _LARGEST_WEIGHT = 1e12
-
-
-class _Scorer(NamedTuple):
-    plan: Plan
-    tables: Tables
-    bias: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +62,7 @@ class LinearStage:
         return look_up(self.keys, self.weights, keys)
 
     @cached_property
-    def _scorers(self) -> tuple[_Scorer, _Scorer]:
+    def _scorers(self) -> tuple[Scorer, Scorer]:
         """For links, and for root arcs. A template that has no features is not worth instantiating."""
         items = self.templates.items
         try:
@@ -76,36 +71,34 @@ class LinearStage:
             raise InputError("the model's features are damaged; copy or train it again") from None
         used = np.flatnonzero(np.bincount(self.template_of_key)).tolist()
 
-        def scorer(chosen: list[int]) -> _Scorer:
+        def scorer(of_roots: bool, chosen: list[int]) -> Scorer:
             plan = self.templates.plan_of([items[index] for index in chosen])
-            return _Scorer(plan, tables._replace(of_templates=tables.of_templates[chosen]))
+            own_tables = tables._replace(of_templates=tables.of_templates[chosen])
+            return Scorer(of_roots, _for_root_arcs(plan) if of_roots else plan, own_tables, 0.0)
 
-        of_links = scorer([index for index in used if not is_root_only(items[index])])
+        of_links = scorer(False, [index for index in used if not is_root_only(items[index])])
         varying = [index for index in used if any(is_root_only((name,)) for name in items[index])]
-        of_roots, fixed = scorer(varying), scorer(sorted({*used} - {*varying}))
-        nothing = np.zeros((0, 0), np.uint32), np.zeros((0, 0), np.uint8)
-        any_root = BasicFeatures(np.full(1, ROOT, np.int32), np.zeros(1, np.int32), *nothing)
-        (bias,) = score_arcs(any_root, _for_root_arcs(fixed.plan), fixed.tables, np.zeros(1, np.int64))
-        return of_links, _Scorer(_for_root_arcs(of_roots.plan), of_roots.tables, bias)
+        nothing, bias = np.zeros((0, 0), np.uint32), np.zeros(1, np.float32)
+        any_root = BasicFeatures(np.full(1, ROOT, np.int32), np.zeros(1, np.int32), nothing, nothing)
+        add_scores(any_root, scorer(True, sorted({*used} - {*varying})), bias)
+        return of_links, scorer(True, varying)._replace(bias=float(bias[0]))
 
     def score(self, graph: Graph) -> Array:
-        basic = self.templates.basic_features(graph)
-        scores = graph.prior_scores().copy()
-        for scorer, arcs in zip(self._scorers, (np.flatnonzero(basic.antecedent != ROOT), graph.roots), strict=True):
-            scores[arcs] += score_arcs(basic, scorer.plan, scorer.tables, arcs) + scorer.bias
+        basic, scores = self.templates.basic_features(graph), graph.prior_scores().copy()
+        for scorer in self._scorers:
+            add_scores(basic, scorer, scores)
         return scores
 
 
 def _for_root_arcs(plan: Plan) -> Plan:
     """On a root arc only the anaphor's values vary, so the other terms can go into the seeds."""
-    varies = plan.sources == Side.ANAPHOR
-    values = np.where(plan.sources == Side.PAIR, ROOT_PAIR_VALUE, ROOT_MENTION_VALUE).astype(np.uint64)
-    fixed = offsets_of((plan.multipliers * values * ~varies)[plan.columns], np.uint64)
+    sides = plan.columns["side"]
+    varies = sides == Side.ANAPHOR
+    values = np.where(sides == Side.PAIR, ROOT_PAIR_VALUE, ROOT_MENTION_VALUE).astype(np.uint64)
+    fixed = offsets_of((plan.columns["multiplier"] * values * ~varies)[plan.parts], np.uint64)
     return plan._replace(
-        sources=plan.sources[varies],
-        rows=plan.rows[varies],
-        multipliers=plan.multipliers[varies],
-        offsets=offsets_of(varies[plan.columns])[plan.offsets],
-        columns=offsets_of(varies)[plan.columns[varies[plan.columns]]],
+        columns=plan.columns[varies],
+        offsets=offsets_of(varies[plan.parts])[plan.offsets],
+        parts=offsets_of(varies)[plan.parts[varies[plan.parts]]],
         seeds=plan.seeds + np.diff(fixed[plan.offsets]),
     )

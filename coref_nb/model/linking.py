@@ -60,8 +60,8 @@ def in_agreement(mentions: MentionSet, blocks: Iterable[Scored], config: Config,
 def decide(mentions: MentionSet, blocks: Iterable[Scored], config: Config) -> Links:
     if decodes_entities(config):
         nodes = decoded(mentions, blocks, config.link_bias).entities.nodes
-        antecedent, linked = nodes["antecedent"].copy(), np.flatnonzero(nodes["antecedent"] != ROOT).astype(np.int32)
-        return Links(antecedent, nodes["margin"].copy(), np.column_stack((antecedent[linked], linked)))
+        antecedent, linked = nodes["antecedent"].copy(), (nodes["antecedent"] != ROOT).nonzero()[0]
+        return Links(antecedent, nodes["margin"].copy(), np.array((antecedent[linked], linked)).T)
     clusterer = Clusterer[config.clusterer.upper().replace("-", "_")]
     antecedent, margin = np.full(len(mentions), ROOT, np.int32), np.zeros(len(mentions), np.float32)
     leaders, joins = np.arange(len(mentions), dtype=np.int32), [np.zeros((0, 2), np.int32)]

@@ -9,7 +9,7 @@ from coref_kernels.jit import Array
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import run_starts
 from coref_nb.corpus.building import concatenate, select
-from coref_nb.corpus.columns import Corpus, Layer, Mentions
+from coref_nb.corpus.columns import COREFERENCE_LAYERS, Corpus, Layer, Mentions
 from coref_nb.errors import InputError
 from coref_nb.mentions.lexicon import check_familiar, note_lexicon_classes
 from coref_nb.mentions.mention_set import MentionSet
@@ -73,14 +73,14 @@ def predict_whole(
 
 
 def require_syntax(corpus: Corpus) -> None:
-    lacking = ~corpus.has(Layer.TAGS) & (np.diff(corpus.document_tokens) > 0)
+    lacking = ~corpus.has(Layer.TAGS) & (corpus.document_tokens[1:] > corpus.document_tokens[:-1])
     if lacking.any():
         name = corpus.names[int(lacking.argmax())]
         raise InputError(f"document {name!r} has no part-of-speech tags; run an annotator over it first")
 
 
 def with_predictions(corpus: Corpus, mentions: Mentions) -> Corpus:
-    layers = corpus.layers | np.uint8(Layer.COREFERENCE | Layer.MENTION_HEADS)
+    layers = corpus.layers | COREFERENCE_LAYERS
     return dataclasses.replace(corpus, mentions=mentions, layers=layers)
 
 

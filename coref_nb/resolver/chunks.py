@@ -15,7 +15,7 @@ from coref_nb.base.ragged import group_offsets, offsets_of, owners, pair_keys
 from coref_nb.errors import InputError
 from coref_nb.resolver.entities import Entities
 from coref_nb.resolver.layout import Layout
-from coref_nb.resolver.nested import Lists
+from coref_nb.resolver.nested import Joined, Lists
 from coref_nb.resolver.rewriting import Edits
 
 _WHOLE_WORDS = re.compile(r".*\S(?=\s)", re.DOTALL)
@@ -53,7 +53,7 @@ def chunk_column(layout: Layout, entities: Entities, edits: Edits, size: int) ->
         "text": edits.where((wanted & is_edited)[edit_rows]).applied(start + shift, end + shift),
         "start": start,
         "end": end,
-        "entities": Lists(about_offsets, entities.names.picked(entities.entity[about])),
+        "entities": Lists(about_offsets, Joined(entities.names).picked(entities.entity[about])),
         "clusters": Lists(about_offsets, records["cluster"][about]),
     }
     return Lists(bounds, fields)

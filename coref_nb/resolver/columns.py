@@ -68,8 +68,8 @@ class ResultColumns:
         shift, unlinked = table.joined.offsets[text], said["speaker_row"] < 0
         row = np.where(unlinked, -1, table.bounds[text] + said["speaker_row"])
         entity, unknown = np.append(entities.entity, 0)[row], said["speaker_start"] < 0
-        source, after = Joined([table.joined.text, entities.names.text]), len(table.joined.text)
-        names = np.append(entities.names.offsets, 0) + after
+        source = Joined([table.joined.text, *entities.names])
+        names = np.append(source.offsets[1:], 0)
         start = np.where(unlinked, (said["speaker_start"] + shift) * ~unknown, names[entity])
         end = np.where(unlinked, (said["speaker_end"] + shift) * ~unknown, names[entity + 1])
         fields = {

@@ -68,19 +68,19 @@ def to_python(column: Column) -> list[Any]:
     if isinstance(column, dict):
         return [dict(zip(column, values, strict=True)) for values in zip(*map(to_python, column.values()), strict=True)]
     if isinstance(column, Lists):
-        return _cut(to_python(column.items), column.offsets)
+        return cut(to_python(column.items), column.offsets)
     if isinstance(column, Nullable):
         values = column.values.tolist()
     else:
         values = list(map(column.source.text.__getitem__, map(slice, column.start.tolist(), column.end.tolist())))
         if column.groups is not None:
-            values = list(map("".join, _cut(values, column.groups)))
+            values = list(map("".join, cut(values, column.groups)))
     if column.missing is None:
         return values
     return [None if missing else value for value, missing in zip(values, column.missing.tolist(), strict=True)]
 
 
-def _cut(items: list[Any], offsets: Array) -> list[list[Any]]:
+def cut(items: list[Any], offsets: Array) -> list[list[Any]]:
     return [items[first:stop] for first, stop in pairwise(offsets.tolist())]
 
 

@@ -20,7 +20,7 @@ from coref_nb.resolver.edit_wording import edited
 from coref_nb.resolver.layout import Layout
 from coref_nb.resolver.located import checked_spans
 from coref_nb.resolver.mention_table import MentionTable
-from coref_nb.resolver.nested import Column, to_python
+from coref_nb.resolver.nested import Column, cut, to_python
 from coref_nb.resolver.offset_map import OffsetMap
 from coref_nb.resolver.parts import Chunk, Cluster, Mention, Quotation, Representative, Turn
 from coref_nb.resolver.rewriting import Edit, Edits, Replace, Rewriting
@@ -78,11 +78,13 @@ class Result:
         members: list[list[Mention]] = [[] for _ in entities.chosen]
         for mention in mentions:
             members[mention.cluster].append(mention)
-        facts = zip(members, entities.chosen.tolist(), to_python(entities.fields()), strict=True)
-        return [
-            Cluster(tuple(own), mentions[row], e["name"], e["key"], e["type"], (*e["other_names"],), (*e["pronouns"],))
-            for own, row, e in facts
-        ]
+        facts = entities.facts()
+        other_names = map(tuple, cut(facts.other_names, facts.other_name_offsets))
+        pronouns = map(tuple, cut(facts.pronouns, facts.pronoun_offsets))
+        chosen = (mentions[row] for row in entities.chosen.tolist())
+        return list(
+            map(Cluster, map(tuple, members), chosen, entities.names, facts.keys, facts.types, other_names, pronouns)
+        )
 
     @cached_property
     def edits(self) -> list[Edit]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coref_kernels.features.templates import BasicFeatures
 from coref_kernels.jit import Array
 from coref_kernels.learning.decision_tree import LEAF, grow_tree
 from coref_kernels.linking.decoding import Label
@@ -90,10 +89,10 @@ def _classes(labels: Array) -> Array:
 def _data_set(graph: Graph, arcs: Array, templates: Templates, words: int) -> Array:
     """A row per basic feature and a column per arc."""
     features = templates.basic_features(graph)
-    numbered = np.array(list(map(_numbered, features.of_mentions)), np.uint32)
-    # A feature of one mention is pooled once for each mention, weighted by its arcs.
-    width, every = numbered.shape[1], np.arange(numbered.shape[1])
-    of_mentions = BasicFeatures(every, every, numbered, features.of_pairs)
+    # A feature of one mention is pooled once for each mention, weighted by its arcs. The root comes last.
+    width = len(graph.mentions) + 1
+    every = np.append(np.arange(width - 1), ROOT)
+    of_mentions = features._replace(antecedent=every, anaphor=every)
     sides = {
         "antecedent": features.antecedent[arcs] % np.intp(width),
         "anaphor": features.anaphor[arcs].astype(np.intp),
@@ -102,7 +101,7 @@ def _data_set(graph: Graph, arcs: Array, templates: Templates, words: int) -> Ar
     data = np.empty((len(templates.features), len(arcs)), np.uint16)
     for row, name in zip(data, templates.features, strict=True):
         if (side := name.partition(".")[0]) in sides:
-            row[:] = pooled(templates.values(of_mentions, name, every), words, uses[side]).take(sides[side])
+            row[:] = pooled(_numbered(templates.values(of_mentions, name, every)), words, uses[side]).take(sides[side])
         else:
             row[:] = pooled(templates.values(features, name, arcs), words)
     return data

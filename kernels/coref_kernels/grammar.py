@@ -87,7 +87,8 @@ def bucket(count: int) -> int:
 
 
 def record_of_bytes(*names: str) -> np.dtype:
-    return np.dtype([(name, "u1") for name in names])
+    """Of whole 32-bit words, which is how tables of features hold it."""
+    return np.dtype({"names": names, "formats": ["u1"] * len(names), "itemsize": (len(names) + 3) // 4 * 4})
 
 
 PROPER_NOUNS = members(Tag.NNP, Tag.NNPS)

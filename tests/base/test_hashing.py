@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from coref_kernels.base.key_table import build_table, find_all
 from coref_kernels.base.repeats import find_repeats
 from coref_kernels.mentions.describe import phrase_hashes
-from coref_kernels.mentions.words import spelling_facts
 from coref_nb.corpus.strings import Strings
+from coref_nb.language.knowledge import word_knowledge
+from coref_nb.mentions.token_facts import word_facts
 from hashing_reference import FNV_OFFSET, WORD, combine, fnv, mix
 
 
@@ -46,7 +47,7 @@ def test_hashes_equal_the_reference(text):
 )
 def test_spelling_facts(word, stem, prefix):
     strings = Strings.of([word])
-    nothing, facts = spelling_facts(strings.data, strings.offsets)
+    nothing, facts = word_facts(strings, word_knowledge(strings))
     assert (facts["stem"], facts["prefix"]) == tuple(mix(fnv(text.encode())) % 2**32 for text in (stem, prefix))
     assert (facts["initial"], nothing["stem"]) == (ord(word[0]), 0)
 

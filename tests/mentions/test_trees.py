@@ -109,7 +109,7 @@ def test_spans_of_any_tree_stay_in_their_sentence(seed):
     tokens["left"] = tokens["right"] = np.arange(300)
     tokens["head"][150:] += 150 * (tokens["head"][150:] >= 0)
     link_trees(tokens)
-    start, end, _ = dependency_spans(tokens)
+    start, end, _ = dependency_spans(tokens).T
     assert len(start) > 0 and np.all((0 <= start) & (start < end) & (end <= start + 100))
     assert np.array_equal(tokens["sentence"][start], tokens["sentence"][end - 1])
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import scoring_reference as reference
+from coref_kernels.base.repeats import number_by_appearance
 from coref_nb import InputError, InputWarning
-from coref_nb.base.ragged import number_by_appearance
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Mentions
 from coref_nb.scoring import compare, confidence_intervals, score

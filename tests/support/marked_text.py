@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 import coref_nb
+from coref_kernels.base.repeats import number_by_appearance
 from coref_nb.annotation import annotate_texts
-from coref_nb.base.ragged import number_by_appearance
 from coref_nb.corpus.columns import Mentions
 from coref_nb.resolver.located import LocatedCorpus
 

@@ -10,12 +10,12 @@ import pytest
 import coref_nb
 from coref_kernels.grammar import Kind
 from coref_kernels.linking.decoding import Label
+from coref_kernels.mentions.knowledge import LexiconClass
 from coref_nb import InputError, preset, train
 from coref_nb.config import PRESETS
 from coref_nb.corpus.building import concatenate, from_sentences, select
 from coref_nb.corpus.columns import Layer, Mentions
 from coref_nb.features.local import syntax_origin
-from coref_nb.mentions.lexicon import LexiconClass
 from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.model.detection import propose
 from coref_nb.model.prediction import predict, starting_point

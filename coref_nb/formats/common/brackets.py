@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.formats.brackets import BRACKET, CLOSING, TREE_SPAN, pair_brackets, read_brackets, read_trees
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import number_by_appearance, pair_keys
+from coref_nb.base.ragged import pair_keys
 from coref_nb.formats.common import limits
 from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.common.table import Table

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.formats.brackets import CLOSING, pick_hyphenated
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import group_offsets, number_by_appearance, pair_keys, ranges
+from coref_nb.base.ragged import group_offsets, pair_keys, ranges
 from coref_nb.corpus.columns import Mentions, Source
 from coref_nb.formats.common import limits
 from coref_nb.formats.common.brackets import Brackets, find_brackets, number_ids, pair_up

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.base.hashing import combine
+from coref_kernels.base.hashing import combine, mix
 from coref_kernels.jit import Array, helper, kernel
 
 REPEAT = np.dtype([(name, "i4") for name in ("previous", "following", "count_before", "count_after")])
@@ -43,3 +43,22 @@ def find_repeats(values: Array, documents: Array) -> Array:
     repeats = np.zeros(len(values), REPEAT)
     _find_repeats(values.astype(np.uint64), documents.astype(np.int32), empty_slots(len(values)), repeats)
     return repeats
+
+
+@kernel
+def _number(keys: Array, slots: Array, numbers: Array) -> None:
+    count = 0
+    for at in range(len(keys)):
+        keys[at] = mix(keys[at])  # This loses nothing.
+        slot = slot_of(slots, keys, keys[at])
+        if slots[slot]:
+            numbers[at] = numbers[slots[slot] - 1]
+        else:
+            slots[slot], numbers[at], count = at + 1, count, count + 1
+
+
+def number_by_appearance(keys: Array) -> Array:
+    """Replace integer keys by 0, 1, 2 and so on, in the order in which they first appear."""
+    numbers = np.empty(len(keys), np.int32)
+    _number(keys.astype(np.uint64), empty_slots(len(keys)), numbers)
+    return numbers

@@ -24,8 +24,7 @@ def aligned_empty(shape: tuple[int, int], dtype: type) -> Array:
     """An array that starts on a cache line, so that its rows lie across as few lines as they can."""
     size = shape[0] * shape[1] * np.dtype(dtype).itemsize
     memory = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + size].view(dtype).reshape(shape)
+    return np.ndarray(shape, dtype, memory, -memory.__array_interface__["data"][0] % _CACHE_LINE)
 
 
 class _Vector(types.Type):
@@ -224,3 +223,4 @@ def _define(operation: Any, of_integers: str, of_floats: str = "") -> None:
 _define(operator.add, "add", "fadd")
 _define(operator.mul, "mul", "fmul")
 _define(operator.rshift, "lshr")  # for unsigned elements
+_define(operator.and_, "and_")

@@ -100,11 +100,11 @@ def add_spelling(data: Array, offsets: Array, knowledge: Array, word_cues: Array
 
 
 @kernel
-def pad_tokens(tokens: Array, offsets: Array, padded: Array) -> None:
+def pad_tokens(tokens: Array, offsets: Array, padded: Array, places: Array) -> None:
     for index in range(len(tokens)):
         token = tokens[index]
         shift = PADDING * (token.document + 1)
-        copy = padded[index + shift]
+        copy, places[index] = padded[index + shift], index + shift
         copy.word, copy.document, copy.paragraph = token.word, token.document, token.paragraph
         copy.head, copy.depth = token.head + shift if token.head >= 0 else -1, min(token.depth, _MOST)
         copy.tag, copy.relation, copy.word_class = token.tag, token.relation, token.word_class

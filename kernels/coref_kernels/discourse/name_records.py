@@ -48,7 +48,6 @@ NAME_WORD = np.dtype(
 )
 
 # An occurrence of a name. `first` to `stop` are its own words: without titles before them or "of Ohio" after them.
-OCCURRENCE = ("start", "end", "first", "stop", "document")
 NAME = np.dtype(
     [("words", "u8")]  # a Bloom filter of its words, less designators such as Inc.
     + [("groups", "u8")]  # those of the given name
@@ -57,7 +56,7 @@ NAME = np.dtype(
     + [("singular", "u4")]  # of `word`
     + [("generic", "u4")]  # the word that says what it is: Court, River
     + [("acronym", "u4"), ("opening", "u4")]  # as `letters`: its initials, and the given name's first three
-    + [(name, "i4") for name in (*OCCURRENCE, "identity")]
+    + [(name, "i4") for name in ("start", "end", "first", "stop", "document", "identity")]
     + [("apart_from", "i4")]  # an identity that the text tells from this one, or -1
     + [(name, "u1") for name in ("sort", "sort_is_sure", "gender", "gender_is_sure", "gender_is_clear")]
     + [(name, "u1") for name in ("rank", "initial", "length", "shape", "kind")],

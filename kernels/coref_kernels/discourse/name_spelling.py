@@ -1,10 +1,11 @@
-"""What a word's spelling tells about it as part of a name, computed once per word type."""
+"""What its spelling and the word lists tell about a word as part of a name, computed once per word type."""
 
 from typing import Any
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import Shape
+from coref_kernels.discourse.name_records import GIVEN_NAME, RANKS, SURNAME, Role, Shape
+from coref_kernels.grammar import Gender, among
 from coref_kernels.jit import Array, kernel
 
 LETTER_BITS, MOST_LETTERS = 5, 6
@@ -15,6 +16,10 @@ _IS_CAPITAL = np.array([chr(point).isupper() for point in range(0x800)])
 _IS_LETTER = np.array([chr(point).isalpha() for point in range(0x800)])
 _FOLDED = np.array([ord(chr(point).lower()[0]) for point in range(0x800)], np.int16)
 _FOLDED[0xC0:0x100] = 2 * list(b"aaaaaaaceeeeiiiidnoooooxouuuuyps")
+# These two are by the knowledge table's gender.
+_GENDERS = np.array([0, Gender.MASCULINE, Gender.MASCULINE, 0, Gender.FEMININE, Gender.FEMININE], np.uint8)
+_CLEAR = np.array([0, 1, 0, 0, 0, 1], np.bool_)
+_MOSTLY_LOWER_CASE = 2
 
 
 @kernel
@@ -53,3 +58,22 @@ def spell_name_words(data: Array, offsets: Array, words: Array) -> None:
             word.shape = Shape.INITIALS if dots >= length - 1 else Shape.UPPER
         else:
             word.shape = Shape.CAPITALISED if capitals else Shape.LOWER
+
+
+@kernel
+def classify_name_words(
+    knowledge: Array, roles: Array, title_genders: Array, groups: Array, listed_genders: Array, words: Array
+) -> None:
+    """The last two inputs come from the list of given names."""
+    for index in range(len(words)):
+        word, known, listed_gender = words[index], knowledge[index], listed_genders[index]
+        word.role, word.groups = roles[index], groups[index]
+        word.kind = 0 if word.role == Role.PREFIX else GIVEN_NAME if listed_gender or word.groups else known.name_kind
+        word.gender_is_clear, word.is_common = listed_gender != 0, 0 < known.capitalisation <= _MOSTLY_LOWER_CASE
+        if among(word.role, RANKS):
+            word.gender = title_genders[index]
+        elif listed_gender:
+            word.gender = listed_gender
+        elif known.name_kind <= SURNAME:
+            word.gender = _GENDERS[known.gender]
+            word.gender_is_clear = _CLEAR[known.gender] and known.name_kind == GIVEN_NAME

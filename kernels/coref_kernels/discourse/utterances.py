@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from coref_kernels.discourse.cues import PADDING
 from coref_kernels.jit import Array, helper, kernel
 
 
@@ -58,7 +59,7 @@ _BLANK["speaker_evidence"] = _BLANK["hearer_evidence"] = Evidence.NONE
 def drafts(kind: UtteranceKind, start: Array, end: Array) -> Array:
     """Utterances of which nothing is known yet, each with a voice of its own."""
     rows = _BLANK.repeat(len(start))
-    rows["kind"], rows["start"], rows["end"] = kind, start, end
+    rows["kind"], rows["start"], rows["end"] = kind.value, start, end
     rows["voice"] = nameless_voices(kind, start)
     return rows
 
@@ -90,3 +91,16 @@ def nest(rows: Array, utterance: Array) -> None:
             row.previous, rows[previous].following = previous, index
         for token in range(row.start, row.end):
             utterance[token] = index
+
+
+@kernel
+def unpad(tokens: Array, rows: Array, voices: Array, utterances: Array) -> None:
+    """From drafts among padded tokens to UTTERANCE rows. `voices` numbers "none", and then each row's two."""
+    for index in range(len(rows)):
+        row, own = rows[index], utterances[index]
+        shift = PADDING * (tokens[row.start].document + 1)
+        own.start, own.end, own.known_as = row.start - shift, row.end - shift, max(row.known_as - shift, -1)
+        own.speaker, own.hearer = max(row.speaker - shift, -1), max(row.hearer - shift, -1)
+        own.parent, own.kind = row.parent, row.kind
+        own.speaker_evidence, own.hearer_evidence = row.speaker_evidence, row.hearer_evidence
+        own.voice, own.hearer_voice = voices[2 * index + 1] - 1, voices[2 * index + 2] - 1

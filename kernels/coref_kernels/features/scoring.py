@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.hashing import mix
-from coref_kernels.base.simd import aligned_empty, floats_where_equal, gather, load, resized, store, zeros
+from coref_kernels.base.simd import floats_where_equal, gather, load, resized, store, zeros
 from coref_kernels.features.templates import BasicFeatures, Plan, Side
-from coref_kernels.jit import Array, kernel
+from coref_kernels.jit import Array, helper, kernel
 
 _BLOCK, _WIDE, _LANES = 256, 32, 8  # arcs
 _MOST_FOR_ONE_READ, _TRIES_FOR_ONE_READ, _TRIES_PER_BUCKET = 512, 48, 1 << 16
@@ -20,7 +20,10 @@ _SCRAMBLES = (0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F)
 _HALF, _LOW = np.uint64(32), np.uint64(0xFFFFFFFF)
 _UNSCRAMBLE = np.uint64(pow(0xD6E8FEB86659FD93, -1, 1 << 64))  # undoes the product in `mix`
 _ONE_BUCKET = 32  # as a shift
-_TAGS, _SLOTS, _TERMS = range(len(Side), len(Side) + 3)  # rows of `work`, after the places of each side's values
+_SIDES = len(Side)
+# Rows of `work`, after the places of each side's values.
+_ARCS, _WORDS, _TAGS, _SLOTS, _TERMS = range(_SIDES, _SIDES + 5)
+_LINE = 16  # words of a cache line
 
 # A sum times `scramble` is its tag. A tag's top bits choose a multiplier, and that product's top bits a slot.
 TABLE = np.dtype([(name, "i8") for name in ("scramble", "bucket_shift", "slot_shift", "first_bucket", "first_slot")])
@@ -30,6 +33,15 @@ class Tables(NamedTuple):
     of_templates: Array  # TABLE rows
     multipliers: Array  # uint32 per bucket
     slots: Array  # uint64: a tag above a float32 weight
+
+
+class Scorer(NamedTuple):
+    """For root arcs, with a plan of the anaphor's columns alone, or for links."""
+
+    of_roots: bool
+    plan: Plan
+    tables: Tables  # with a row for each of the plan's templates
+    bias: float
 
 
 @kernel
@@ -92,57 +104,76 @@ def build_tables(keys: Array, weights: Array, template_of_key: Array, templates:
     return Tables(np.array(rows, TABLE), np.concatenate(multipliers), np.concatenate(slots))
 
 
-@kernel
-def _add_scores(basic: BasicFeatures, plan: Plan, tables: Tables, arcs: Array, work: Array, scores: Array) -> None:
+@helper
+def _note_terms(basic: BasicFeatures, columns: Array, size: int, work: Array) -> None:
+    """Each column's values times its multiplier. A word is gathered once for all the columns in it."""
+    mentions, words, last = basic.of_mentions.shape[1], _WORDS * _BLOCK, -1
+    first_pair = np.int64(work[_ARCS * _BLOCK]) * basic.of_pairs.shape[1]
+    for number in range(len(columns)):
+        column = columns[number]
+        side, word = np.int64(column.side), np.int64(column.word)
+        if word * _SIDES + side != last:
+            last = word * _SIDES + side
+            table = basic.of_pairs if side == Side.PAIR else basic.of_mentions
+            start = first_pair + word if side == Side.PAIR else word * mentions
+            for at in range(0, size, _LANES):
+                store(work, words + at, gather(table, start, load(work, side * _BLOCK + at, _LANES)))
+        shift, mask, multiplier = column.shift, column.mask, np.uint32(column.multiplier & _LOW)
+        for at in range(0, size, _WIDE):
+            store(work, (_TERMS + number) * _BLOCK + at, (load(work, words + at, _WIDE) >> shift & mask) * multiplier)
+
+
+@helper
+def _add_weights(plan: Plan, tables: Tables, size: int, work: Array, sums: Array) -> None:
     tags, slots, terms = _TAGS * _BLOCK, _SLOTS * _BLOCK, _TERMS * _BLOCK
-    mentions, width = basic.of_mentions.shape[1], basic.of_pairs.shape[1]
-    for first in range(0, len(arcs), _BLOCK):
-        size = min(_BLOCK, (len(arcs) - first + _WIDE - 1) & -_WIDE)
+    for template in range(len(plan.seeds)):
+        table, seed = tables.of_templates[template], np.uint32(plan.seeds[template] & _LOW)
+        scramble, first_bucket, first_slot = table.scramble, table.first_bucket, table.first_slot
+        is_direct = table.bucket_shift == _ONE_BUCKET
+        # A direct table's scramble is 1, and its one multiplier is known without a read for each arc.
+        factor = tables.multipliers[first_bucket] if is_direct else np.uint32(scramble)
+        shift, slot_shift = table.slot_shift if is_direct else table.bucket_shift, table.slot_shift
+        parts = range(plan.offsets[template], plan.offsets[template + 1])
+        # In separate loops, the reads from each table overlap.
+        for at in range(0, size, _WIDE):
+            total = zeros(np.uint32, _WIDE) + seed
+            for part in parts:
+                total = total + load(work, terms + plan.parts[np.uint64(part)] * _BLOCK + at, _WIDE)
+            store(work, tags + at, total * scramble)
+            store(work, slots + at, total * factor >> shift)
+        if not is_direct:
+            for at in range(0, size, _LANES):
+                factors = gather(tables.multipliers, first_bucket, load(work, slots + at, _LANES))
+                store(work, slots + at, load(work, tags + at, _LANES) * factors >> slot_shift)
+        for at in range(0, size, _LANES):
+            found = gather(tables.slots, first_slot, load(work, slots + at, _LANES))
+            weights = floats_where_equal(
+                resized(found, np.uint32), resized(found >> 32, np.uint32), load(work, tags + at, _LANES)
+            )
+            store(sums, at, load(sums, at, _LANES) + weights)
+
+
+@kernel
+def _add_scores(basic: BasicFeatures, scorer: Scorer, memory: Array, sums: Array, scores: Array) -> None:
+    work, arc = memory[-np.int64(memory.ctypes.data // 4) % _LINE :], 0
+    while arc < len(scores):
+        count = 0
+        while arc < len(scores) and count < _BLOCK:
+            work[_ARCS * _BLOCK + count] = arc
+            count, arc = count + ((basic.antecedent[arc] < 0) == scorer.of_roots), arc + 1
+        size = (count + _WIDE - 1) & -_WIDE
         for at in range(size):
-            arc = np.uint64(arcs[min(first + at, len(arcs) - 1)])
-            work[Side.ANTECEDENT.value, at] = basic.antecedent[arc] + mentions * (basic.antecedent[arc] < 0)
-            work[Side.ANAPHOR.value, at] = basic.anaphor[arc]
-            work[Side.PAIR.value, at] = (np.int64(arc) - arcs[first]) * width
-        for column in range(len(plan.sources)):
-            source, row = plan.sources[column], plan.rows[column]
-            multiplier = np.uint32(plan.multipliers[column] & _LOW)
-            for at in range(0, size, _LANES):
-                places = load(work, source * _BLOCK + at, _LANES)
-                if source == Side.PAIR:
-                    values = resized(gather(basic.of_pairs, arcs[first] * width + row, places), np.uint32)
-                else:
-                    values = gather(basic.of_mentions, row * mentions, places)
-                store(work, terms + column * _BLOCK + at, values * multiplier)
-        for template in range(len(plan.seeds)):
-            table, seed = tables.of_templates[template], np.uint32(plan.seeds[template] & _LOW)
-            scramble, first_bucket, first_slot = table.scramble, table.first_bucket, table.first_slot
-            is_direct = table.bucket_shift == _ONE_BUCKET
-            # A direct table's scramble is 1, and its one multiplier is known without a read for each arc.
-            factor = tables.multipliers[first_bucket] if is_direct else np.uint32(scramble)
-            shift, slot_shift = table.slot_shift if is_direct else table.bucket_shift, table.slot_shift
-            parts = range(plan.offsets[template], plan.offsets[template + 1])
-            # In separate loops, the reads from each table overlap.
-            for at in range(0, size, _WIDE):
-                total = zeros(np.uint32, _WIDE) + seed
-                for part in parts:
-                    total = total + load(work, terms + plan.columns[np.uint64(part)] * _BLOCK + at, _WIDE)
-                store(work, tags + at, total * scramble)
-                store(work, slots + at, total * factor >> shift)
-            if not is_direct:
-                for at in range(0, size, _LANES):
-                    factors = gather(tables.multipliers, first_bucket, load(work, slots + at, _LANES))
-                    store(work, slots + at, load(work, tags + at, _LANES) * factors >> slot_shift)
-            for at in range(0, size, _LANES):
-                found = gather(tables.slots, first_slot, load(work, slots + at, _LANES))
-                weights = floats_where_equal(
-                    resized(found, np.uint32), resized(found >> 32, np.uint32), load(work, tags + at, _LANES)
-                )
-                store(scores, first + at, load(scores, first + at, _LANES) + weights)
+            own = work[_ARCS * _BLOCK + min(at, count - 1)]
+            work[Side.ANTECEDENT.value * _BLOCK + at], sums[at] = basic.antecedent[own], 0
+            work[Side.ANAPHOR.value * _BLOCK + at] = basic.anaphor[own]
+            work[Side.PAIR.value * _BLOCK + at] = (np.int64(own) - work[_ARCS * _BLOCK]) * basic.of_pairs.shape[1]
+        _note_terms(basic, scorer.plan.columns, size, work)
+        _add_weights(scorer.plan, scorer.tables, size, work, sums)
+        for at in range(count):
+            scores[work[_ARCS * _BLOCK + at]] += sums[at] + np.float32(scorer.bias)
 
 
-def score_arcs(basic: BasicFeatures, plan: Plan, tables: Tables, arcs: Array) -> Array:
-    """The sum of each arc's weights. `arcs` ascend, and `tables` has a row for each of the plan's templates."""
-    scores = np.zeros(len(arcs) + _WIDE, np.float32)
-    work = aligned_empty((_TERMS + len(plan.sources), _BLOCK), np.uint32)
-    _add_scores(basic, plan, tables, arcs, work, scores)
-    return scores[: len(arcs)]
+def add_scores(basic: BasicFeatures, scorer: Scorer, scores: Array) -> None:
+    """Add the sum of its weights to the float32 score of each arc that the scorer is for."""
+    memory = np.empty((_TERMS + len(scorer.plan.columns)) * _BLOCK + _LINE, np.uint32)
+    _add_scores(basic, scorer, memory, np.empty(_BLOCK, np.float32), scores)

@@ -23,22 +23,24 @@ class Side(IntEnum):
 
 
 class BasicFeatures(NamedTuple):
-    """The basic features of some arcs."""
+    """The basic features of some arcs, packed into 32-bit words."""
 
     antecedent: Array  # int32 per arc
     anaphor: Array  # int32 per arc
-    of_mentions: Array  # uint32 [feature, mention], with a last column for the root
-    of_pairs: Array  # uint8 [arc, feature]
+    of_mentions: Array  # uint32 [word, mention]
+    of_pairs: Array  # uint32 [arc, word]
+
+
+# One basic feature of one `Side`: which bits of which word it is, and its factor in a key.
+COLUMN = np.dtype([("multiplier", "u8"), ("side", "u4"), ("word", "u4"), ("shift", "u4"), ("mask", "u4")])
 
 
 class Plan(NamedTuple):
-    """Templates as lists of columns, where a column is one basic feature of one source."""
+    """Templates as lists of columns."""
 
-    sources: Array  # per column
-    rows: Array  # per column: its row in `of_mentions` or `of_pairs`
-    multipliers: Array  # uint64 per column
-    offsets: Array  # per template, into `columns`
-    columns: Array
+    columns: Array  # COLUMN rows; those of one word are neighbours
+    offsets: Array  # per template, into `parts`
+    parts: Array  # numbers of columns
     seeds: Array  # uint64 per template
     root_only: Array  # bool per template: it sees only the anaphor, so it would not tell other arcs apart
 
@@ -55,21 +57,24 @@ class _Scratch(NamedTuple):
 
 
 def _scratch(plan: Plan) -> _Scratch:
-    values = np.empty((len(plan.sources), _BLOCK), np.uint32)
+    values = np.empty((len(plan.columns), _BLOCK), np.uint32)
     return _Scratch(values, np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint64))
 
 
 @helper
 def _gather(basic: BasicFeatures, plan: Plan, arcs: Array, values: Array) -> None:
-    for column in range(len(plan.sources)):
-        row, source = plan.rows[column], plan.sources[column]
-        if source == Side.PAIR:
+    for number in range(len(plan.columns)):
+        column = plan.columns[number]
+        word, shift, mask = column.word, column.shift, column.mask
+        if column.side == Side.PAIR:
             for at in range(len(arcs)):
-                values[column, at] = basic.of_pairs[np.uint64(arcs[at]), row]
+                values[number, at] = basic.of_pairs[np.uint64(arcs[at]), word] >> shift & mask
         else:
-            mentions = basic.anaphor if source == Side.ANAPHOR else basic.antecedent
+            mentions = basic.anaphor if column.side == Side.ANAPHOR else basic.antecedent
             for at in range(len(arcs)):
-                values[column, at] = basic.of_mentions[row, mentions[np.uint64(arcs[at])]]
+                mention = mentions[np.uint64(arcs[at])]
+                value = np.int64(basic.of_mentions[word, mention] >> shift & mask)
+                values[number, at] = value if mention >= 0 else ROOT_MENTION_VALUE
 
 
 @helper
@@ -78,8 +83,8 @@ def _hash(plan: Plan, template: int, values: Array, count: int, keys: Array) -> 
     for at in range(count):
         keys[at] = seed
     for part in range(plan.offsets[template], plan.offsets[template + 1]):
-        column = np.uint64(plan.columns[part])
-        multiplier = plan.multipliers[column]
+        column = np.uint64(plan.parts[part])
+        multiplier = plan.columns[column].multiplier
         for at in range(count):
             keys[at] += multiplier * np.uint64(values[column, at])
     for at in range(count):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.records import copied
 from coref_kernels.jit import Array, helper, kernel
 from coref_kernels.linking.sieves import ROOT, Arcs
 from coref_kernels.linking.traits import MAN, WOMAN, Fit, absorb, fit
@@ -46,8 +47,7 @@ class Entities(NamedTuple):
     names: Array
 
     def copy(self) -> "Entities":
-        nodes, traits, rivals = (array.view(np.uint8).copy().view(array.dtype) for array in self[:3])
-        return Entities(nodes, traits, rivals, self.names)
+        return Entities(copied(self.nodes), copied(self.traits), copied(self.rivals), self.names)
 
 
 @helper

@@ -64,3 +64,13 @@ def inform_mentions(
                 SemanticClass.OBJECT,
                 Gender.NEUTER * (mention.number == Number.SINGULAR),
             )
+
+
+@kernel
+def find_naming_heads(mentions: Array, name_rows: Array, names: Array, heads: Array) -> None:
+    for at in range(len(mentions)):
+        heads[at] = mentions[at].head
+        if name_rows[at] >= 0:
+            name = names[name_rows[at]]
+            if not name.first <= heads[at] < name.stop and name.stop <= mentions[at].end:
+                heads[at] = name.stop - 1

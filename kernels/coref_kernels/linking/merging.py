@@ -6,9 +6,9 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.entities import Entities, entity_fit
+from coref_kernels.linking.entities import Entities, Tie, entity_fit
 from coref_kernels.linking.sieves import ROOT, Arcs
-from coref_kernels.linking.traits import PERSON, Fit
+from coref_kernels.linking.traits import PERSON, WOMAN, Fit
 
 MOST_CANDIDATES = 8
 _MEMBERS_READ, _SAME_HEAD_READ, _PEOPLE_READ, _PEOPLE_PROPOSED = 12, 6, 24, 3
@@ -20,6 +20,8 @@ SUMMARY = np.dtype(
     + [("kinds", "u1"), ("pronouns", "u1")],
     align=True,
 )
+_LARGE, _LARGE_BIAS = 4, 1.4  # One person in two large halves costs more than a pair of mentions left apart.
+_NAMELESS_BIAS = 3.0  # A *he* or *she* that nothing names is somebody already met.
 
 
 class Proposals(NamedTuple):
@@ -116,3 +118,14 @@ def propose_merges(
     return out._replace(
         arcs=Arcs(offsets, arcs.antecedent[:size], arcs.anaphor[:size]), probability=out.probability[:size]
     )
+
+
+@kernel
+def reopen(entities: Entities, summaries: Array) -> None:
+    """Let each entity's first mention choose again, as eagerly as its entity calls for."""
+    for mention in range(len(entities.nodes)):
+        node, traits = entities.nodes[mention], entities.traits[mention]
+        node.tie *= node.tie == Tie.LABEL
+        node.awaits = node.topic = ROOT
+        is_nameless = traits.possible <= WOMAN and summaries[mention].nominal < 0
+        node.eagerness = _NAMELESS_BIAS * is_nameless + _LARGE_BIAS * (node.size >= _LARGE and traits.likely <= PERSON)

@@ -1,5 +1,7 @@
 """Candidate mention spans read from dependency trees, and the head of any span."""
 
+from enum import IntFlag
+
 import numpy as np
 
 from coref_kernels.grammar import (
@@ -31,6 +33,20 @@ _NEVER_HEADS = members(R.FLAT, R.DET, R.PUNCT, R.CASE, R.MARK)
 _STAND_INS = ADJECTIVES | members(Tag.DT, Tag.VBG, Tag.VBN, Tag.SYM)
 _OPENERS = members(Tag.OPEN_QUOTE, Tag.OPEN_BRACKET)
 _CLOSERS = members(Tag.CLOSE_QUOTE, Tag.CLOSE_BRACKET)
+
+
+class Origin(IntFlag):
+    MAIN_SUBTREE = 1  # a head with all that belongs to its noun phrase, or a whole coordination
+    OTHER_SUBTREE = 2  # the same head with more or fewer dependents; a verb alone
+    NOUN_PHRASE = 4
+    UNNESTED_NOUN_PHRASE = 8  # its parent is no noun phrase
+    NAMED_ENTITY = 16
+    PRONOUN = 32
+    INNER_NOMINAL = 64  # the treebank's NML
+    VARIANT = 128  # a whole name, or other edges than the parse gives
+
+
+MAIN_SUBTREE, _OTHER_SUBTREE = Origin.MAIN_SUBTREE.value, Origin.OTHER_SUBTREE.value
 
 
 @helper
@@ -93,19 +109,19 @@ def _stray_modifier(tokens: Array, head: int, end: int) -> int:
 
 
 @helper
-def _add(spans: Array, count: int, start: int, end: int, is_main: int) -> int:
-    spans[count, 0], spans[count, 1], spans[count, 2] = start, end, is_main
+def add_span(spans: Array, count: int, start: int, end: int, origin: int) -> int:
+    spans[count, 0], spans[count, 1], spans[count, 2] = start, end, origin
     return count + (0 < end - start <= LONGEST_MENTION)
 
 
 @kernel
 def _dependency_spans(tokens: Array, spans: Array) -> int | np.int64:
     count = np.int64(0)
-    main, variant = np.int64(1), np.int64(0)
+    main, variant = np.int64(MAIN_SUBTREE), np.int64(_OTHER_SUBTREE)
     for head in range(len(tokens)):
         if not _heads_phrase(tokens, head):
             if among(tokens[head].tag, VERBS) and tokens[head].first_child >= 0:
-                count = _add(spans, count, head, head + 1, variant)
+                count = add_span(spans, count, head, head + 1, variant)
             continue
         start, room = _phrase_start(tokens, head), count + _MOST_SPANS_PER_HEAD - 7
         end, coordinated, stopped = head + 1, False, False
@@ -115,26 +131,26 @@ def _dependency_spans(tokens: Array, spans: Array) -> int | np.int64:
             relation, tag = tokens[child].relation, tokens[child].tag
             if child > head and relation != R.PUNCT:
                 if relation == R.CONJ and not coordinated and not stopped:
-                    count = _add(spans, count, start, main_end, main)
+                    count = add_span(spans, count, start, main_end, main)
                     coordinated = True
                 elif relation != R.FLAT and tag != Tag.POS and count < room:
-                    count = _add(spans, count, start, end, variant)
+                    count = add_span(spans, count, start, end, variant)
                 end = _tidy_end(tokens, start, head, max(end, tokens[child].right + 1))
                 is_clause = relation == R.CONJ and (among(tag, VERBS) or child_with(tokens, child, R.COP.value) >= 0)
                 stopped |= is_clause or (among(relation, _OUTSIDE_PHRASE) and tag != Tag.POS)
                 if not stopped:
                     main_end = end
             child = tokens[child].next_sibling
-        count = _add(spans, count, start, main_end, main)
+        count = add_span(spans, count, start, main_end, main)
         if end > main_end:
-            count = _add(spans, count, start, end, variant)
+            count = add_span(spans, count, start, end, variant)
         stray = _stray_modifier(tokens, head, main_end)
         if stray >= 0:
-            count = _add(spans, count, start, _tidy_end(tokens, start, head, tokens[stray].right + 1), variant)
+            count = add_span(spans, count, start, _tidy_end(tokens, start, head, tokens[stray].right + 1), variant)
         if start > 0 and tokens[start - 1].sentence == tokens[head].sentence:
             before = tokens[start - 1]
             if among(before.tag, _OPENERS) or (among(before.relation, _LOOSE_PREMODIFIERS) and before.head == head):
-                count = _add(spans, count, start - 1, _tidy_end(tokens, start - 1, head, main_end), variant)
+                count = add_span(spans, count, start - 1, _tidy_end(tokens, start - 1, head, main_end), variant)
         if among(tokens[head].tag, PROPER_NOUNS):
             name_start = head
             while name_start > max(tokens[head].left if start < head else 0, head - 4):
@@ -143,15 +159,14 @@ def _dependency_spans(tokens: Array, spans: Array) -> int | np.int64:
                     break
                 name_start -= 1
             if name_start != start:
-                count = _add(spans, count, name_start, main_end, variant)
+                count = add_span(spans, count, name_start, main_end, variant)
     return count
 
 
-def dependency_spans(tokens: Array) -> tuple[Array, Array, Array]:
-    """Starts, ends, and whether each is its head's main span (its phrase, or its coordination) or a variant."""
+def dependency_spans(tokens: Array) -> Array:
+    """Rows of a start, an end and an `Origin`: each head's main span (its phrase, or its coordination) and others."""
     spans = np.empty((len(tokens) * _MOST_SPANS_PER_HEAD + 1, 3), np.int32)
-    spans = spans[: _dependency_spans(tokens, spans)]
-    return spans[:, 0], spans[:, 1], spans[:, 2] > 0
+    return spans[: _dependency_spans(tokens, spans)]
 
 
 @helper
@@ -165,31 +180,6 @@ def span_head(tokens: Array, start: int, end: int) -> int:
             if merit > best or (merit == best and at == head + 1):
                 head, best = at, merit
     return head
-
-
-@kernel
-def _keep_uncrossed(starts: Array, ends: Array, merits: Array, stack: Array, kept: Array) -> None:
-    depth = 0
-    for span in range(len(starts)):
-        while depth > 0 and ends[stack[depth - 1]] < ends[span]:
-            rival = stack[depth - 1]
-            if ends[rival] > starts[span]:
-                if merits[rival] >= merits[span]:
-                    kept[span] = False
-                    break
-                kept[rival] = False
-            depth -= 1
-        if kept[span]:
-            stack[depth] = span
-            depth += 1
-
-
-def uncrossed(starts: Array, ends: Array, merits: Array) -> Array:
-    """Which spans to keep so that none cross, which brackets could not express. Spans are in text order."""
-    kept = np.ones(len(starts), np.bool_)
-    columns = (np.ascontiguousarray(column) for column in (starts, ends))
-    _keep_uncrossed(*columns, merits.astype(np.float32), np.empty(len(starts), np.int32), kept)
-    return kept
 
 
 @kernel

@@ -12,6 +12,39 @@ _MOST_DEPENDENTS = 128  # Searching more would be quadratic in a giant flat sent
 
 
 @kernel
+def place_tokens(document_sentences: Array, sentence_tokens: Array, starts_paragraph: Array, tokens: Array) -> None:
+    """A paragraph's number is negative in a document without breaks, whose format may not have kept them."""
+    paragraph = 0
+    for document in range(len(document_sentences) - 1):
+        first, stop, sign = document_sentences[document], document_sentences[document + 1], -1
+        for sentence in range(first + 1, stop):
+            sign = 1 if starts_paragraph[sentence] else sign
+        for sentence in range(first, stop):
+            paragraph += sentence == first or starts_paragraph[sentence]
+            for at in range(sentence_tokens[sentence], sentence_tokens[sentence + 1]):
+                token = tokens[at]
+                token.document, token.sentence, token.paragraph = document, sentence, sign * paragraph
+
+
+@kernel
+def read_columns(
+    columns: tuple[Array, ...], entities: tuple[Array, ...], codes: tuple[Array, ...], hashes: Array, tokens: Array
+) -> None:
+    """Copy a corpus's columns. `codes` and `hashes` are by string."""
+    words, tags, universal_tags, heads, relations, speakers = columns
+    entity_starts, entity_ends, entity_labels = entities
+    tag_codes, relation_codes, entity_codes = codes
+    for at in range(len(tokens)):
+        token, tag = tokens[at], tag_codes[tags[at]]
+        token.string, token.head, token.relation = words[at], heads[at], relation_codes[relations[at]]
+        token.tag = tag if tag else tag_codes[universal_tags[at]]
+        token.speaker = np.uint32(hashes[speakers[at]]) * (speakers[at] != 0)
+    for entity in range(len(entity_starts)):
+        for at in range(entity_starts[entity], entity_ends[entity]):
+            tokens[at].entity = entity_codes[entity_labels[entity]]
+
+
+@kernel
 def copy_word_facts(tokens: Array, words: Array) -> None:
     for index in range(len(tokens)):
         token = tokens[index]
@@ -131,12 +164,3 @@ def mark_speech(tokens: Array) -> None:
             opened, closed = -1, index
         elif opens or is_straight:
             opened = index
-
-
-@kernel
-def find_nearest(values: Array, codes: int, step: int, nearest: Array) -> None:
-    found = -1
-    for passed in range(len(values)):
-        at = passed if step < 0 else len(values) - 1 - passed
-        found = at if among(values[at], codes) else found
-        nearest[at] = found

@@ -1,13 +1,14 @@
-"""Facts that a word's spelling gives, computed once per word type."""
+"""Facts about a word, computed once per word type."""
 
 import numpy as np
 
 from coref_kernels.base.hashing import EMPTY_HASH, extend_by_byte, hash_folded, mix
-from coref_kernels.grammar import WORD
+from coref_kernels.grammar import WordClass
 from coref_kernels.jit import Array, helper, kernel
 
 _D, _E, _G, _I, _N, _S, _Y, _PERIOD = b"deginsy."
 _PREFIX_LETTERS = 4
+_OPENING_CURL = "“".encode()[-1]
 
 
 @helper
@@ -38,17 +39,25 @@ def _prefix(data: Array, start: int, stop: int) -> np.uint64:
 
 
 @kernel
-def _spell(data: Array, offsets: Array, words: Array) -> None:
+def describe_words(
+    data: Array,
+    offsets: Array,
+    folded: Array,
+    knowledge: Array,
+    codes: tuple[Array, Array, Array],
+    plain: Array,
+    words: Array,
+) -> None:
+    """`codes` are each string's class, whether it is reflexive, and which escape it is, of those in `plain`."""
+    classes, reflexives, escapes = codes
     for index in range(len(words)):
-        start, stop = offsets[index], offsets[index + 1]
+        start, stop, word, known = offsets[index], offsets[index + 1], words[index], knowledge[index]
+        word.word = plain[escapes[index]] if escapes[index] else folded[index]
+        word.word_class, word.reflexive = classes[index], reflexives[index]
+        if word.word_class == WordClass.QUOTE and stop > start + 1:
+            word.word_class = WordClass.OPEN_QUOTE if data[stop - 1] == _OPENING_CURL else WordClass.CLOSE_QUOTE
+        word.gender, word.animacy = known.gender, known.animacy
+        word.name_kind, word.supersense = known.name_kind, known.supersense
         if stop > start:
-            words[index].stem = np.uint32(hash_folded(data, start, _stem_end(data, start, stop)))
-            words[index].prefix = np.uint32(_prefix(data, start, stop))
-            words[index].initial = data[start]
-
-
-def spelling_facts(data: Array, offsets: Array) -> Array:
-    """A WORD row per string, with `stem`, `prefix` and `initial` filled in."""
-    words = np.zeros(len(offsets) - 1, WORD)
-    _spell(data, offsets, words)
-    return words
+            word.stem = np.uint32(hash_folded(data, start, _stem_end(data, start, stop)))
+            word.prefix, word.initial = np.uint32(_prefix(data, start, stop)), data[start]

@@ -1,0 +1,53 @@
+"""For each token, the closest token of each kind that a feature looks for."""
+
+import numpy as np
+
+from coref_kernels.base.simd import load, lowest_bit, store
+from coref_kernels.grammar import VERBS, Tag, WordClass, members
+from coref_kernels.jit import Array, kernel
+
+# All but the last lie ahead, from the token itself on.
+HE, SHE, IT, THEY, DEMONSTRATIVE, NEXT_VERB, FINITE_VERB, COMMA, RELATIVE, CONJUNCTION, BRACKET, PREVIOUS_VERB = range(
+    12
+)
+LANDMARKS = PREVIOUS_VERB + 1
+
+_CLASSES = {
+    HE: members(WordClass.HE),
+    SHE: members(WordClass.SHE),
+    IT: members(WordClass.IT),
+    THEY: members(WordClass.THEY),
+    DEMONSTRATIVE: members(WordClass.THIS, WordClass.THESE),
+}
+_TAGS = {
+    NEXT_VERB: VERBS,
+    FINITE_VERB: members(Tag.VBD, Tag.VBZ, Tag.VBP, Tag.MD),
+    COMMA: members(Tag.COMMA, Tag.COLON),
+    RELATIVE: members(Tag.WP, Tag.WDT, Tag.WRB, Tag.WPS),
+    CONJUNCTION: members(Tag.CC),
+    BRACKET: members(Tag.OPEN_BRACKET),
+}
+_OF_CLASS, _OF_TAG = (
+    np.array([members(*(kind for kind in masks if masks[kind] >> code & 1)) for code in codes], np.int64)
+    for masks, codes in ((_CLASSES, WordClass), (_TAGS, Tag))
+)
+
+
+@kernel
+def _find(tokens: Array, landmarks: Array) -> None:
+    for at in range(len(tokens) - 1, -1, -1):
+        store(landmarks, at * LANDMARKS, load(landmarks, (at + 1) * LANDMARKS, LANDMARKS))
+        kinds = _OF_CLASS[tokens[at].word_class] | _OF_TAG[tokens[at].tag]
+        while kinds:
+            landmarks[at, lowest_bit(kinds)], kinds = at, kinds & (kinds - 1)
+    verb = -1
+    for at in range(len(tokens)):
+        landmarks[at, PREVIOUS_VERB] = verb = at if landmarks[at, NEXT_VERB] == at else verb
+
+
+def find_landmarks(tokens: Array) -> Array:
+    """A row per token, and one for the place after the last. "None" is that place, or -1 for PREVIOUS_VERB."""
+    landmarks = np.empty((len(tokens) + 1, LANDMARKS), np.int32)
+    landmarks[-1] = len(tokens)
+    _find(tokens, landmarks)
+    return landmarks

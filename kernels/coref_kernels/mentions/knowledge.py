@@ -1,0 +1,66 @@
+"""Copying what the knowledge table and the lexicon hold of words and mentions."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_kernels.base.key_table import find
+from coref_kernels.grammar import Gender, Kind, Number, SemanticClass
+from coref_kernels.jit import Array, helper, kernel
+
+_BEFORE_A = ord("a") - 1
+
+
+class LexiconClass(IntEnum):
+    """The first three after UNKNOWN have the numbers of their `Gender`."""
+
+    UNKNOWN, MASCULINE, FEMININE, NEUTER, PLURAL = range(5)
+
+
+class KnowledgeTable(NamedTuple):
+    displacements: Array  # with `slots`, a key table from a folded hash to a row; row 0 is the unknown word
+    slots: Array
+    words: Array  # records
+    name_gender: Array  # per row, for the word when it is capitalised
+    name_animacy: Array
+    ending_gender: Array  # for a capitalised word without a row, by its last letters: 1 to 26 for a to z, else 0
+
+
+@helper
+def _letter(data: Array, start: int, position: int) -> int:
+    letter = data[position] - _BEFORE_A if position >= start else 0
+    return letter if 0 < letter <= 26 else 0
+
+
+@kernel
+def know_words(data: Array, offsets: Array, exact: Array, folded: Array, table: KnowledgeTable, known: Array) -> None:
+    for index in range(len(known)):
+        row = np.int64(find(table.displacements, table.slots, folded[index]))
+        known[index] = table.words[row]
+        if exact[index] != folded[index]:
+            word, start, stop = known[index], offsets[index], offsets[index + 1]
+            word.gender, word.animacy = table.name_gender[row], table.name_animacy[row]
+            if row == 0:
+                third, second = _letter(data, start, stop - 3), _letter(data, start, stop - 2)
+                word.gender = table.ending_gender[third, second, _letter(data, start, stop - 1)]
+
+
+@kernel
+def note_concepts(tokens: Array, knowledge: Array, mentions: Array) -> None:
+    for at in range(len(mentions)):
+        mention = mentions[at]
+        known = knowledge[tokens[mention.anchor].string]
+        mention.concept, mention.hypernym = known.concept, known.hypernym
+
+
+@kernel
+def note_classes(classes: Array, mentions: Array) -> None:
+    """Give names and nouns their `LexiconClass`, which also settles a gender that nothing else told."""
+    for at in range(len(mentions)):
+        mention = mentions[at]
+        own = mention.lexicon_class = classes[at] * (mention.kind <= Kind.NOUN)
+        is_open = mention.gender == Gender.UNKNOWN and mention.number == Number.SINGULAR
+        is_misfit = own == LexiconClass.NEUTER and mention.semantic_class == SemanticClass.PERSON
+        if is_open and own != LexiconClass.PLURAL and not is_misfit:
+            mention.gender = own
