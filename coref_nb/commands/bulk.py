@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from coref_nb.commands import resolver_options as options
-from coref_nb.commands.compile import share_compiling
 from coref_nb.commands.console import Json, Threads, note, progress_bar
 from coref_nb.commands.tables import print_json
 from coref_nb.config import MAX_LENGTH
+from coref_nb.jobs.compiling import share_compiling
 
 SOME_DOCUMENTS_FAILED = 3
 

@@ -9,10 +9,10 @@ from typing import Annotated, Literal
 import typer
 
 from coref_nb.commands import resolver_options as options
-from coref_nb.commands.compile import share_compiling
 from coref_nb.commands.console import Threads, progress_bar
 from coref_nb.config import MAX_LENGTH
 from coref_nb.errors import InputError
+from coref_nb.jobs.compiling import interpret_if_quicker, share_compiling
 
 Target = Literal["text", "jsonl", "csv", "tsv", "parquet", "conll", "conllu", "jsonlines", "html"]
 
@@ -56,6 +56,8 @@ def predict(
     if prose := next(filter(_is_prose, inputs or ()), None):
         raise InputError("no such file or folder; to resolve the words themselves, put --text before them", prose)
     options.check_rewriting_is_wanted(replace, min_confidence, keep_quotations, bool(resolve or columns or chunk_size))
+    if text and not (inputs or columns or model or features):  # Among columns, a confidence's last digit could differ.
+        interpret_if_quicker(sum(map(len, text)))
     from coref_nb import formats
     from coref_nb.base.output import check_output
     from coref_nb.jobs.added import Added

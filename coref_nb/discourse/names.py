@@ -68,12 +68,12 @@ def _entities(tokens: Array, words: Array, rows: Array) -> Array:
     uses = Uses(keys, np.zeros(len(keys), np.uint8), np.zeros(len(keys), np.int32))
     order_forms(rows, distinct, votes, uses, turns)
 
-    blank = np.full(4 * len(rows), -1)
-    chain_forms(form, following := blank[: len(rows)])
-    forms = Forms(form, following, votes, blank[len(rows) : 2 * len(rows)], blank[2 * len(rows) :].reshape(-1, 2))
+    blank = np.full((7, len(rows)), -1)
+    chain_forms(form, blank[0])
+    forms = Forms(form, blank[0], votes, blank[1], blank[2:4].reshape(-1, 2))
     keys = open_table(KEYS_PER_FORM * len(distinct))
     bearers = Bearers(keys, np.zeros(len(keys), np.int32), np.zeros((KEYS_PER_FORM * len(distinct) + 1, 2), np.int64))
-    join_forms(tokens, rows, distinct[np.lexsort((rows["rank"][distinct] == 0, turns))], forms, uses, bearers)
+    join_forms(tokens, rows, distinct[np.lexsort((rows["rank"][distinct] == 0, turns))], forms, uses, bearers, blank[4])
     entity = np.empty(len(rows), np.int64)
-    assign_entities(tokens, words, rows, forms, entity)
+    assign_entities(tokens, words, rows, forms, blank[5:], entity)
     return entity

@@ -9,7 +9,7 @@ from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse.attribution import read_tags
 from coref_kernels.discourse.conversation import follow_conversations
-from coref_kernels.discourse.letters import MESSAGE, link_replies, may_have_letters, read_letters
+from coref_kernels.discourse.letters import DEEPEST_REPLY, MESSAGE, link_replies, may_have_letters, read_letters
 from coref_kernels.discourse.parties import identify_parties
 from coref_kernels.discourse.quotations import DEEPEST, OPEN_QUOTATION, pair_marks
 from coref_kernels.discourse.turns import LABEL, find_labels, find_listeners, may_have_labels
@@ -84,7 +84,8 @@ def _find_speech(text: Text) -> Speech:
     if len(turns):
         _find_listeners(padded, rows)
     if len(quotations) or (rows["hearer"] >= 0).any():
-        identify_parties(tokens, *names_of(text), utterance, rows)
+        names = names_of(text)
+        identify_parties(tokens, *names, utterance, np.empty(len(names.rows), np.int64), rows)
     if len(quotations):
         follow_conversations(tokens, cues, rows)
     return Speech(utterance[padded.places], role[padded.places], _finished(padded, rows))
@@ -198,7 +199,8 @@ def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
     is_free = ~_documents_of(padded, turns)[padded.tokens["document"][padded.sentence_start]]
     starts, ends = padded.sentence_start[is_free], padded.sentence_end[is_free]
     messages, message_of = np.zeros(len(starts), MESSAGE), np.empty(len(starts), np.int32)
-    messages = messages[: read_letters(padded.tokens, padded.cues, starts, messages, message_of, role)]
+    current = np.full(DEEPEST_REPLY, -1)
+    messages = messages[: read_letters(padded.tokens, padded.cues, starts, messages, message_of, current, role)]
     if not messages["is_letter"].any():
         return _NO_DRAFTS
     nameless = messages["speaker"] < 0

@@ -9,8 +9,15 @@ import numpy as np
 
 from coref_kernels.base.sorted_table import look_up
 from coref_kernels.features.scoring import Scorer, add_scores, build_tables
-from coref_kernels.features.templates import ROOT_MENTION_VALUE, ROOT_PAIR_VALUE, BasicFeatures, Plan, Side
-from coref_kernels.jit import Array
+from coref_kernels.features.templates import (
+    ROOT_MENTION_VALUE,
+    ROOT_PAIR_VALUE,
+    BasicFeatures,
+    Plan,
+    Side,
+    feature_keys,
+)
+from coref_kernels.jit import IS_INTERPRETED, Array
 from coref_kernels.linking.sieves import ROOT
 from coref_nb.base.ragged import offsets_of
 from coref_nb.errors import InputError
@@ -85,9 +92,15 @@ class LinearStage:
 
     def score(self, graph: Graph) -> Array:
         basic, scores = self.templates.basic_features(graph), graph.prior_scores().copy()
-        for scorer in self._scorers:
+        for scorer in (self._cut_down_to(basic) if IS_INTERPRETED else self)._scorers:
             add_scores(basic, scorer, scores)
         return scores
+
+    def _cut_down_to(self, basic: BasicFeatures) -> "LinearStage":
+        """Without the compiler, tables of all the weights would take long to build."""
+        keys = feature_keys(basic, self.templates.plan, np.arange(len(basic.anaphor)))
+        rows = np.unique(self.keys[:-1].searchsorted(keys))[: self.size]
+        return LinearStage(self.templates, self.keys[rows], self.weights[rows], self.template_of_key[rows])
 
 
 def _for_root_arcs(plan: Plan) -> Plan:

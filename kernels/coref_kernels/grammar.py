@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from coref_kernels.base.simd import among as among
 from coref_kernels.jit import helper
 
 
@@ -71,11 +72,6 @@ class Form(IntEnum):
 def members(*codes: int) -> int:
     """A set of codes as a bit mask, for `among`."""
     return sum(1 << code for code in set(codes))
-
-
-@helper
-def among(code: int, mask: int) -> bool:
-    return (mask >> code) & 1 != 0
 
 
 @helper

@@ -1,4 +1,4 @@
-"""Kernels as plain Python, for debuggers (`NUMBA_DISABLE_JIT=1`).
+"""Kernels as plain Python, for debuggers and for one short text (`NUMBA_DISABLE_JIT=1`).
 
 NumPy's scalars differ from Numba's: small integers stay small, a store that does not fit raises, and a record's fields
 are no attributes. Arguments are wrapped so that they behave as in compiled code.
@@ -10,8 +10,13 @@ from typing import Any
 
 import numpy as np
 
+_WHOLE = frozenset((np.bool_, np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32))
+_NUMBERS = (int, float, np.number, np.bool_)
+
 
 def _as_in_numba(value: Any) -> Any:
+    if type(value) in _WHOLE:
+        return int(value)
     if isinstance(value, np.ndarray):
         return value.view(_Array)
     if isinstance(value, np.void):
@@ -19,22 +24,24 @@ def _as_in_numba(value: Any) -> Any:
     if isinstance(value, tuple):
         items = map(_as_in_numba, value)
         return type(value)(*items) if hasattr(value, "_fields") else tuple(items)
-    return int(value) if isinstance(value, np.bool_ | np.integer) and not isinstance(value, np.uint64) else value
+    return value
 
 
 def _fitted(value: Any, dtype: np.dtype) -> Any:
+    if type(value) is dtype.type:
+        return value
     if isinstance(value, _Record):
         return value._row
-    is_whole = dtype.kind in "iu" and isinstance(value, int | float | np.number | np.bool_)
+    is_whole = dtype.kind in "iu" and isinstance(value, _NUMBERS)
     return np.uint64(int(value) % 2**64).astype(dtype) if is_whole else value
 
 
 class _Array(np.ndarray):
     def __getitem__(self, index: Any) -> Any:
-        return _as_in_numba(super().__getitem__(index))
+        return _as_in_numba(np.ndarray.__getitem__(self, index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(index, _fitted(value, self.dtype))
+        np.ndarray.__setitem__(self, index, _fitted(value, self.dtype))
 
 
 class _Record:

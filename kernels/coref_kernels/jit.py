@@ -1,13 +1,7 @@
-"""The two decorators that every compiled function uses, and where compiled code is cached."""
+"""The decorators of all compiled functions. These count no references, so they cannot allocate or return arrays."""
 
-import atexit
 import contextlib
-import functools
-import hashlib
-import os
 import pickle
-import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,19 +9,20 @@ from typing import Any
 import numba
 from numpy.typing import NDArray
 
+from coref_kernels.cache import PACKAGE, cache_folder
 from coref_kernels.interpreted import interpreted
 
 Array = NDArray[Any]
 
-_PACKAGE = Path(__file__).parent
+IS_INTERPRETED = bool(getattr(numba.config, "DISABLE_JIT", False))
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls: lazily, without the GIL, and cached on disk where that is possible."""
-    if getattr(numba.config, "DISABLE_JIT", False):
+    if IS_INTERPRETED:
         return interpreted(function)
-    options = {"nogil": True, "error_model": "numpy", **_if_known(no_cfunc_wrapper=True)}
-    folder = _cache_folder() if Path(function.__code__.co_filename).is_relative_to(_PACKAGE) else None
+    options = {"nogil": True, "error_model": "numpy", **_if_known(no_cfunc_wrapper=True, _nrt=False)}
+    folder = cache_folder() if Path(function.__code__.co_filename).is_relative_to(PACKAGE) else None
     if folder is None:
         return numba.njit(**options)(function)
     config: Any = numba.config
@@ -43,7 +38,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def helper(function: Callable[..., Any]) -> Any:
-    """Compile a function that only kernels call. It counts no references, so it cannot allocate or return arrays."""
+    """Compile a function that only kernels call."""
     options = _if_known(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
     return numba.njit(error_model="numpy", **options)(function)
 
@@ -88,48 +83,3 @@ def _save_if_possible(cache: Any) -> None:
             save_as_usual(*arguments)
 
     cache.save_overload = save
-
-
-@functools.cache
-def _cache_folder() -> Path | None:
-    """Where this process keeps compiled code. Numba reads no cache that it cannot write, so such a one is copied."""
-    try:
-        return writable_cache()
-    except (OSError, RuntimeError):
-        pass
-    try:
-        lasting = _lasting_folder()
-        if not (files := list(lasting.glob("*/*.nb[ci]"))):
-            return None
-        copy = Path(tempfile.mkdtemp(prefix="coref-nb-"))  # Only its owner can enter it: cache files are pickles.
-        atexit.register(shutil.rmtree, copy, ignore_errors=True)
-        for file in files:
-            (copy / file.parent.name).mkdir(exist_ok=True)
-            shutil.copyfile(file, copy / file.relative_to(lasting))
-    except (OSError, RuntimeError):
-        return None
-    return copy
-
-
-def writable_cache() -> Path:
-    """The folder that keeps compiled code for later runs. Raises OSError, or RuntimeError if there is no home."""
-    folder = _lasting_folder()
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
-    return folder
-
-
-def _lasting_folder() -> Path:
-    """It is named after all kernel sources: Numba notices neither a changed callee nor a change of bounds checking."""
-    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return _cache_root() / digest.hexdigest()[:16]
-
-
-def _cache_root() -> Path:
-    if chosen := os.environ.get("COREF_NB_CACHE"):
-        return Path(chosen)
-    return (
-        Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache") / "coref-nb"
-    )

@@ -12,7 +12,7 @@ from coref_nb.jobs import compiling
 def test_the_scout_names_the_very_versions_that_resolving_uses():
     lines = compiling._start("_scout", NUMBA_DISABLE_JIT="1").communicate()[0].split()
     calls = dict(pickle.loads(bytes.fromhex(line.decode())) for line in lines)
-    coref_nb.load().resolve(compiling._TEXT)
+    coref_nb.load().resolve(compiling.TEXT)
     assert {"coref_kernels.annotation.parser:parse_sentences", "coref_kernels.base.components:_merge"} <= calls.keys()
     assert [name for name, types in calls.items() if types not in pkgutil.resolve_name(name).signatures] == []
     compiler = compiling._start("_compile")

@@ -8,13 +8,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from coref_kernels.jit import Array
+from coref_kernels.jit import IS_INTERPRETED, Array
 
 _CACHE_LINE = 64
 _LANE = ir.IntType(32)
@@ -40,7 +39,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def _compiled_as(definition: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
-    return lambda plain: plain if numba.config.DISABLE_JIT else intrinsic(prefer_literal=True)(definition)  # type: ignore[attr-defined]
+    return lambda plain: plain if IS_INTERPRETED else intrinsic(prefer_literal=True)(definition)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, start: Any) -> Any:
@@ -202,6 +201,19 @@ def _lowest_bit(_: Any, mask: Any) -> Any:
 def lowest_bit(mask: int) -> int:
     """The place of the lowest bit that is set. There must be one."""
     return int(mask & -mask).bit_length() - 1
+
+
+def _among(_: Any, code: Any, mask: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return builder.trunc(builder.lshr(given[1], given[0]), ir.IntType(1))
+
+    return types.boolean(types.int64, types.int64), generate
+
+
+@_compiled_as(_among)
+def among(code: int, mask: int) -> bool:
+    """Whether a code's bit is set. As a helper, it would be compiled again for every constant mask."""
+    return (mask >> code) & 1 != 0
 
 
 def _define(operation: Any, of_integers: str, of_floats: str = "") -> None:

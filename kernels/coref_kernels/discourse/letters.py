@@ -41,7 +41,7 @@ from coref_kernels.discourse.parties import head_of, name_end, name_key
 from coref_kernels.discourse.utterances import Evidence, Role
 from coref_kernels.jit import Array, helper, kernel
 
-DEEPEST = 8
+DEEPEST_REPLY = 8
 # `answer` is the message that quotes this one. `body` is where its own text begins.
 MESSAGE = np.dtype(
     [("voice", "i8"), ("hearer_voice", "i8")]
@@ -160,12 +160,13 @@ def may_have_letters(cues: Array, sentence_starts: Array, sentence_ends: Array) 
 
 
 @kernel
-def read_letters(tokens: Array, cues: Array, starts: Array, messages: Array, message_of: Array, role: Array) -> int:
+def read_letters(
+    tokens: Array, cues: Array, starts: Array, messages: Array, message_of: Array, current: Array, role: Array
+) -> int:
     """Put each of the sentences that begin at `starts` in a message, and return how many messages there are.
 
-    Text that is no letter gets a message too.
+    Text that is no letter gets a message too. `current`, the message at each depth of quoting, starts at -1.
     """
-    current = np.full(DEEPEST, -1)  # the message at each depth of quoting
     stop: int | np.int64 = 0
     reached: int | np.int64 = 0
     count = depth = 0
@@ -173,7 +174,7 @@ def read_letters(tokens: Array, cues: Array, starts: Array, messages: Array, mes
     for sentence in range(len(starts)):
         start = at = np.int64(starts[sentence])
         if cues[start] & DOCUMENT:
-            for level in range(DEEPEST):
+            for level in range(DEEPEST_REPLY):
                 current[level] = announced = -1
         opens = cues[start] & PARAGRAPH != 0
         if opens:
@@ -181,7 +182,7 @@ def read_letters(tokens: Array, cues: Array, starts: Array, messages: Array, mes
             while not cues[stop] & PARAGRAPH:
                 stop += 1
             while at < stop and cues[at] & ANGLE:
-                depth, at = min(depth + tokens[at].length, DEEPEST - 1), at + 1
+                depth, at = min(depth + tokens[at].length, DEEPEST_REPLY - 1), at + 1
             if announced >= 0:
                 current[depth], announced = announced, -1
         known = current[depth]
@@ -213,7 +214,7 @@ def read_letters(tokens: Array, cues: Array, starts: Array, messages: Array, mes
                 announced = known
             else:
                 current[depth] = known
-                if depth + 1 < DEEPEST and current[depth + 1] >= 0 and messages[current[depth + 1]].answer < 0:
+                if depth + 1 < DEEPEST_REPLY and current[depth + 1] >= 0 and messages[current[depth + 1]].answer < 0:
                     messages[current[depth + 1]].answer = known
         message, message_of[sentence] = messages[known], known
         if event == _NOTHING or event == _GREETING:

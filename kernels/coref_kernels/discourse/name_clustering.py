@@ -139,9 +139,12 @@ def _weight(rows: Array, votes: Array, uses: Uses, row: Any, entity: int) -> int
 
 
 @kernel
-def join_forms(tokens: Array, rows: Array, ordered: Array, forms: Forms, uses: Uses, bearers: Bearers) -> None:
+def join_forms(
+    tokens: Array, rows: Array, ordered: Array, forms: Forms, uses: Uses, bearers: Bearers, weighed: Array
+) -> None:
+    """`weighed` starts as -1 for each row."""
     keys, latest, entries = bearers
-    votes, weighed = forms.votes, np.full(len(rows), -1)
+    votes = forms.votes
     for form in ordered:
         row = rows[form]
         best, first, second, most, next_most, total = Match.WEAK, -1, -1, 0, 0, 0
@@ -209,7 +212,7 @@ def _is_alias(tokens: Array, words: Array, before: Any, row: Any) -> bool:
 
 
 @kernel
-def assign_entities(tokens: Array, words: Array, rows: Array, forms: Forms, entity: Array) -> None:
+def assign_entities(tokens: Array, words: Array, rows: Array, forms: Forms, blank: Array, entity: Array) -> None:
     """Join declared aliases, then give every row its entity: that of its form, or the bearer who was named last."""
     founder = forms.entity
     for index in range(1, len(rows)):
@@ -218,7 +221,7 @@ def assign_entities(tokens: Array, words: Array, rows: Array, forms: Forms, enti
         if founder[one] == one and founder[other] == other and _is_alias(tokens, words, rows[before], rows[index]):
             founder[other] = one
             _absorb(rows[one], rows[other])
-    named_at, holder = np.full(len(rows), -1), np.full(len(rows), -1)
+    named_at, holder = blank[0], blank[1]  # -1 for each row
     for index in range(len(rows)):
         row, form = rows[index], forms.form[index]
         chosen, first, second = founder[form], forms.rivals[form, 0], forms.rivals[form, 1]

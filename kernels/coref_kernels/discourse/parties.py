@@ -99,9 +99,13 @@ def name_key(tokens: Array, cues: Array, start: int, end: int) -> int:
 
 
 @kernel
-def identify_parties(tokens: Array, name_at: Array, names: Array, utterance: Array, rows: Array) -> None:
+def identify_parties(
+    tokens: Array, name_at: Array, names: Array, utterance: Array, narrated: Array, rows: Array
+) -> None:
     """Give voices and genders to the parties that were found as tokens. A noun's or a pronoun's voice is negative."""
-    narrated, passed = np.full(len(names), -_SCENE), 0  # for each identity, where the narration last named it
+    passed = 0
+    for identity in range(len(names)):
+        narrated[identity] = -_SCENE  # where the narration last named it
     for index in range(len(rows)):
         row = rows[index]
         document = tokens[row.start].document

@@ -1,0 +1,47 @@
+"""Small jobs that between them compile the usual kernels."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import coref_nb
+from coref_nb.corpus.building import select
+from coref_nb.corpus.columns import Corpus, Source
+from coref_nb.datasets.sample import read_sample
+from coref_nb.formats.conll.reader import parse_conll
+from coref_nb.jobs.bulk.run import run_bulk
+from coref_nb.jobs.compiling import TEXT, compile_ahead
+from coref_nb.jobs.predict_files import FilePrediction
+
+
+def compile_all(cores: int, on_job: Callable[[int, int], None] = lambda done, total: None) -> None:
+    """Run each kind of job on a small input."""
+
+    def resolve_text(folder: Path) -> None:
+        result = coref_nb.load().resolve(TEXT)
+        (folder / "text.txt").write_text(result.resolved_text, encoding="utf-8")
+        run_bulk(folder / "text.txt", folder / "shards", coref_nb.load(), threads=1)
+
+    def predict_corpora(folder: Path) -> None:
+        corpus = select(read_sample(), [0])
+        for extension in ("conll", "conllu", "jsonlines", "parquet"):
+            key, response = (folder / f"{name}.{extension}" for name in ("key", "response"))
+            coref_nb.write(corpus, key)
+            FilePrediction(coref_nb.load(), response).run([str(key)])
+            coref_nb.score(key, response)
+        coref_nb.load().predict_corpus(_with_constituents())
+
+    def train(_: Path) -> None:
+        for preset in ("default", "sparse-tree", "pair"):
+            coref_nb.train(read_sample(), coref_nb.preset(preset, epochs=1), threads=1)
+
+    compile_ahead(cores)
+    jobs = resolve_text, predict_corpora, train
+    with tempfile.TemporaryDirectory() as name:
+        for done, job in enumerate(jobs):
+            on_job(done, len(jobs))
+            job(Path(name))
+
+
+def _with_constituents() -> Corpus:
+    return parse_conll([Source("conll", b"d 0 0 He PRP (S(NP*) - - - - * -\nd 0 1 left VBD (VP*)) - - - - * -\n")])
