@@ -59,10 +59,10 @@ def tokenise(texts: Sequence[str]) -> tuple[Corpus, Array, Array]:
     mark_sentences(text, start, end, entries, breaks)
 
     if len(data) == len(text):
-        strings, word = Strings.interned(data, start, end)
+        strings, (word,) = Strings.interned(data, (start, end))
     else:
         first_byte = np.flatnonzero(data & 0xC0 != 0x80)
-        strings, word = Strings.interned(data, first_byte[start], first_byte[end])
+        strings, (word,) = Strings.interned(data, (first_byte[start], first_byte[end]))
     text_start = offsets_of([len(item) + PADDING for item in texts], np.int64) + PADDING
     document_tokens = start.searchsorted(text_start)
     sentence_start = breaks.nonzero()[0]

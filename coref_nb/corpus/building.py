@@ -216,7 +216,7 @@ def concatenate(corpora: Iterable[Corpus]) -> Corpus:
         raise InputError("a corpus in memory holds at most 2,147,483,647 tokens; work on it in batches")
     bounds = offsets_of(np.concatenate([np.diff(piece.strings.offsets) for piece in pieces]), np.int64)
     content = np.concatenate([piece.strings.data[: piece.strings.offsets[-1]] for piece in pieces])
-    strings, ids = Strings.interned(content, bounds[:-1], bounds[1:])
+    strings, (ids,) = Strings.interned(content, (bounds[:-1], bounds[1:]))
     first_string = offsets_of([len(piece.strings) for piece in pieces])
     first_token = offsets_of([piece.token_count for piece in pieces])
     first_sentence = offsets_of([len(piece.starts_paragraph) for piece in pieces])

@@ -32,14 +32,10 @@ class Strings:
         return Strings(np.frombuffer(bytearray(b"".join(encoded)), np.uint8), offsets)
 
     @staticmethod
-    def interned(data: Array, start: Array, end: Array) -> tuple["Strings", Array]:
-        """A table of the distinct byte ranges of `data`, and each range's id in it."""
-        start, end = np.ascontiguousarray(start, np.int64), np.ascontiguousarray(end, np.int64)
-        slots = np.zeros(1 << (len(start) * 5 // 4).bit_length(), np.int32)
-        ids, example = np.empty(len(start), np.int32), np.empty(len(start), np.int32)
-        example = example[: intern_ranges(data, start, end, slots, np.empty(len(start), np.uint64), ids, example)]
-        offsets = np.zeros(len(example) + 2, np.int64)
-        start, end = start.take(example), end.take(example)
+    def interned(data: Array, *columns: tuple[Array, Array]) -> tuple["Strings", list[Array]]:
+        """A table of the distinct byte ranges of `data`, and the ids in it of each column of starts and ends."""
+        start, end, ids = intern_ranges(data, columns)
+        offsets = np.zeros(len(start) + 2, np.int64)
         np.add.accumulate(end - start, out=offsets[2:])
         content = np.empty(offsets[-1], np.uint8)
         copy_ranges(data, start, end, offsets[1:], content)

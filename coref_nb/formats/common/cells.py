@@ -9,7 +9,6 @@ import numpy as np
 
 from coref_kernels.formats.fields import NEWLINE, find_attribute, find_byte, read_numbers
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.strings import Strings
 
 
@@ -93,6 +92,4 @@ class Cells:
 
 def intern(columns: Sequence[Cells]) -> tuple[Strings, list[Array]]:
     """One table of strings for columns over the same buffer, and each column's ids."""
-    start, end = np.concatenate([cells.start for cells in columns]), np.concatenate([cells.end for cells in columns])
-    strings, ids = Strings.interned(columns[0].data, start, end)
-    return strings, np.split(ids, offsets_of([len(cells) for cells in columns], np.int64)[1:-1])
+    return Strings.interned(columns[0].data, *((cells.start, cells.end) for cells in columns))

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from coref_kernels.formats.fields import NEWLINE, STRIDE, split_fields
+from coref_kernels.formats.fields import NEWLINE, STRIDE, pick_columns, pick_fields, split_fields
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.columns import Source
@@ -42,8 +42,15 @@ class Table:
 
     def fields(self, numbers: Array) -> Cells:
         """Fields count from 0 through the lines."""
-        edges = self._edges.take(numbers, axis=0)
-        return Cells(self.data, edges[..., 0].astype(np.int64), edges[..., 1].astype(np.int64))
+        start, end = np.empty((2, len(numbers)), np.int64)
+        pick_fields(self._edges, numbers, start, end)
+        return Cells(self.data, start, end)
+
+    def spread(self, firsts: Array, counts: Array, columns: Sequence[tuple[int, bool]]) -> list[Cells]:
+        """Several columns of the lines that have `counts` fields from `firsts`. See `pick_columns`."""
+        cells = np.empty((len(columns), 2, len(firsts)), np.int64)
+        pick_columns(self.data, self._edges, firsts, counts, np.array(columns, np.int64), cells)
+        return [Cells(self.data, start, end) for start, end in cells]
 
     def columns(self, lines: Array, first: Any, last: Any) -> Cells:
         """The text from field `first` to field `last` of each line."""

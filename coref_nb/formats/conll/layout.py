@@ -82,9 +82,9 @@ class Layout:
             except InputError:
                 raise error from None
 
-    def column(self, index: int) -> Cells:
-        """One of the standard columns, empty where the file is too narrow to have it."""
-        return self._field(np.minimum(index, self._fields - 1)).only(index < self.width - 1)
+    def columns(self, *columns: tuple[int, bool]) -> list[Cells]:
+        """Standard columns, each with whether - and _ stand for nothing. Those that the file lacks are empty."""
+        return self.table.spread(self._first_field, np.minimum(self._fields, self.width - 1), columns)
 
     def words(self) -> Cells:
         return self._field(np.minimum(WORD, self.width - 2))

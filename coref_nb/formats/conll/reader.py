@@ -32,15 +32,16 @@ def parse_conll(sources: Sequence[Source]) -> Corpus:
     layout = Layout.of(sources)
     table, lines, sentences = layout.table, layout.lines, layout.sentence_tokens
     mentions = read_mentions(layout)
-    parse, entity_cells = layout.column(columns.PARSE), layout.column(columns.NAMED_ENTITY)
+    optional = {"tag": columns.TAG, "lemma": columns.LEMMA, "sense": columns.SENSE, "speaker": columns.SPEAKER}
+    parse, entity_cells, *texts = layout.columns(
+        (columns.PARSE, False), (columns.NAMED_ENTITY, False), *((index, True) for index in optional.values())
+    )
     is_tree = any_in_group(parse.contains(b"*"), layout.document_tokens)[layout.document]
     trees = read_nested(table, parse.only(is_tree), lines, sentences, "parse")
     entities = read_nested(table, entity_cells, lines, sentences, "named entity", outermost=True)
     roles, predicate = _read_roles(layout)
-    optional = {"tag": columns.TAG, "lemma": columns.LEMMA, "sense": columns.SENSE, "speaker": columns.SPEAKER}
-    texts = [layout.words(), *(layout.column(index).without(b"-_") for index in optional.values())]
     strings, (tree_label, entity_label, role_label, word, *ids) = intern(
-        [trees.label, entities.label, roles.label, *texts]
+        [trees.label, entities.label, roles.label, layout.words(), *texts]
     )
     tokens = plain_tokens(word, **dict(zip(optional, ids, strict=True)))
 

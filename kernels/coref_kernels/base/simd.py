@@ -5,6 +5,7 @@ an array's flat, contiguous memory, and nothing checks them. Arithmetic keeps th
 """
 
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -16,7 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from coref_kernels.jit import IS_INTERPRETED, Array
 
 _CACHE_LINE = 64
-_LANE = ir.IntType(32)
+_LANE, _WORD = ir.IntType(32), ir.IntType(64)
 
 
 def aligned_empty(shape: tuple[int, int], dtype: type) -> Array:
@@ -71,6 +72,20 @@ def load(array: Array, start: int, lanes: int) -> Array:
     return np.array(array.reshape(-1)[start : start + lanes])
 
 
+def _load_word(_: Any, data: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        word = builder.load(builder.bitcast(_address(context, builder, data, *given), _WORD.as_pointer()), align=1)
+        return word if sys.byteorder == "little" else builder.bswap(word)
+
+    return types.uint64(data, types.int64), generate
+
+
+@_compiled_as(_load_word)
+def load_word(data: Array, start: int) -> np.uint64:
+    """Eight bytes, the first of them lowest."""
+    return np.uint64(int.from_bytes(data[start : start + 8].tobytes(), "little"))
+
+
 def _store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
         address = _address(context, builder, array, *given[:2])
@@ -90,7 +105,7 @@ def _gather(_: Any, array: Any, start: Any, places: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         first, found = _address(context, builder, array, *given[:2]), context.get_value_type(vector)(None)
         for lane in map(_LANE, range(places.lanes)):
-            place = builder.zext(builder.extract_element(given[2], lane), ir.IntType(64))
+            place = builder.zext(builder.extract_element(given[2], lane), _WORD)
             found = builder.insert_element(found, builder.load(builder.gep(first, [place])), lane)
         return found
 
@@ -160,7 +175,7 @@ def floats_where_equal(bits: Array, one: Array, other: Array) -> Array:
 def _equal_lanes(_: Any, vector: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         equal = builder.icmp_unsigned("==", given[0], _in_every_lane(builder, given[1], vector.lanes))
-        return builder.zext(builder.bitcast(equal, ir.IntType(vector.lanes)), ir.IntType(64))
+        return builder.zext(builder.bitcast(equal, ir.IntType(vector.lanes)), _WORD)
 
     return types.int64(vector, vector.element), generate
 

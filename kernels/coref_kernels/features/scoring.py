@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.base.hashing import mix
 from coref_kernels.base.simd import floats_where_equal, gather, load, resized, store, zeros
 from coref_kernels.features.templates import BasicFeatures, Plan, Side
 from coref_kernels.jit import Array, helper, kernel
 
-_BLOCK, _WIDE, _LANES = 256, 32, 8  # arcs
-_MOST_FOR_ONE_READ, _TRIES_FOR_ONE_READ, _TRIES_PER_BUCKET = 512, 48, 1 << 16
+_BLOCK, _WIDE, _LANES = 1056, 32, 8  # arcs. Rows of a power of two would compete for the same lines of the cache.
+_MOST_FOR_ONE_READ, _TRIES_FOR_ONE_READ, _TRIES_PER_BUCKET = 512, 48, (1 << 16) - 1
 _SCRAMBLES = (0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F)
+_FIRST_MULTIPLIER, _STEP = 0x85EBCA6B, 0x3C6EF372
 _HALF, _LOW = np.uint64(32), np.uint64(0xFFFFFFFF)
 _UNSCRAMBLE = np.uint64(pow(0xD6E8FEB86659FD93, -1, 1 << 64))  # undoes the product in `mix`
 _ONE_BUCKET = 32  # as a shift
@@ -31,7 +31,7 @@ TABLE = np.dtype([(name, "i8") for name in ("scramble", "bucket_shift", "slot_sh
 
 class Tables(NamedTuple):
     of_templates: Array  # TABLE rows
-    multipliers: Array  # uint32 per bucket
+    multipliers: Array  # uint16 per bucket: which multiplier it has
     slots: Array  # uint64: a tag above a float32 weight
 
 
@@ -42,6 +42,11 @@ class Scorer(NamedTuple):
     plan: Plan
     tables: Tables  # with a row for each of the plan's templates
     bias: float
+
+
+@helper
+def _multiplier(number: int) -> int:
+    return (number * _STEP + _FIRST_MULTIPLIER) & 0xFFFFFFFF
 
 
 @kernel
@@ -57,14 +62,14 @@ def _place(entries: Array, bucket_shift: int, slot_shift: int, tries: int, multi
             at, attempt = first, attempt + 1
             if attempt > tries:
                 return False
-            multiplier = mix(np.uint64(attempt)) & _LOW | np.uint64(1)
+            multiplier = np.uint64(_multiplier(attempt))
             while at < stop:
                 slot = ((entries[at] >> _HALF) * multiplier & _LOW) >> np.uint64(slot_shift)
                 if slots[slot] != 0:
                     for undone in range(first, at):
                         slots[((entries[undone] >> _HALF) * multiplier & _LOW) >> np.uint64(slot_shift)] = 0
                     break
-                slots[slot], multipliers[bucket] = entries[at], multiplier
+                slots[slot], multipliers[bucket] = entries[at], attempt
                 at += 1
         first = stop
     return True
@@ -78,11 +83,13 @@ def _unmixed(keys: Array) -> Array:
 def _table(sums: Array, weights: Array) -> tuple[tuple[int, int, int], Array, Array]:
     bits = len(sums).bit_length()
     shapes = [(1, 0, bits + 2, _TRIES_FOR_ONE_READ)] if len(sums) <= _MOST_FOR_ONE_READ else []
+    # Most of the time goes on waiting for these tables, so a tight one is tried before roomy ones.
+    shapes += [(_SCRAMBLES[0], max(bits - 1, 1), (len(sums) * 5 // 4).bit_length(), _TRIES_PER_BUCKET)] * (bits > 1)
     shapes += [(scramble, bits, bits + 1, _TRIES_PER_BUCKET) for scramble in _SCRAMBLES]
     for scramble, bucket_bits, slot_bits, tries in shapes:
         entries = np.sort((sums * np.uint64(scramble)) << _HALF | weights.view(np.uint32))
         entries = np.delete(entries, np.flatnonzero((entries[1:] ^ entries[:-1]) <= _LOW))
-        multipliers, slots = np.zeros(1 << bucket_bits, np.uint32), np.zeros(1 << slot_bits, np.uint64)
+        multipliers, slots = np.zeros(1 << bucket_bits, np.uint16), np.zeros(1 << slot_bits, np.uint64)
         if _place(entries, 32 - bucket_bits, 32 - slot_bits, tries, multipliers, slots):
             return (scramble, 32 - bucket_bits, 32 - slot_bits), multipliers, slots
     raise ValueError("keys are not hashes")
@@ -93,7 +100,7 @@ def build_tables(keys: Array, weights: Array, template_of_key: Array, templates:
     order = np.argsort(template_of_key, kind="stable")
     sums, weights = _unmixed(keys[order]), weights[order]
     bounds = np.searchsorted(template_of_key[order], np.arange(templates + 1)).tolist()
-    rows, multipliers, slots = [], [np.zeros(0, np.uint32)], [np.zeros(0, np.uint64)]
+    rows, multipliers, slots = [], [np.zeros(0, np.uint16)], [np.zeros(0, np.uint64)]
     first_bucket = first_slot = 0
     for first, stop in zip(bounds, bounds[1:], strict=False):
         shape, own_multipliers, own_slots = _table(sums[first:stop], weights[first:stop])
@@ -131,7 +138,7 @@ def _add_weights(plan: Plan, tables: Tables, size: int, work: Array, sums: Array
         scramble, first_bucket, first_slot = table.scramble, table.first_bucket, table.first_slot
         is_direct = table.bucket_shift == _ONE_BUCKET
         # A direct table's scramble is 1, and its one multiplier is known without a read for each arc.
-        factor = tables.multipliers[first_bucket] if is_direct else np.uint32(scramble)
+        factor = _multiplier(np.int64(tables.multipliers[first_bucket])) if is_direct else scramble
         shift, slot_shift = table.slot_shift if is_direct else table.bucket_shift, table.slot_shift
         parts = range(plan.offsets[template], plan.offsets[template + 1])
         # In separate loops, the reads from each table overlap.
@@ -143,7 +150,8 @@ def _add_weights(plan: Plan, tables: Tables, size: int, work: Array, sums: Array
             store(work, slots + at, total * factor >> shift)
         if not is_direct:
             for at in range(0, size, _LANES):
-                factors = gather(tables.multipliers, first_bucket, load(work, slots + at, _LANES))
+                numbers = resized(gather(tables.multipliers, first_bucket, load(work, slots + at, _LANES)), np.uint32)
+                factors = numbers * _STEP + _FIRST_MULTIPLIER
                 store(work, slots + at, load(work, tags + at, _LANES) * factors >> slot_shift)
         for at in range(0, size, _LANES):
             found = gather(tables.slots, first_slot, load(work, slots + at, _LANES))
