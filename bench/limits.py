@@ -36,6 +36,17 @@ def _instantiated(given: Arguments) -> int:
     return len(given["arcs"]) * len(given["plan"].seeds)
 
 
+def _scored(given: Arguments) -> tuple[int, Array]:
+    scorer = given["scorer"]
+    arcs = np.count_nonzero((given["basic"].antecedent < 0) == scorer.of_roots)
+    return int(arcs) * len(scorer.plan.seeds), scorer.tables.slots
+
+
+def _stored(given: Arguments) -> int:
+    examples = given["block"].examples
+    return int(np.sum(examples["stop_id"] - examples["first_id"]))
+
+
 def _classified(given: Arguments, decisions: Any) -> tuple[int, Array]:
     return int(decisions) * int(len(given["classifier"].seeds) - given["classifier"].parts[1, 0]), given[
         "classifier"
@@ -43,13 +54,14 @@ def _classified(given: Arguments, decisions: Any) -> tuple[int, Array]:
 
 
 _LOOK_UPS: dict[str, Callable[[Arguments], tuple[int, Array]]] = {
-    "features.scoring._add_scores": lambda given: (_instantiated(given), given["tables"].slots),
+    "features.scoring._add_scores": lambda given: _scored(given),
     "features.templates._ids": lambda given: (_instantiated(given), given["table"].slots),
-    "learning.perceptron.score_csr": lambda given: (len(given["csr"].ids), given["weights"]),
-    "learning.perceptron.learn_anaphors": lambda given: (len(given["csr"].ids), given["state"].scoring),
-    "learning.perceptron.compare_trees": lambda given: (len(given["csr"].ids), given["state"].scoring),
-    "learning.perceptron.learn_pairs": lambda given: (len(given["csr"].ids), given["state"].scoring),
-    "learning.softmax_margin.descend": lambda given: (len(given["csr"].ids), given["descent"].weights),
+    "features.templates._bundle": lambda given: (_instantiated(given), given["table"].slots),
+    "learning.blocks.score_block": lambda given: (_stored(given), given["weights"]),
+    "learning.perceptron.learn_anaphors": lambda given: (_stored(given), given["state"].scoring),
+    "learning.perceptron.learn_documents": lambda given: (_stored(given), given["state"].scoring),
+    "learning.perceptron.learn_pairs": lambda given: (_stored(given), given["state"].scoring),
+    "learning.softmax_margin.descend": lambda given: (_stored(given), given["descent"].weights),
     "annotation.tagger.tag_sentences": lambda given: _classified(given, np.sum(given["sheet"].rows["tag"][:-1] == 0)),
     "annotation.parser.parse_sentences": lambda given: _classified(
         given, _MOVES_PER_TOKEN * np.sum(given["stops"] - given["starts"])

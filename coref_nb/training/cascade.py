@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -88,18 +89,20 @@ class Cascade:
         self.gold = Gold.of(learnable(whole.mentions, text), text, np.arange(len(whole)) >= len(corpus))
         self.fitter = Fitter(groups % config.folds, memory_mb << 20, threads)
         chains = (UsageCounts if text.is_universal else ChainCounts)(self.gold, groups)
-        self._candidates, self._lexicon = _with_lexicon(propose(text, config), chains, lexicon, base)
+        candidates, self._lexicon = _with_lexicon(propose(text, config), chains, lexicon, base)
+        self._start = [Progress.of(config, candidates)]  # It is large, so `lessons` takes it away.
         self._dev = dev
         self._singletons = self.gold.has_singletons if config.singletons == "auto" else config.singletons == "keep"
         self._stages: dict[str, Stage] = {}
         self._counts = {"documents": len(whole), "tokens": whole.token_count}
 
     def train(self) -> Model:
-        return self.model(deque(self.lessons(), maxlen=1)[0])
+        (outcome,) = deque(map(attrgetter("outcome"), self.lessons()), maxlen=1)  # A stage's graph is soon let go.
+        return self._model_so_far(self.calibration(outcome, ~self.gold.is_partial))
 
     def lessons(self) -> Iterator[Lesson]:
-        """Train the stages in turn."""
-        progress = Progress.of(self.config, self._candidates)
+        """Train the stages in turn, once."""
+        progress = self._start.pop()
         dev = None if self._dev is None else starting_point(self._dev, self._model_so_far(Calibration()))
         for step in steps_of(self.config):
             if step is NETWORK:  # `encoder_fitting` adds that stage afterwards.
@@ -107,6 +110,7 @@ class Cascade:
             lesson, dev = self._teach(step, progress, dev)
             progress = lesson.outcome
             yield lesson
+            del lesson
 
     def model(self, last: Lesson) -> Model:
         return self._model_so_far(self.calibration(last.outcome, ~self.gold.is_partial))

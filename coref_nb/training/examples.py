@@ -1,76 +1,132 @@
-"""A graph's features as ids in CSR, a document at a time. What does not fit in memory is instantiated again."""
+"""A graph's features as ids, a document at a time. What does not fit in memory is instantiated again."""
 
-import threading
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 
 import numpy as np
 
 from coref_kernels.base.key_table import KeyTable
-from coref_kernels.features.templates import BasicFeatures, Csr, Plan, feature_ids
+from coref_kernels.features.templates import BUNDLE, BasicFeatures, Plan, feature_bundles, feature_ids
 from coref_kernels.jit import Array
-from coref_kernels.learning.perceptron import score_csr
-from coref_nb.base.ragged import run_starts
+from coref_kernels.learning.blocks import EXAMPLE, Block, room_for, score_block
+from coref_nb.base.parallel import in_batches, ordered_map
+from coref_nb.base.ragged import owners, run_starts
 from coref_nb.features.graph import Graph
+from coref_nb.features.templates import Templates, is_root_only
 
 MOST_ARCS_PER_EXAMPLE = 1 << 18  # A document with more is learned from in pieces.
-
-
-class Example(NamedTuple):
-    document: int
-    arcs: slice
-    offsets: Array  # of its anaphors, from its first arc
+_ARCS_PER_STEP = 1 << 17  # Python sees Ctrl-C between steps.
+_ID_BYTES = 4
+_PLACES = ["first_index", "stop_index", "first_id", "stop_id"]
 
 
 class Examples:
-    def __init__(self, graph: Graph, basic: BasicFeatures, plan: Plan, ids: KeyTable, memory: int) -> None:
-        self.items = _cut(graph)
-        self.prior_scores = graph.prior_scores()
-        self._basic, self._plan, self._ids = basic, plan, ids
-        self._kept: dict[int, Csr] = {}
-        self._free_bytes = _budget(graph, basic, plan, memory)
-        self._lock = threading.Lock()
+    """The first examples, as many as `memory` allows, keep their features in two long arrays."""
 
-    @property
-    def are_all_kept(self) -> bool:
-        return len(self._kept) == len(self.items)
+    def __init__(
+        self,
+        graph: Graph,
+        templates: Templates,
+        basic: BasicFeatures,
+        ids: KeyTable,
+        bundled: bool,
+        memory: int,
+        threads: int | None,
+    ) -> None:
+        self._plan = _bundling_plan(templates) if bundled else templates.plan
+        self._basic, self._ids, self._bundled, self._threads = basic, ids, bundled, threads
+        examples, offsets = _cut(graph)
+        self._all = Block(examples, offsets, graph.prior_scores(), *_store(graph, basic, self._plan, bundled, memory))
+        self._kept = self._keep()
 
-    def features(self, example: Example) -> Csr:
-        if (csr := self._kept.get(example.arcs.start)) is None:
-            csr = feature_ids(self._basic, self._plan, self._ids, np.arange(example.arcs.start, example.arcs.stop))
-            with self._lock:
-                if (size := csr.ids.nbytes + csr.offsets.nbytes) <= self._free_bytes:
-                    self._kept[example.arcs.start] = csr
-                    self._free_bytes -= size
-        return csr
+    def __len__(self) -> int:
+        return len(self._all.examples)
 
-    def scores(self, example: Example, weights: Array) -> Array:
-        scores = self.prior_scores[example.arcs].copy()
-        score_csr(self.features(example), weights, scores)
+    def steps(self, order: Array) -> Iterator[list[Block]]:
+        """The examples with the given numbers, in blocks, as many at a time as take a fraction of a second."""
+        examples = self._all.examples
+        sizes = (examples["stop_arc"] - examples["first_arc"]).tolist()
+        fresh = ordered_map(self._instantiated, order[order >= self._kept].tolist(), self._threads)
+        for step in in_batches(order.tolist(), sizes.__getitem__, _ARCS_PER_STEP):
+            blocks: list[Block] = []
+            for is_kept, run in groupby(step, lambda number: number < self._kept):
+                numbers = list(run)
+                blocks += [self._all._replace(examples=examples[numbers])] if is_kept else islice(fresh, len(numbers))
+            yield blocks
+
+    def scores(self, fold_weights: Sequence[Array], fold_of_document: Array | None = None) -> Array:
+        """Each document's, by the weights of its own fold."""
+        scores = np.empty(len(self._all.priors), np.float32)
+
+        def score(step: list[Block]) -> None:
+            for block in step:
+                documents, sums = block.examples["document"], np.empty(room_for(block)[1], np.float32)
+                folds = 0 * documents if fold_of_document is None else fold_of_document[documents] % len(fold_weights)
+                for fold, weights in enumerate(fold_weights):
+                    own = block._replace(examples=block.examples[folds == fold])
+                    score_block(own, self._bundled, weights, sums, scores)
+
+        list(ordered_map(score, self.steps(np.arange(len(self))), self._threads))
         return scores
 
+    def _instantiated(self, number: int) -> Block:
+        own = self._all.examples[number : number + 1].copy()
+        arcs = np.arange(own["first_arc"][0], own["stop_arc"][0])
+        index, ids = (feature_bundles if self._bundled else feature_ids)(self._basic, self._plan, self._ids, arcs)
+        own["stop_index"], own["stop_id"] = len(index), len(ids)
+        return self._all._replace(examples=own, index=index, ids=ids)
 
-def _budget(graph: Graph, basic: BasicFeatures, plan: Plan, memory: int) -> int:
-    """What is left of `memory` beside the tables that features are made from. Keeping a small share saves little."""
+    def _keep(self) -> int:
+        """Returns how many examples have found room."""
+        examples, index, ids = self._all.examples, self._all.index, self._all.ids
+        first_index = first_id = 0
+        for number, block in enumerate(
+            ordered_map(self._instantiated, range(len(self) * bool(len(ids))), self._threads)
+        ):
+            stop_index, stop_id = first_index + len(block.index), first_id + len(block.ids)
+            if stop_index > len(index) or stop_index + stop_id > len(ids):
+                return number
+            index[first_index:stop_index], ids[first_id:stop_id] = block.index, block.ids
+            examples[_PLACES][number] = first_index, stop_index, first_id, stop_id
+            first_index, first_id = stop_index, stop_id
+        return len(self) * bool(len(ids))
+
+
+def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory: int) -> tuple[Array, Array]:
+    """Room for the index and the ids, in what is left of `memory` beside the tables that features are made from.
+
+    The second is as long as both may be together. Only the pages that are written take memory.
+    """
     tables = basic.of_mentions, basic.of_pairs, graph.mentions.rows, graph.mentions.text.tokens
-    free = memory - sum(table.nbytes for table in tables)
-    most_ids = len(basic.anaphor) * np.count_nonzero(~plan.root_only) + len(graph.roots) * np.count_nonzero(
-        plan.root_only
+    free, arcs = max(memory - sum(table.nbytes for table in tables), 0) // _ID_BYTES, len(basic.anaphor)
+    runs = -(-len(plan.seeds) // BUNDLE)
+    most_index = arcs * runs if bundled else arcs + len(graph.roots)
+    return np.empty(min(most_index, free), np.uint32), np.empty(min(most_index + arcs * runs * BUNDLE, free), np.uint32)
+
+
+def _bundling_plan(templates: Templates) -> Plan:
+    """With templates that share their commonest features as neighbours."""
+    uses = Counter(name for template in templates.items for name in template)
+    return templates.plan_of(
+        sorted(templates.items, key=lambda item: (is_root_only(item), sorted((-uses[name], name) for name in item)))
     )
-    return free if 2 * free >= most_ids * np.dtype(np.uint32).itemsize else 0
 
 
-def _cut(graph: Graph) -> Sequence[Example]:
+def _cut(graph: Graph) -> tuple[Array, Array]:
+    """EXAMPLE rows without features, and the offsets that they point to."""
     offsets = graph.arcs.offsets
     documents = graph.mentions["document"][graph.arcs.anaphor[graph.roots]]
     opens_document = run_starts(documents)
     arcs_so_far = graph.roots - np.maximum.accumulate(np.where(opens_document, graph.roots, 0))
-    bounds = [*np.flatnonzero(opens_document | run_starts(arcs_so_far // MOST_ARCS_PER_EXAMPLE)), len(documents)]
-    return [
-        Example(
-            int(documents[first]),
-            slice(int(offsets[first]), int(offsets[stop])),
-            offsets[first : stop + 1] - offsets[first],
-        )
-        for first, stop in zip(bounds, bounds[1:], strict=False)
-    ]
+    firsts = np.flatnonzero(opens_document | run_starts(arcs_so_far // MOST_ARCS_PER_EXAMPLE))
+    bounds, examples = np.append(firsts, len(documents)), np.zeros(len(firsts), EXAMPLE)
+    edges = bounds + np.arange(len(bounds))
+    examples["document"], examples["first_arc"], examples["stop_arc"] = (
+        documents[firsts],
+        offsets[firsts],
+        offsets[bounds[1:]],
+    )
+    examples["first_offset"], examples["stop_offset"] = edges[:-1], edges[1:]
+    owner = owners(edges)
+    return examples, offsets[np.arange(len(owner)) - owner] - examples["first_arc"][owner]

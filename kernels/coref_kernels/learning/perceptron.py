@@ -1,25 +1,18 @@
 """The latent, sparse, averaged perceptron with margin, root loss and dropout (the thesis's Figure 3.13)."""
 
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from coref_kernels.base.hashing import combine
 from coref_kernels.base.simd import prefetch
-from coref_kernels.features.templates import Csr
+from coref_kernels.features.templates import BUNDLE, Bundles, Csr
 from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.learning.blocks import Block, score_bundles, sum_weights
 from coref_kernels.linking.decoding import Label, constrained_arc, loss_augmented_arc
 
 
-class Substructure(IntEnum):
-    """What is decoded between two updates."""
-
-    DOCUMENT, ANAPHOR, PAIR = range(3)
-
-
 class Rules(NamedTuple):
-    substructure: int
     closest_gold: bool  # the gold arc is the closest correct one, not the best-scoring
     costs: Array  # float64 per Label; a CORRECT arc other than the gold one pays costs[CORRECT]
     only_if_inconsistent: bool
@@ -30,7 +23,7 @@ class Rules(NamedTuple):
 
 # Figure 3.13's w, u, t and s (the sum of the values that w took when it changed), and what Collins's average needs.
 FEATURE = np.dtype([("weight", "f4"), ("count", "i4"), ("changes", "i8"), ("sum", "f8"), ("lagged", "f8")])
-_IDS_AHEAD, _ROWS_AHEAD = 512, 16  # how early to ask for memory
+_ROWS_AHEAD = 16  # how early to ask for memory
 
 
 class State(NamedTuple):
@@ -40,7 +33,7 @@ class State(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """One thread's account of what an example changes."""
+    """An account of what an example changes."""
 
     pending: Array  # int32 per id, and all zeros between examples
     changed: Array  # int32 rows of an id and its net change
@@ -57,45 +50,21 @@ def empty_tally(features: int) -> Tally:
 
 
 @helper
-def sum_weights(csr: Csr, weights: Array, arc: int) -> np.float32:
-    ids, at, stop = csr.ids, np.uint64(csr.offsets[arc]), np.uint64(csr.offsets[arc + 1])
-    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
-    a = b = c = d = np.float32(0)  # Four running sums keep the gathers independent.
-    while at + four <= stop:
-        prefetch(ids, np.int64(at) + _IDS_AHEAD)
-        a, b = a + weights[ids[at]], b + weights[ids[at + one]]
-        c, d = c + weights[ids[at + two]], d + weights[ids[at + three]]
-        at += four
-    while at < stop:
-        a += weights[ids[at]]
-        at += one
-    return (a + b) + (c + d)
-
-
-@kernel
-def score_csr(csr: Csr, weights: Array, scores: Array) -> None:
-    """Add each arc's weights to its score."""
-    for arc in range(len(scores)):
-        scores[arc] += sum_weights(csr, weights, arc)
+def _add(pending: Array, ids: Array, first: int, stop: int, change: int) -> None:
+    for at in range(np.uint64(first), np.uint64(stop)):
+        pending[ids[at]] += change
 
 
 @helper
-def _net_changes(tally: Tally, csr: Csr, disagreements: Array, count: int) -> Any:
-    """Add the features of the gold arcs (column 0) and take away those of the predicted ones (column 1)."""
+def _collect(tally: Tally, ids: Array, first: int, stop: int, size: int) -> Any:
+    """Move these features' pending changes to the list, which has `size` rows so far."""
     pending, changed = tally
-    for side in range(2 * count):
-        arc = disagreements[side >> 1, side & 1]
-        for at in range(csr.offsets[arc], csr.offsets[arc + 1]):
-            pending[csr.ids[np.uint64(at)]] += 1 - 2 * (side & 1)
-    size = np.uint64(0)
-    for side in range(2 * count):
-        arc = disagreements[side >> 1, side & 1]
-        for at in range(csr.offsets[arc], csr.offsets[arc + 1]):
-            feature = csr.ids[np.uint64(at)]
-            change, pending[feature] = pending[feature], 0
-            changed[size, 0], changed[size, 1] = feature, change
-            size += np.uint64(change != 0)
-    return np.int64(size)
+    row = np.uint64(size)
+    for at in range(np.uint64(first), np.uint64(stop)):
+        change, pending[ids[at]] = pending[ids[at]], 0
+        changed[row, 0], changed[row, 1] = ids[at], change
+        row += np.uint64(change != 0)
+    return np.int64(row)
 
 
 @helper
@@ -115,80 +84,82 @@ def _update(state: State, rules: Rules, changed: Array, size: int) -> None:
 
 
 @helper
-def _decode(
-    scoring: Array, rules: Rules, first: int, stop: int, labels: Array, csr: Csr, scores: Array
-) -> tuple[int, int]:
+def _decode(rules: Rules, first: int, stop: int, labels: Array, scores: Array) -> tuple[int, int]:
     """An anaphor's gold arc and its predicted one. Both are -1 if nothing is known to be correct."""
-    for arc in range(first, stop):
-        scores[arc] += sum_weights(csr, scoring, arc)
     gold = constrained_arc(scores, labels, first, stop, rules.closest_gold)
     return gold, loss_augmented_arc(scores, labels, rules.costs, first, stop, gold) if gold >= 0 else gold
 
 
 @kernel
-def compare_trees(
-    state: State, rules: Rules, tally: Tally, offsets: Array, labels: Array, csr: Csr, scores: Array, found: Array
-) -> tuple[int, bool]:
-    """Tally some of a document's anaphors. Returns how many features change, and whether any arc is wrong.
-
-    The weights stay as they are, so threads can share a document. `scores` comes in holding any prior scores.
-    """
-    count, inconsistent = np.int64(0), False
-    for anaphor in range(len(offsets) - 1):
-        gold, predicted = _decode(state.scoring, rules, offsets[anaphor], offsets[anaphor + 1], labels, csr, scores)
-        if predicted != gold:
-            found[count, 0], found[count, 1] = gold, predicted
-            count += 1
-            inconsistent |= labels[predicted] != Label.CORRECT
-    return _net_changes(tally, csr, found, count), inconsistent
-
-
-@kernel
-def learn_document(state: State, rules: Rules, pending: Array, changed: Array) -> None:
-    """One step, by all threads' changes. A feature may have several rows of them."""
-    for row in range(len(changed)):
-        pending[np.uint32(changed[row, 0])] += changed[row, 1]
-    size = np.int64(0)
-    for row in range(len(changed)):
-        feature = np.uint32(changed[row, 0])
-        change, pending[feature] = pending[feature], 0
-        changed[size, 0], changed[size, 1] = feature, change
-        size += change != 0
-    _update(state, rules, changed, size)
-    state.steps[0] += 1
-
-
-@kernel
-def learn_anaphors(
-    state: State, rules: Rules, tally: Tally, offsets: Array, labels: Array, csr: Csr, scores: Array, found: Array
+def learn_documents(
+    state: State, rules: Rules, tally: Tally, block: Block, all_labels: Array, scores: Array, sums: Array, work: Array
 ) -> None:
-    for anaphor in range(len(offsets) - 1):
-        gold, predicted = _decode(state.scoring, rules, offsets[anaphor], offsets[anaphor + 1], labels, csr, scores)
-        if predicted != gold and (labels[predicted] != Label.CORRECT or not rules.only_if_inconsistent):
-            found[0, 0], found[0, 1] = gold, predicted
-            _update(state, rules, tally.changed, _net_changes(tally, csr, found, np.int64(1)))
+    """One step for each example, whose features are `Bundles`. `sums` and `work`, two rows of zeros, go by bundle."""
+    shares, changing = work[0], work[1]
+    for one in block.examples:
+        of_arcs, ids = block.index[one.first_index : one.stop_index], block.ids[one.first_id : one.stop_id]
+        labels, offsets = all_labels[one.first_arc : one.stop_arc], block.offsets[one.first_offset : one.stop_offset]
+        score_bundles(Bundles(of_arcs, ids), state.scoring, sums, block.priors[one.first_arc : one.stop_arc], scores)
+        runs, is_wanted = len(of_arcs) // len(labels), not rules.only_if_inconsistent
+        for anaphor in range(len(offsets) - 1):
+            gold, predicted = _decode(rules, offsets[anaphor], offsets[anaphor + 1], labels, scores)
+            if predicted != gold:
+                _add(shares, of_arcs, gold * runs, gold * runs + runs, np.int64(1))
+                _add(shares, of_arcs, predicted * runs, predicted * runs + runs, np.int64(-1))
+                is_wanted |= labels[predicted] != Label.CORRECT
+        count = size = np.int64(0)
+        for bundle in range(len(ids) // BUNDLE):
+            changing[count] = bundle
+            count += shares[bundle] != 0
+        for bundle in changing[:count]:
+            _add(tally.pending, ids, bundle * BUNDLE, bundle * BUNDLE + BUNDLE, shares[bundle] * np.int64(is_wanted))
+            shares[bundle] = 0
+        tally.pending[0] = 0  # the id of no feature
+        for bundle in changing[:count]:
+            size = _collect(tally, ids, bundle * BUNDLE, bundle * BUNDLE + BUNDLE, size)
+        _update(state, rules, tally.changed, size)
         state.steps[0] += 1
 
 
+@helper
+def _correct(state: State, rules: Rules, tally: Tally, csr: Csr, gold: int, predicted: int) -> None:
+    edges, ids = csr
+    _add(tally.pending, ids, np.int64(edges[gold]), np.int64(edges[gold + 1]), np.int64(1))
+    _add(tally.pending, ids, np.int64(edges[predicted]), np.int64(edges[predicted + 1]), np.int64(-1))
+    size = np.int64(0)
+    for arc in (gold, predicted):
+        size = _collect(tally, ids, np.int64(edges[arc]), np.int64(edges[arc + 1]), size)
+    _update(state, rules, tally.changed, size)
+
+
 @kernel
-def learn_pairs(
-    state: State, rules: Rules, tally: Tally, offsets: Array, labels: Array, csr: Csr, scores: Array, found: Array
-) -> None:
-    """Learn from each pair alone. Its label is + when its arc outscores the anaphor's root arc, which stands for -."""
-    for anaphor in range(len(offsets) - 1):
-        root = offsets[anaphor]
-        for arc in range(root + 1, offsets[anaphor + 1]):
-            if labels[arc] == Label.IGNORED:
-                continue
-            lead = (
-                scores[arc]
-                - scores[root]
-                + sum_weights(csr, state.scoring, arc)
-                - sum_weights(csr, state.scoring, root)
-            )
-            is_positive = labels[arc] == Label.CORRECT
-            lead += -rules.costs[Label.FALSE_NEW.value] if is_positive else rules.costs[labels[arc]]
-            if (lead > 0) != is_positive:
-                found[0, 0], found[0, 1] = (arc, root) if is_positive else (root, arc)
-                _update(state, rules, tally.changed, _net_changes(tally, csr, found, np.int64(1)))
+def learn_anaphors(state: State, rules: Rules, tally: Tally, block: Block, all_labels: Array, scores: Array) -> None:
+    for one in block.examples:
+        csr, priors = Csr(block.index[one.first_index :], block.ids[one.first_id :]), block.priors[one.first_arc :]
+        labels, offsets = all_labels[one.first_arc :], block.offsets[one.first_offset : one.stop_offset]
+        for anaphor in range(len(offsets) - 1):
+            for arc in range(offsets[anaphor], offsets[anaphor + 1]):
+                scores[arc] = priors[arc] + sum_weights(csr, state.scoring, arc)
+            gold, predicted = _decode(rules, offsets[anaphor], offsets[anaphor + 1], labels, scores)
+            if predicted != gold and (labels[predicted] != Label.CORRECT or not rules.only_if_inconsistent):
+                _correct(state, rules, tally, csr, gold, predicted)
             state.steps[0] += 1
+
+
+@kernel
+def learn_pairs(state: State, rules: Rules, tally: Tally, block: Block, all_labels: Array) -> None:
+    """Learn from each pair alone. Its label is + when its arc outscores the anaphor's root arc, which stands for -."""
+    for one in block.examples:
+        csr, priors = Csr(block.index[one.first_index :], block.ids[one.first_id :]), block.priors[one.first_arc :]
+        labels, offsets = all_labels[one.first_arc :], block.offsets[one.first_offset : one.stop_offset]
+        for anaphor in range(len(offsets) - 1):
+            root = offsets[anaphor]
+            for arc in range(root + 1, offsets[anaphor + 1]):
+                if labels[arc] == Label.IGNORED:
+                    continue
+                lead = priors[arc] - priors[root] + sum_weights(csr, state.scoring, arc)
+                lead, is_positive = lead - sum_weights(csr, state.scoring, root), labels[arc] == Label.CORRECT
+                lead += -rules.costs[Label.FALSE_NEW.value] if is_positive else rules.costs[labels[arc]]
+                if (lead > 0) != is_positive:
+                    _correct(state, rules, tally, csr, arc if is_positive else root, root if is_positive else arc)
+                state.steps[0] += 1

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.features.templates import Csr
-from coref_kernels.jit import Array, kernel
-from coref_kernels.learning.perceptron import sum_weights
+from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.learning.blocks import Block, sum_weights
 from coref_kernels.linking.decoding import Label, constrained_arc
 
 NEGLIGIBLE_GRADIENT = 2e-3  # Most arcs are hopeless; skipping them makes an epoch several times quicker.
@@ -21,8 +21,8 @@ class Descent(NamedTuple):
     decay: float  # L2 shrinkage, in proportion to the gradient's size
 
 
-@kernel
-def descend(descent: Descent, offsets: Array, labels: Array, csr: Csr, scores: Array) -> None:
+@helper
+def _descend(descent: Descent, offsets: Array, labels: Array, csr: Csr, priors: Array, scores: Array) -> None:
     """One step per anaphor on log Σ exp(score + cost) - log Σ exp(score of a gold arc)."""
     weights, squares, costs = descent.weights, descent.squares, descent.costs
     rate, decay = np.float32(descent.rate), np.float32(descent.decay)
@@ -34,7 +34,7 @@ def descend(descent: Descent, offsets: Array, labels: Array, csr: Csr, scores: A
         highest = highest_gold = -1e30
         for arc in range(first, stop):
             if labels[arc] != Label.IGNORED:
-                scores[arc] += sum_weights(csr, weights, arc)
+                scores[arc] = priors[arc] + sum_weights(csr, weights, arc)
                 if arc == closest or (labels[arc] == Label.CORRECT and not descent.closest_gold):
                     highest_gold = max(highest_gold, scores[arc])
                 else:
@@ -59,3 +59,12 @@ def descend(descent: Descent, offsets: Array, labels: Array, csr: Csr, scores: A
                 feature = csr.ids[np.uint64(at)]
                 squares[feature] += gradient * gradient
                 weights[feature] -= rate * (gradient + shrinkage * weights[feature]) / np.sqrt(squares[feature])
+
+
+@kernel
+def descend(descent: Descent, block: Block, labels: Array, scores: Array) -> None:
+    """`scores` is room for any one example's arcs."""
+    for one in block.examples:
+        csr = Csr(block.index[one.first_index :], block.ids[one.first_id :])
+        offsets = block.offsets[one.first_offset : one.stop_offset]
+        _descend(descent, offsets, labels[one.first_arc :], csr, block.priors[one.first_arc :], scores)
