@@ -12,7 +12,7 @@ from coref_kernels.mentions.spans import Origin
 from coref_nb.base.ragged import any_in_group, ranges
 from coref_nb.corpus.columns import Layer
 from coref_nb.features.definition import MentionFeature, mention_feature
-from coref_nb.features.readings import MentionFamily, reading
+from coref_nb.features.readings import MentionFamily, landmarks_of, reading
 from coref_nb.features.values import (
     bucketed,
     nearest_after,
@@ -79,7 +79,7 @@ def _surroundings(mentions: MentionSet, rows: Array) -> None:
     inside = np.zeros(corpus.token_count + 1, np.uint8)
     inside[ranges(entities.start + 1, entities.end)] = 1
     offsets, origins = (corpus.document_sentences, corpus.sentence_tokens), _SYNTAX_ORIGINS.take(corpus.layers)
-    describe_surroundings(text.tokens, mentions.rows, offsets, text.landmarks, inside, origins, rows)
+    describe_surroundings(text.tokens, mentions.rows, offsets, text.once(landmarks_of), inside, origins, rows)
 
 
 OF_SURROUNDINGS = MentionFamily(SURROUNDINGS, _surroundings).features()

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.records import as_words
+from coref_kernels.features.landmarks import find_landmarks
 from coref_kernels.features.mentions import READING, Place, Record, find_places, read_records
 from coref_kernels.grammar import MENTION, TOKEN
 from coref_kernels.jit import Array
 from coref_nb.features.definition import MentionFeature, checked
 from coref_nb.language.knowledge import KNOWLEDGE
 from coref_nb.mentions.mention_set import MentionSet
+from coref_nb.mentions.token_facts import Text
 
 _TYPES = {Record.MENTION: MENTION, Record.TOKEN: TOKEN, Record.KNOWLEDGE: KNOWLEDGE}
 
@@ -103,7 +105,11 @@ def _filled(mentions: MentionSet, family: MentionFamily) -> Array:
     return as_words(records)
 
 
+def landmarks_of(text: Text) -> Array:
+    return find_landmarks(text.tokens)
+
+
 def _records(mentions: MentionSet) -> tuple[Array, ...]:
     places, text = np.empty((len(mentions), len(Place)), np.int32), mentions.text
-    find_places(mentions.rows, mentions.corpus.sentence_tokens, text.landmarks, places)
+    find_places(mentions.rows, mentions.corpus.sentence_tokens, text.once(landmarks_of), places)
     return as_words(mentions.rows), as_words(text.tokens), as_words(text.knowledge), places

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.features.landmarks import find_landmarks
 from coref_kernels.grammar import TOKEN, WORD
 from coref_kernels.jit import Array
 from coref_kernels.mentions.head_rules import derive_dependencies
@@ -56,15 +55,14 @@ class Text:
             self._columns[name][:-1] = source[name]
         return self._columns[name]
 
-    @cached_property
-    def landmarks(self) -> Array:
-        return find_landmarks(self.tokens)
-
     def once(self, function: Callable[["Text"], Any]) -> Any:
         """`function(self)`, computed the first time that it is asked for."""
         if function not in self._remembered:
             self._remembered[function] = function(self)
         return self._remembered[function]
+
+    def forget(self, function: Callable[["Text"], Any]) -> None:
+        self._remembered.pop(function, None)
 
     @cached_property
     def _columns(self) -> dict[str, Array]:

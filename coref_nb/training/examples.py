@@ -96,10 +96,11 @@ class Examples:
 def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory: int) -> tuple[Array, Array]:
     """Room for the index and the ids, in what is left of `memory` beside the tables that features are made from.
 
-    The second is as long as both may be together. Only the pages that are written take memory.
+    The second is as long as both may be together. Only the pages that are written take memory. A quarter is left
+    for the weights, the labels and the examples at hand.
     """
     tables = basic.of_mentions, basic.of_pairs, graph.mentions.rows, graph.mentions.text.tokens
-    free, arcs = max(memory - sum(table.nbytes for table in tables), 0) // _ID_BYTES, len(basic.anaphor)
+    free, arcs = max(memory * 3 // 4 - sum(table.nbytes for table in tables), 0) // _ID_BYTES, len(basic.anaphor)
     runs = -(-len(plan.seeds) // BUNDLE)
     most_index = arcs * runs if bundled else arcs + len(graph.roots)
     return np.empty(min(most_index, free), np.uint32), np.empty(min(most_index + arcs * runs * BUNDLE, free), np.uint32)

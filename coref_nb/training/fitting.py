@@ -18,6 +18,7 @@ from coref_kernels.learning.blocks import Block
 from coref_nb.base.parallel import ordered_map
 from coref_nb.config import Config
 from coref_nb.features.graph import Graph
+from coref_nb.features.readings import landmarks_of
 from coref_nb.features.templates import Templates
 from coref_nb.model.linear import LinearStage
 from coref_nb.training.continuing import best_share
@@ -53,6 +54,7 @@ class Fitter:
         """After each epoch, `on_epoch` gets its number and the scores of the `watched` graph's arcs."""
         basic = templates.basic_features(graph)
         graph.mentions.forget()
+        graph.mentions.text.forget(landmarks_of)
         dictionary = collect_features(basic, labels, templates, config, base, self.threads)
         ids = build_table(dictionary.keys, np.arange(1, len(dictionary.keys) + 1, dtype=np.uint32))
         bundled = takes_bundles(config)

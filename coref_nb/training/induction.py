@@ -1,5 +1,6 @@
 """Entropy-guided feature induction: each path from a decision tree's root is a template."""
 
+import operator
 from collections import Counter
 from collections.abc import Sequence
 
@@ -31,28 +32,26 @@ def induce_templates(
     graph: Graph, gold: Gold, basic: Templates, catalogue: Catalogue, config: Config, threads: int | None
 ) -> list[Template]:
     """The templates whose tree nodes hold the most cases: some for root arcs, and the rest for links."""
-    of_roots = _widest(_root_templates(graph, gold, basic, catalogue, config), config.induced_templates // _ROOT_SHARE)
-    of_links = _widest(_link_templates(graph, gold, basic, config, threads), config.induced_templates - len(of_roots))
-    return of_links + of_roots
+    narrow = config.replace(sieves=[sieve for sieve in config.sieves if sieve in ("distance", "head-match")])
+    runs = (  # Those for links are merged: on all of `graph`'s arcs, and on those of the distance and head sieves.
+        lambda: _link_templates(graph, gold, basic, config),
+        lambda: _link_templates(whole_link_graph(graph.mentions, narrow), gold, basic, config),
+        lambda: _root_templates(graph, gold, basic, catalogue, config),
+    )
+    on_all, on_near, on_roots = ordered_map(operator.call, runs, threads)
+    of_roots = _widest(on_roots, config.induced_templates // _ROOT_SHARE)
+    return _widest(on_all + on_near, config.induced_templates - len(of_roots)) + of_roots
 
 
 def _widest(coverage: Counter[Template], count: int) -> list[Template]:
     return sorted(coverage, key=lambda template: (-coverage[template], template))[:count]
 
 
-def _link_templates(
-    graph: Graph, gold: Gold, basic: Templates, config: Config, threads: int | None
-) -> Counter[Template]:
-    """Merge two runs: on the arcs of the distance and head sieves, and on all of `graph`'s arcs."""
-    narrow = config.replace(sieves=[sieve for sieve in config.sieves if sieve in ("distance", "head-match")])
-
-    def run(sieved: Graph) -> Counter[Template]:
-        labels = gold.link_labels(sieved, config)
-        arcs = _sample(np.flatnonzero(sieved.arcs.antecedent != ROOT), labels, config.seed)
-        data = _data_set(sieved, arcs, basic, _WORDS_ON_LINKS)
-        return templates_of_tree(grow_tree(data, _classes(labels[arcs]), config.induction_depth), basic.features)
-
-    return sum(ordered_map(run, (whole_link_graph(graph.mentions, narrow), graph), threads), Counter[Template]())
+def _link_templates(graph: Graph, gold: Gold, basic: Templates, config: Config) -> Counter[Template]:
+    labels = gold.link_labels(graph, config)
+    arcs = _sample(np.flatnonzero(graph.arcs.antecedent != ROOT), labels, config.seed)
+    data = _data_set(graph, arcs, basic, _WORDS_ON_LINKS)
+    return templates_of_tree(grow_tree(data, _classes(labels[arcs]), config.induction_depth), basic.features)
 
 
 def _root_templates(

@@ -14,6 +14,7 @@ from coref_kernels.learning.perceptron import (
     learn_anaphors,
     learn_documents,
     learn_pairs,
+    reset_counts,
 )
 from coref_kernels.learning.softmax_margin import Descent, descend
 from coref_kernels.linking.decoding import Label
@@ -80,8 +81,7 @@ class Perceptron:
             learn_documents(*given, scores, sums, np.zeros((2, bundles), np.int32))
 
     def end_epoch(self) -> None:
-        counts = self._state.features["count"]
-        counts *= counts >= self._rules.threshold
+        reset_counts(self._state.features, self._rules.threshold)
 
     def weights(self) -> Array:
         features = self._state.features

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.hashing import combine, mix
-from coref_kernels.base.key_table import KeyTable, find_block
+from coref_kernels.base.key_table import KeyTable, find, find_block
 from coref_kernels.jit import Array, helper, kernel
 
 _BLOCK = 256
@@ -63,11 +63,13 @@ class _Scratch(NamedTuple):
     values: Array
     keys: Array
     work: Array
+    roots: Array
 
 
 def _scratch(plan: Plan) -> _Scratch:
     values = np.empty((len(plan.columns), _BLOCK), np.uint32)
-    return _Scratch(values, np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint64))
+    keys, work = np.empty((2, _BLOCK), np.uint64)
+    return _Scratch(values, keys, work, np.empty(_BLOCK, np.uint32))
 
 
 @helper
@@ -119,12 +121,22 @@ def feature_keys(basic: BasicFeatures, plan: Plan, arcs: Array) -> Array:
 @helper
 def _find_ids(basic: BasicFeatures, plan: Plan, table: KeyTable, arcs: Array, scratch: _Scratch, dense: Array) -> None:
     _gather(basic, plan, arcs, scratch.values)
+    roots, root_count = scratch.roots, 0
+    for at in range(len(arcs)):
+        roots[root_count] = at
+        root_count += basic.antecedent[arcs[at]] < 0
     for template in range(len(plan.seeds)):
-        _hash(plan, template, scratch.values, len(arcs), scratch.keys)
-        find_block(table, scratch.keys, len(arcs), scratch.work, dense[template])
-        if plan.root_only[template]:
-            for at in range(len(arcs)):
-                dense[template, at] *= basic.antecedent[arcs[at]] < 0
+        if not plan.root_only[template]:
+            _hash(plan, template, scratch.values, len(arcs), scratch.keys)
+            find_block(table, scratch.keys, len(arcs), scratch.work, dense[template])
+            continue
+        for at in range(len(arcs)):
+            dense[template, at] = 0
+        for at in roots[:root_count]:
+            key = plan.seeds[template]
+            for column in plan.parts[plan.offsets[template] : plan.offsets[template + 1]]:
+                key += plan.columns[column].multiplier * np.uint64(scratch.values[column, at])
+            dense[template, at] = find(table.displacements, table.slots, mix(key))
 
 
 def _dense(plan: Plan) -> Array:

@@ -163,3 +163,11 @@ def learn_pairs(state: State, rules: Rules, tally: Tally, block: Block, all_labe
                 if (lead > 0) != is_positive:
                     _correct(state, rules, tally, csr, arc if is_positive else root, root if is_positive else arc)
                 state.steps[0] += 1
+
+
+@kernel
+def reset_counts(features: Array, threshold: int) -> None:
+    """After an epoch, a feature that has not reached the threshold starts again."""
+    for feature in features:
+        if 0 < feature.count < threshold:
+            feature.count = 0
