@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from coref_kernels.grammar import bucket
+from coref_kernels.grammar import BUCKETS
 from coref_kernels.jit import Array
 from coref_nb.mentions.mention_set import MentionSet
 
-_BUCKETS = np.array([getattr(bucket, "py_func", bucket)(count) for count in range(129)], np.uint8)
-
 
 def bucketed(counts: Array) -> Array:
-    return _BUCKETS.take(counts, mode="clip")
+    return BUCKETS.take(counts, mode="clip")
 
 
 def in_sentence(mentions: MentionSet, tokens: Array) -> Array:

@@ -34,7 +34,7 @@ from coref_nb.resolver.parts import Representative
 from coref_nb.resolver.results import Result, with_choices
 from coref_nb.resolver.rewriting import Replace, Rewriting
 
-BATCH_CHARACTERS = 1 << 18
+BATCH_CHARACTERS = 1 << 17
 Ranges = Sequence[tuple[int, int]]
 
 

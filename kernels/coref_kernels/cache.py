@@ -50,10 +50,15 @@ def writable_cache() -> Path:
 
 def _lasting_folder() -> Path:
     """It is named after all kernel sources: Numba notices neither a changed callee nor a change of bounds checking."""
+    return _cache_root() / _digest()
+
+
+@functools.cache
+def _digest() -> str:
     digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
     for path in sorted(PACKAGE.rglob("*.py")):
         digest.update(path.read_bytes())
-    return _cache_root() / digest.hexdigest()[:16]
+    return digest.hexdigest()[:16]
 
 
 def _cache_root() -> Path:

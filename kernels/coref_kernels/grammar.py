@@ -74,12 +74,13 @@ def members(*codes: int) -> int:
     return sum(1 << code for code in set(codes))
 
 
+# 0 to 4 as they are, then one step per doubling, up to 10.
+BUCKETS = np.array([count if count < 5 else count.bit_length() + 2 for count in range(129)], np.uint8)
+
+
 @helper
-def bucket(count: int) -> int:
-    """0 to 4 as they are, then one step per doubling, up to 10."""
-    if count < 5:
-        return max(count, 0)
-    return 5 + (count >= 8) + (count >= 16) + (count >= 32) + (count >= 64) + (count >= 128)
+def bucket(count: int) -> int | np.int64:
+    return np.int64(BUCKETS[np.uint64(min(max(count, 0), len(BUCKETS) - 1))])
 
 
 def record_of_bytes(*names: str) -> np.dtype:

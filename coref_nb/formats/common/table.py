@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from coref_kernels.formats.fields import NEWLINE, STRIDE, pick_columns, pick_fields, split_fields
+from coref_kernels.formats.fields import NEWLINE, STRIDE, pick_columns, pick_fields, places_of_byte, split_fields
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.columns import Source
@@ -21,7 +21,7 @@ class Table:
         self.sources = tuple(sources)
         padded = np.frombuffer(bytearray().join([*(source.text for source in sources), bytes(STRIDE)]), np.uint8)
         self.data = padded[:-STRIDE]
-        self.newlines = np.flatnonzero(self.data == NEWLINE)
+        self.newlines = places_of_byte(padded, NEWLINE)
         too_long = np.diff(self.newlines, prepend=-1) > limits.LINE_BYTES
         self.refuse(too_long, range(len(too_long)), f"the line is longer than the limit of {limits.LINE_BYTES:,} bytes")
         self.document_bytes = offsets_of([len(source.text) for source in sources], np.int64)

@@ -14,7 +14,7 @@ from coref_nb.formats.rows.columns import TEXT, no_such_column
 from coref_nb.formats.rows.json_values import SPREAD_JSON, json_values
 from coref_nb.formats.splitting import split_documents
 
-BATCH_BYTES = 1 << 18
+BATCH_BYTES = 1 << 17
 ROW_BYTES = 64  # Even an empty row is some work, and some memory.
 WIDE = 200  # columns. Each costs something in every batch, so a wider table's batches are joined.
 _MOST_JOINED = 64

@@ -59,7 +59,7 @@ def _speech_relation(setting: Setting, i: np.record, j: np.record) -> int:
 @helper
 def _party_relation(one: np.record, other: np.record) -> int:
     """Below 4, a bit for each that is a party. Then the same party, two who talk, or others; by the weaker evidence."""
-    if one.voice < 0 or other.voice < 0:
+    if min(one.voice, other.voice) < 0:
         return (one.voice >= 0) + 2 * (other.voice >= 0)
     relation = 1 if one.voice == other.voice else 2 if one.voice == other.other or one.other == other.voice else 3
     evidence = max(one.evidence, other.evidence)
@@ -108,12 +108,12 @@ def compare_in_cohesion(
             elif role.subject >= 0 and roles[antecedent].subject == role.subject:
                 relation = ClauseRelation.SAME_SUBJECT.value
             pair.clause_relation = relation
-            fits = pair.fit > Fit.UNLIKELY and i.kind != Kind.VERB
+            fits = (pair.fit > Fit.UNLIKELY) & (i.kind != Kind.VERB)
             pair.fitting_rank = (1 + bucket(fitting)) * fits
             pair.subjects_between = min(subjects - (subject == leader), 2)
             fitting += fits
-            if fits and i.relation == Relation.NSUBJ and i.kind != Kind.PRONOUN and leader != subject:
-                subjects, subject = subjects + 1, leader
+            is_subject = fits & (i.relation == Relation.NSUBJ) & (i.kind != Kind.PRONOUN) & (leader != subject)
+            subjects, subject = subjects + is_subject, subject + is_subject * (leader - subject)
             weight = roles[antecedent].prominence + (i.relation == j.relation) - (arc - first) / 64
             salience[arc] = fits * max(weight, 1) / (1 << min(j.sentence - i.sentence, 20))
             best, second = max(best, salience[arc]), max(second, min(best, salience[arc]))

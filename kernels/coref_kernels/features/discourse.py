@@ -61,7 +61,7 @@ def _after_titles(tokens: Array, name: np.record) -> int | np.int64:
 
 @helper
 def name_overlap(tokens: Array, i: np.record, j: np.record) -> int:
-    if i.kind != Kind.NAME or j.kind != Kind.NAME:
+    if (i.kind != Kind.NAME) | (j.kind != Kind.NAME):
         return NameOverlap.NOT_NAMES.value
     if i.words & j.words == 0:
         return NameOverlap.NONE.value
@@ -81,7 +81,7 @@ def name_overlap(tokens: Array, i: np.record, j: np.record) -> int:
 
 @helper
 def _quotation(tokens: Array, one: np.record, other: np.record) -> int:
-    if one.quote == 0 or other.quote == 0:
+    if (one.quote == 0) | (other.quote == 0):
         return (one.quote != 0) + 2 * (other.quote != 0)
     if one.quote == other.quote:
         return Quotation.SAME.value
@@ -136,17 +136,17 @@ def _similarity(vectors: Array, one: int, other: int) -> int:
     """1 + the cosine in tenths, with everything below zero as zero; 0 if a word has no vector."""
     first, second = load(vectors, one * _VECTOR_SIZE, _VECTOR_SIZE), load(vectors, other * _VECTOR_SIZE, _VECTOR_SIZE)
     product = int(dot(resized(first, np.int16), resized(second, np.int16)))
-    return 1 + max(product, 0) * 10 // _VECTOR_SCALE if product != 0 else 0
+    return (1 + max(product, 0) * 10 // _VECTOR_SCALE) * (product != 0)
 
 
 @helper
 def _wordnet_relation(i: np.record, j: np.record) -> int:
     """1 for synonyms, 2 if the anaphor is the more general, 3 if the antecedent is, 4 for sisters."""
-    if i.concept == 0 or j.concept == 0:
-        return 0
-    if i.concept == j.concept:
-        return 1
-    return 2 if i.hypernym == j.concept else 3 if j.hypernym == i.concept else 4 if i.hypernym == j.hypernym else 0
+    relation = 4 * (i.hypernym == j.hypernym)
+    relation += (j.hypernym == i.concept) * (3 - relation)
+    relation += (i.hypernym == j.concept) * (2 - relation)
+    relation += (i.concept == j.concept) * (1 - relation)
+    return relation * ((i.concept != 0) & (j.concept != 0))
 
 
 @helper
@@ -154,11 +154,9 @@ def agreement_level(i: np.record, j: np.record) -> int:
     """0 if the two clash in person, number, gender or class; else 1 + how many of the last three are known to agree."""
     gender, number = agreement(i.gender, j.gender), agreement(i.number, j.number)
     semantic_class = agreement(i.semantic_class, j.semantic_class)
-    if gender == Ternary.NO or number == Ternary.NO or semantic_class == Ternary.NO:
-        return 0
-    if among(i.fine_type, _PARTICIPANTS) != among(j.fine_type, _PARTICIPANTS):
-        return 0
-    return 1 + (gender == Ternary.YES) + (number == Ternary.YES) + (semantic_class == Ternary.YES)
+    fits = (gender != Ternary.NO) & (number != Ternary.NO) & (semantic_class != Ternary.NO)
+    fits &= among(i.fine_type, _PARTICIPANTS) == among(j.fine_type, _PARTICIPANTS)
+    return fits * (1 + (gender == Ternary.YES) + (number == Ternary.YES) + (semantic_class == Ternary.YES))
 
 
 @helper
@@ -174,10 +172,11 @@ def _shared_words(bits: np.uint64) -> int:
 @helper
 def _context_match(tokens: Array, i: np.record, j: np.record) -> int:
     """A bit each for the same word before and the same word after."""
-    before = i.start > 0 and tokens[i.start - 1].document == i.document
-    after = max(i.end, j.end) < len(tokens) and tokens[max(i.end, j.end)].document == j.document
-    before = before and tokens[i.start - 1].word == tokens[j.start - 1].word
-    return before + 2 * (after and tokens[i.end].word == tokens[j.end].word)
+    last = len(tokens) - 1
+    before = (i.start > 0) & (tokens[i.start - 1].document == i.document)
+    after = (max(i.end, j.end) <= last) & (tokens[min(max(i.end, j.end), last)].document == j.document)
+    before &= tokens[i.start - 1].word == tokens[j.start - 1].word
+    return before + 2 * (after & (tokens[min(i.end, last)].word == tokens[min(j.end, last)].word))
 
 
 @kernel
@@ -198,11 +197,12 @@ def compare_in_discourse(
         pair.addressee = _addressee(one, other)
         _note_path(tokens, i, j, pair)
         pair.match, pair.agreement = match(i, j), agreement_level(i, j)
-        pair.agreeing_rank = 1 + bucket(agreeing) if pair.agreement else 0
-        pair.subject_rank = 1 + min(subjects, 3) if pair.agreement else 0
-        pair.match_rank = 1 + min(matching, 3) if pair.match else 0
-        agreeing += pair.agreement != 0 and i.kind != Kind.VERB
-        subjects += pair.agreement != 0 and i.relation == Relation.NSUBJ
+        agrees = pair.agreement != 0
+        pair.agreeing_rank = (1 + bucket(agreeing)) * agrees
+        pair.subject_rank = (1 + min(subjects, 3)) * agrees
+        pair.match_rank = (1 + min(matching, 3)) * (pair.match != 0)
+        agreeing += agrees & (i.kind != Kind.VERB)
+        subjects += agrees & (i.relation == Relation.NSUBJ)
         matching += pair.match != 0
         pair.name_overlap = name_overlap(tokens, i, j)
         pair.proper_modifier_agreement = overlap(i.proper_modifiers, j.proper_modifiers)
@@ -212,7 +212,9 @@ def compare_in_discourse(
         pair.same_preposition = agreement(one.marker, other.marker)
         pair.copular = (i.governor == j.head and j.predicative != 0) + 2 * (j.governor == i.head and i.predicative != 0)
         pair.numeral_agreement = agreement(i.numeral, j.numeral)
-        pair.possessor_agreement = (i.possessor != 0) + 2 * (j.possessor != 0) + (0 != i.possessor == j.possessor)
+        pair.possessor_agreement = (
+            (i.possessor != 0) + 2 * (j.possessor != 0) + ((i.possessor != 0) & (i.possessor == j.possessor))
+        )
         pair.head_in_other = holds_word(i.modifiers, j.stem) + 2 * holds_word(j.modifiers, i.stem)
         pair.context_match = _context_match(tokens, i, j)
         pair.wordnet_relation = _wordnet_relation(i, j)
@@ -220,5 +222,5 @@ def compare_in_discourse(
         pair.governor_match = pair.governor_fit = 0
         if j.governor >= 0:
             pair.governor_fit = _similarity(vectors, tokens[i.anchor].string, tokens[j.governor].string)
-            if i.governor >= 0 and tokens[i.governor].stem == tokens[j.governor].stem:
+            if (i.governor >= 0) & (tokens[i.governor].stem == tokens[j.governor].stem):
                 pair.governor_match = 1 if i.governor == j.governor else 2 + (i.relation == j.relation)

@@ -26,28 +26,34 @@ class Overlap(IntEnum):
     BOTH_EMPTY, EQUAL, DROPS_ALL, DROPS_SOME, ADDS_TO_NONE, ADDS_SOME, PARTLY_SHARED, DISJOINT = range(8)
 
 
+# Pairs differ at random, so these comparisons avoid branches. This table is by three bits, the lowest first: the
+# earlier has more, the later has more, and they share some.
+_OVERLAPS = np.array(
+    [
+        *(Overlap.BOTH_EMPTY, Overlap.DROPS_ALL, Overlap.ADDS_TO_NONE, Overlap.DISJOINT),
+        *(Overlap.EQUAL, Overlap.DROPS_SOME, Overlap.ADDS_SOME, Overlap.PARTLY_SHARED),
+    ],
+    np.uint8,
+)
+
+
 @helper
 def ternary(applies: bool, holds: bool) -> int | np.int64:
-    return np.int64(holds) if applies else Ternary.NOT_APPLICABLE.value
+    return Ternary.NOT_APPLICABLE.value + np.int64(applies) * (np.int64(holds) - Ternary.NOT_APPLICABLE.value)
 
 
 @helper
 def agreement(one: int, other: int) -> int:
     """Compare two values of which 0 is unknown."""
-    return ternary(one != 0 and other != 0, one == other)
+    return ternary((one != 0) & (other != 0), one == other)
 
 
 @helper
-def overlap(earlier: np.uint64, later: np.uint64) -> int:
-    """Compare two Bloom filters."""
+def overlap(earlier: np.uint64, later: np.uint64) -> int | np.int64:
+    """Compare two Bloom filters. A word has two bits, so where each has its own, one shared bit is chance."""
     shared = earlier & later
-    if earlier == later:
-        return Overlap.EQUAL.value if shared else Overlap.BOTH_EMPTY.value
-    if shared == later:
-        return Overlap.DROPS_SOME.value if shared else Overlap.DROPS_ALL.value
-    if shared == earlier:
-        return Overlap.ADDS_SOME.value if shared else Overlap.ADDS_TO_NONE.value
-    return Overlap.PARTLY_SHARED.value if shared & (shared - np.uint64(1)) else Overlap.DISJOINT.value
+    more = (earlier != shared) + 2 * (later != shared)
+    return np.int64(_OVERLAPS[np.uint64(more + 4 * (shared & (shared - np.uint64(more == 3)) != 0))])
 
 
 @helper
@@ -65,15 +71,15 @@ def _name_holds(tokens: Array, name: np.record, word: int) -> bool:
 
 @helper
 def is_acronym(one: np.record, other: np.record) -> bool:
-    if one.acronym == other.head_word or other.acronym == one.head_word:
-        return True
-    return one.kind == other.kind == Kind.NAME and (one.acronym == other.prefix or other.acronym == one.prefix)
+    spells = (one.acronym == other.head_word) | (other.acronym == one.head_word)
+    are_names = (one.kind == Kind.NAME) & (other.kind == Kind.NAME)
+    return spells | are_names & ((one.acronym == other.prefix) | (other.acronym == one.prefix))
 
 
 @helper
 def is_alias(tokens: Array, one: np.record, other: np.record) -> bool:
     """Two names of one type, of which one holds the other's head or is its acronym."""
-    if one.kind != Kind.NAME or other.kind != Kind.NAME or agreement(one.entity, other.entity) == Ternary.NO:
+    if (one.kind != Kind.NAME) | (other.kind != Kind.NAME) or agreement(one.entity, other.entity) == Ternary.NO:
         return False
     if one.entity != NamedEntity.PERSON and is_acronym(one, other):
         return True
@@ -90,7 +96,7 @@ def compare_surface(tokens: Array, mentions: Array, antecedents: Array, anaphors
         pair.mention_distance = bucket(anaphors[arc] - antecedents[arc] - 1)
         pair.token_distance = bucket(j.start - i.end)
         pair.embedded = j.start < i.end
-        pair.apposition = j.relation == Relation.APPOS and j.governor == i.head
+        pair.apposition = (j.relation == Relation.APPOS) & (j.governor == i.head)
         pair.same_speaker = agreement(i.speaker, j.speaker)
         pair.text_match = i.text == j.text
         pair.head_match = i.head_word == j.head_word

@@ -137,3 +137,19 @@ def pick_columns(data: Array, edges: Array, firsts: Array, counts: Array, column
             first = data[np.uint64(start)]
             is_blank = (columns[column, 1] != 0) & (end == start + 1) & ((first == _HYPHEN) | (first == _UNDERSCORE))
             cells[column, 0, line], cells[column, 1, line] = start, end if is_there and not is_blank else start
+
+
+@kernel
+def _list_places(data: Array, byte: int, places: Array) -> int:
+    count = 0
+    for position in range(0, len(data) - STRIDE, STRIDE):
+        found = equal_lanes(load(data, position, STRIDE), byte)
+        while found:
+            places[np.uint64(count)], count, found = position + lowest_bit(found), count + 1, found & (found - 1)
+    return count
+
+
+def places_of_byte(data: Array, byte: int) -> Array:
+    """`data` must end in STRIDE other bytes."""
+    places = np.empty(len(data), np.int32)
+    return places[: _list_places(data, byte, places)].astype(np.int64)

@@ -98,29 +98,33 @@ def note_description(tokens: Array, cues: Array, mention: Any, traits: Any) -> N
 
 
 @helper
+def _differ(one: int, other: int) -> bool:
+    """0 is unknown."""
+    return (one != other) & (one != 0) & (other != 0)
+
+
+@helper
 def fit(names: Array, one: Any, other: Any) -> int:
-    if one.possible & other.possible == 0 or (one.speaker != other.speaker and one.speaker and other.speaker):
-        return Fit.IMPOSSIBLE.value
-    if one.noun == other.noun and one.mark != other.mark and one.mark and other.mark:
+    is_same_noun = one.noun == other.noun
+    are_told_apart = _differ(one.speaker, other.speaker) | is_same_noun & _differ(one.mark, other.mark)
+    if (one.possible & other.possible == 0) | are_told_apart:
         return Fit.IMPOSSIBLE.value
     shared = one.likely & other.likely
-    if one.name >= 0 and other.name >= 0 and one.name != other.name:
+    if _differ(one.name + 1, other.name + 1):
         clash = names_clash(names[one.name], names[other.name])
         if clash == Clash.CONTRADICTORY:
             return Fit.IMPOSSIBLE.value
         if clash == Clash.UNRELATED and shared:
             return Fit.KNOWN_OTHERWISE.value
-    if shared == 0:
-        return Fit.UNLIKELY.value
+    # Pairs differ at random, so there are no branches from here on: each verdict overrules those before it.
+    is_gendered = (one.likely == other.likely) & ((shared == MAN) | (shared == WOMAN))
+    is_same_sort = (one.sort == other.sort) & (one.sort != 0) & ((one.name >= 0) != (other.name >= 0))
+    verdict = max(Fit.POSSIBLE.value, Fit.SAME_GENDER.value * is_gendered, Fit.SAME_SORT.value * is_same_sort)
     common = one.modifiers & other.modifiers  # A word has two bits, so a single one is chance.
-    if one.noun == other.noun and one.modifiers and other.modifiers and common & (common - np.uint64(1)) == 0:
-        return Fit.KNOWN_OTHERWISE.value
-    if one.calling != other.calling and one.calling and other.calling and max(one.name, other.name) < 0:
-        return Fit.KNOWN_OTHERWISE.value
-    if one.sort == other.sort and one.sort and (one.name >= 0) != (other.name >= 0):
-        return Fit.SAME_SORT.value
-    is_gendered = one.likely == other.likely and (shared == MAN or shared == WOMAN)
-    return Fit.SAME_GENDER.value if is_gendered else Fit.POSSIBLE.value
+    is_other = is_same_noun & (one.modifiers != 0) & (other.modifiers != 0) & (common & (common - np.uint64(1)) == 0)
+    is_other |= _differ(one.calling, other.calling) & (max(one.name, other.name) < 0)
+    verdict += is_other * (Fit.KNOWN_OTHERWISE.value - verdict)
+    return verdict + (shared == 0) * (Fit.UNLIKELY.value - verdict)
 
 
 @helper
