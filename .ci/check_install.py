@@ -2,6 +2,7 @@
 
     python .ci/check_install.py oldest FOLDER   the wheel, with the oldest Python and dependencies that it claims
     python .ci/check_install.py newest FOLDER   a git URL, with the newest, and beside the `kernels` package
+    python .ci/check_install.py extras FOLDER   both again with the `accurate` extra; before a release, not in .ci/run
 
 Each Python comes from conda-forge, through micromamba. The git URL installs the last commit, not the working tree.
 """
@@ -19,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PYTHONS = [line.rpartition(" ")[2] for line in PROJECT["classifiers"] if " :: Python :: 3." in line]
 DATA_FILES = {"annotator.bin", "english.model", "knowledge.bin", "sample.conllu", "accurate.model"}
+TORCH = "torch==2.13.0"  # The newest release may come as a CUDA build of several GB.
 NOBODY = 65534
 TEXT, MARKED = "Omar sold his boat.", "[Omar]1 sold [his]1 boat.\n"
 
@@ -134,5 +136,15 @@ def newest(folder: Path) -> None:
     check_read_only(environment)
 
 
+def extras(folder: Path) -> None:
+    environment = Environment(folder, PYTHONS[0])
+    environment.pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    (wheel,) = folder.glob("*.whl")
+    for source in (wheel.as_uri(), f"git+{ROOT.as_uri()}"):
+        environment.pip("install", f"coref-nb[accurate] @ {source}", TORCH)
+        assert environment.run("coref-nb", "predict", "--model", "accurate", "--text", TEXT) == MARKED
+        environment.pip("uninstall", "-y", "coref-nb", "transformers")
+
+
 if __name__ == "__main__":
-    {"oldest": oldest, "newest": newest}[sys.argv[1]](Path(sys.argv[2]).resolve())
+    {"oldest": oldest, "newest": newest, "extras": extras}[sys.argv[1]](Path(sys.argv[2]).resolve())

@@ -72,7 +72,12 @@ def accuracy(data: Path, model: coref_nb.Model, encodings: Path) -> None:
         names = ("effort", "OntoGUM", "OntoGUM read %", "GAP", "GAP bias", "GAP read %")
         rows.append({name: round(float(figure or 0), 2) for name, figure in zip(names, figures, strict=True)})
     print_table(names, [tuple(row.values()) for row in rows])
-    FIGURES.write_text("[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n")
+    if _is_bundled(model):
+        FIGURES.write_text("[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n")
+
+
+def _is_bundled(model: coref_nb.Model) -> bool:
+    return model.fingerprint == coref_nb.load_model("accurate").fingerprint
 
 
 def plain_pass_seconds(source: str, corpus: Corpus) -> float:
@@ -104,7 +109,8 @@ def speed(data: Path, model: coref_nb.Model) -> None:
     rows = zip(EFFORTS, shares_read(model, corpus), map(round, speeds), np.divide(speeds, plain).tolist(), strict=True)
     print(f"A plain float32 pass over {corpus.token_count:,} tokens: {plain:.0f} tokens/s")
     print_table(("Effort", "Read %", "Tokens/s", "Times the plain pass"), list(rows))
-    draw(speeds, plain, PLOT)
+    if _is_bundled(model):
+        draw(speeds, plain, PLOT)
 
 
 def draw(speeds: list[float], plain: float, path: Path) -> None:

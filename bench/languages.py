@@ -13,7 +13,7 @@ from pathlib import Path
 import coref_nb
 from coref_nb.commands.tables import print_table
 from coref_nb.config import UNIVERSAL_SETTINGS
-from coref_nb.corpus.building import concatenate
+from coref_nb.corpus.selection import concatenate
 
 
 def split(folder: Path, name: str) -> coref_nb.Corpus:

@@ -37,7 +37,7 @@ def main(
             patched, plain = map(statistics.median, zip(*turns, strict=True))
             rows.append([name, patched, plain, plain / patched])
 
-        alone = *short, "--threads", 1
+        alone = "predict", workloads.raw_text(1), "--out", folder / "out.jsonl", "--threads", 1
         patched, plain = seconds("", alone), seconds(_NO_OPTIONS, alone, "plain")
         rows.append(["private options: compiling", patched, plain, plain / patched])
         compare("private options: raw text", _NO_OPTIONS, long, "plain")

@@ -118,7 +118,7 @@ def plot(curves: dict[str, Judged], path: Path) -> None:
     for name, curve in curves.items():
         precision, recall = np.array([curve.at(line) for line in np.linspace(0, 0.96, 97)]).T
         [drawn] = axes.plot(recall, precision, label=name)
-        for line in (0, 0.5, DEFAULT_MIN_CONFIDENCE, 0.9):
+        for line in (0, DEFAULT_MIN_CONFIDENCE, 0.75, 0.9):
             point = curve.at(line)[::-1]
             axes.plot(*point, "o", color=drawn.get_color())
             label = f"{line} (default)" if line == DEFAULT_MIN_CONFIDENCE else str(line)

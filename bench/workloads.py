@@ -18,8 +18,8 @@ import typer
 
 from coref_nb import formats
 from coref_nb.annotation.accuracy import spelt_out
-from coref_nb.corpus.building import concatenate, select
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputWarning
 

@@ -10,8 +10,8 @@ import numpy as np
 from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.grammar import FineType, Kind
 from coref_nb.base.ragged import pair_keys
-from coref_nb.corpus.building import concatenate, select, take_mentions
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate, select, take_mentions
 from coref_nb.mentions.mention_set import span_facts
 
 _SENTENCES, _MOST_TOKENS = (1, 2, 3), 90

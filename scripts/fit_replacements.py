@@ -8,7 +8,6 @@ models that have not, in whole documents and in short excerpts. A scale and a sh
 model's links on dev.
 """
 
-import argparse
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -16,11 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 from excerpts import excerpts
+from train_bundled_model import parser_of
 
 import coref_nb
 from coref_kernels.jit import Array
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate
 from coref_nb.resolver.confidence import FACTS, TREES_PATH, Trees, evidence_of
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_table import MentionTable
@@ -102,12 +102,7 @@ def rescaled(trees: Trees, dev: Examples) -> Trees:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--jackknifed", type=Path, default=Path("jackknifed.parquet"))
-    parser.add_argument("--out", default=TREES_PATH)
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
+    options = parser_of(__doc__, TREES_PATH).parse_args()
     train, dev = (coref_nb.read(options.data / "gum" / f"{split}.conllu.gz") for split in ("train", "dev"))
     gold = as_written(dev)
     tuning = Examples.of(coref_nb.load().locate(gold.texts), gold)

@@ -13,8 +13,8 @@ from coref_kernels.jit import Array
 from coref_nb.annotation.layers import Findings, Wanted, merged, stripped
 from coref_nb.annotation.vocabulary import fixed_strings
 from coref_nb.base.ragged import offsets_of, owners
-from coref_nb.corpus.building import select
 from coref_nb.corpus.columns import Corpus, Mentions, Spans
+from coref_nb.corpus.selection import select
 from coref_nb.encoder.encodings import readings
 from coref_nb.encoder.pretrained import Encoder, load_encoder, one_thread
 from coref_nb.encoder.windows import windows_of

@@ -6,27 +6,22 @@ DATA and --jackknifed are as for train_bundled_model.py. Encoding takes most of 
 --encodings folder, so a run that is stopped goes on from there.
 """
 
-import argparse
 from pathlib import Path
 
 from excerpts import excerpts
-from train_bundled_model import CONFIG, jackknifed_ontogum, training_corpus
+from train_bundled_model import CONFIG, jackknifed_ontogum, parser_of, partial_files, training_corpus
 
 import coref_nb
 from coref_nb.commands.console import progress_bar
-from coref_nb.corpus.building import concatenate
+from coref_nb.corpus.selection import concatenate
 from coref_nb.model.file import ACCURATE_PATH
 
 ENCODER = "FacebookAI/roberta-base"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--jackknifed", type=Path, default=Path("jackknifed.parquet"))
+    parser = parser_of(__doc__, ACCURATE_PATH)
     parser.add_argument("--encodings", type=Path, default=Path("accurate.encodings"))
-    parser.add_argument("--out", default=ACCURATE_PATH)
-    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     sources = options.data, options.jackknifed, options.seed
     corpus = concatenate([training_corpus(*sources), excerpts(jackknifed_ontogum(*sources))])
@@ -34,7 +29,7 @@ def main() -> None:
         coref_nb.train(
             corpus,
             CONFIG.replace(seed=options.seed, encoder=ENCODER),
-            partial=[options.data / "gap" / "development.tsv.gz", options.data / "litbank" / "train.conll.gz"],
+            partial=partial_files(options.data),
             encodings=options.encodings,
             on_epoch=lambda epoch: show(epoch.number, epoch.total, epoch.stage),
         ).save(options.out)

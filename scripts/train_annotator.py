@@ -17,12 +17,12 @@ from coref_nb.annotation.layers import stripped
 from coref_nb.annotation.tokenising import tokenise
 from coref_nb.annotation.training import ENTITY_TEACHER, train_annotator, with_model_entities
 from coref_nb.annotation.weights import WEIGHTS_PATH
-from coref_nb.corpus.building import concatenate, select
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.formats import read, read_gap
 
 TAUGHT_PATH = Path("taught.parquet")
-_NOVELS = 36  # Encoding is slow, and the bundled weights had no more than these.
+_NOVELS = 36  # Encoding is slow, so only these are used.
 
 
 def taught_text(data: Path, kept: Path, seed: int, encodings: Path | None = None) -> Corpus:

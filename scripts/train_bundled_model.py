@@ -13,8 +13,8 @@ from pathlib import Path
 import coref_nb
 from coref_nb.annotation import annotate
 from coref_nb.annotation.training import jackknife, with_model_entities
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate
 from coref_nb.model.file import BUNDLED_PATH
 
 # Each document is there three times, so fewer epochs and a higher count come to the same.
@@ -36,16 +36,24 @@ def training_corpus(data: Path, jackknifed: Path, seed: int) -> Corpus:
     return concatenate([*gold, jackknifed_ontogum(data, jackknifed, seed)])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def partial_files(data: Path) -> list[Path]:
+    return [data / "gap" / "development.tsv.gz", data / "litbank" / "train.conll.gz"]
+
+
+def parser_of(description: str | None, out: Path) -> argparse.ArgumentParser:
+    """The options of every script that learns from the bundled model's data."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--jackknifed", type=Path, default=Path("jackknifed.parquet"))
-    parser.add_argument("--out", default=BUNDLED_PATH)
+    parser.add_argument("--out", default=out)
     parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
+    return parser
+
+
+def main() -> None:
+    options = parser_of(__doc__, BUNDLED_PATH).parse_args()
     corpus = training_corpus(options.data, options.jackknifed, options.seed)
-    partial = [options.data / "gap" / "development.tsv.gz", options.data / "litbank" / "train.conll.gz"]
-    coref_nb.train(corpus, CONFIG.replace(seed=options.seed), partial=partial).save(options.out)
+    coref_nb.train(corpus, CONFIG.replace(seed=options.seed), partial=partial_files(options.data)).save(options.out)
 
 
 if __name__ == "__main__":

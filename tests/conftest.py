@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def shared_data():
-    folder = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("COREF_NB_DATA") or Path(__file__).parents[2] / "shared" / "data")
     if not folder.is_dir():
-        pytest.skip("the public corpora are not in ../shared/data")
+        pytest.skip("the public corpora are neither in COREF_NB_DATA nor in ../shared/data")
     return folder

@@ -82,10 +82,10 @@ LAYERS = {
         discourse
         mentions
         annotation formats
-        base
         grammar
+        base
         jit
-        interpreted""",
+        interpreted cache""",
 }
 KEPT_APART = {"analysis": {"model"}, "features": {"formats"}, "scoring": {"mentions", "model"}}
 

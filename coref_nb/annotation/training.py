@@ -20,8 +20,8 @@ from coref_nb.annotation.vocabulary import describe_words, label_numbers, new_sh
 from coref_nb.annotation.weights import Component, Weights
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import owners, ranges
-from coref_nb.corpus.building import concatenate, select
 from coref_nb.corpus.columns import Corpus, Layer
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.errors import InputError
 
 ENTITY_TEACHER = "en_core_web_md"

@@ -70,7 +70,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 @stopping_on_signals()
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We use no BLAS, and its idle threads spin on our cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # BLAS's idle threads would spin on our cores.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would give a redirected stream a code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.simplefilter("always", InputWarning)

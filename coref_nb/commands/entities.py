@@ -11,6 +11,7 @@ from coref_nb.commands import resolver_options as options
 from coref_nb.commands.console import Json, Threads, note, progress_bar
 from coref_nb.commands.tables import print_json, print_table
 from coref_nb.config import MAX_LENGTH
+from coref_nb.jobs.compiling import share_compiling
 
 _ROWS_IN_TABLE, _WORDS_IN_CELL = 40, 3
 
@@ -29,6 +30,7 @@ class EntityType(StrEnum):
 
 
 def entities(
+    context: typer.Context,
     inputs: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, folders, patterns, or - for stdin.")],
     to: Annotated[Listing, typer.Option(help="How to print them.")] = Listing.TABLE,
     as_json: Json = False,
@@ -55,21 +57,10 @@ def entities(
     from coref_nb.jobs.cast import Cast, Member, named_entities
     from coref_nb.jobs.predict_files import FilePrediction
     from coref_nb.jobs.sinks import Sink
-    from coref_nb.resolver.resolver import load
 
     files, to = formats.expand(inputs), Listing.JSON if as_json else to
-    # A name that each document mentions once still counts.
-    resolver = load(
-        model,
-        annotator=annotator,
-        threshold=threshold,
-        singletons=True,
-        features=features,
-        effort=effort,
-        device=device,
-        encoder=encoder,
-        max_length=max_length,
-    )
+    share_compiling(threads)
+    resolver = options.resolver_from(context, singletons=True)  # A name that each document mentions once still counts.
     with progress_bar("Reading") as update:
         job = FilePrediction(resolver, text_column=text_column, threads=threads, progress=options.counting(update))
         job.into(Sink(named_entities, (counted := Cast()).add), files)
@@ -81,7 +72,7 @@ def entities(
     elif to == Listing.JSON:
         print_json([member._asdict() for member in cast[:top]])
     else:
-        csv.writer(sys.stdout).writerows(
+        csv.writer(sys.stdout, lineterminator="\n").writerows(
             [Member._fields, *([inert(_cell(value)) for value in member] for member in cast[:top])]
         )
 

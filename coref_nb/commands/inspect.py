@@ -58,7 +58,7 @@ def inspect(
 
 def _source(text: str | None, path: str | None, document: str | None, annotator: str | None, language: str) -> "Corpus":
     from coref_nb.annotation import annotate_texts
-    from coref_nb.corpus.building import select
+    from coref_nb.corpus.selection import select
     from coref_nb.formats import read
 
     if path is None:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -85,9 +85,9 @@ def counting(update: Callable[..., None]) -> Callable[[int, int], None]:
     return lambda documents, tokens: update(documents, None, f"{documents:,} documents, {tokens:,} tokens")
 
 
-def resolver_from(context: typer.Context) -> "Resolver":
+def resolver_from(context: typer.Context, **fixed: Any) -> "Resolver":
     """`load`, with those of the command's options that it has by the same name."""
     from coref_nb.resolver.resolver import load
 
     given = {name: context.params[name] for name in inspect.signature(load).parameters if name in context.params}
-    return load(**given)
+    return load(**given | fixed)

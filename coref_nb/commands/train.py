@@ -38,7 +38,9 @@ def train(
     preset_name: Annotated[str | None, typer.Option("--preset", metavar="NAME", help=f"[{'|'.join(PRESETS)}]")] = None,
     out: Annotated[str, typer.Option(metavar="MODEL", help="Where to save the model.")] = "coref.model",
     config_file: Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings in TOML.")] = None,
-    base: Annotated[str | None, typer.Option(metavar="MODEL", help="Continue from a model, or from 'bundled'.")] = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Continue from a model, 'bundled' or 'accurate'.")
+    ] = None,
     partial: Annotated[
         list[str] | None, typer.Option(metavar="FILE", help="GAP, or a corpus in another scheme: learn its pronouns.")
     ] = None,
@@ -59,7 +61,10 @@ def train(
         MatchChoice | None, typer.Option(help="How --dev is scored. [default: exact for English, else head]")
     ] = None,
     dev_singletons: Annotated[
-        SingletonChoice | None, typer.Option(help="[default: drop, but for English's exact match as the model does]")
+        SingletonChoice | None,
+        typer.Option(
+            help="Whether --dev counts singletons. [default: in English exact match, as the model; else drop]"
+        ),
     ] = None,
     threads: Threads = None,
     **settings: Any,
@@ -146,7 +151,7 @@ def train(
 
 
 def _sample() -> tuple["Corpus", "Corpus"]:
-    from coref_nb.corpus.building import select
+    from coref_nb.corpus.selection import select
     from coref_nb.datasets.sample import read_sample
 
     sample = read_sample()

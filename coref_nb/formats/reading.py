@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Union
 
 from coref_nb.base.parallel import in_batches
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Corpus, Source
+from coref_nb.corpus.selection import concatenate
 from coref_nb.decoding import decoded
 from coref_nb.errors import InputError, warn
 from coref_nb.formats.common.kinds import Format, detect
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # Whole documents of one file, not yet parsed. A batch can be pickled.
 Batch = Union["_TextBatch", "ParquetBatch"]
 
-BATCH_BYTES = 2 << 20
+BATCH_BYTES = 4 << 20
 _PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu, Format.JSONLINES: parse_jsonlines}
 _NAME = re.compile(rb'begin\s+document[ \t]*\(?([^)\n]*)|newdoc[ \t]+id[ \t]*=(.*)|"doc_key"\s*:\s*"([^"]*)')
 _CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences', or a Parquet corpus"

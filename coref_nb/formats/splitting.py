@@ -14,7 +14,7 @@ from coref_nb.formats.conllu.layout import GLOBAL_ENTITY, NEWDOC
 from coref_nb.formats.streams import Input
 
 _CONTENT = re.compile(rb"^[ \t]*[^#\s]", re.MULTILINE)
-_MARKERS = {Format.CONLL: (b"begin", BEGIN), Format.CONLLU: (b"newdoc", NEWDOC)}
+_MARKERS = {Format.CONLL: (b"#", BEGIN), Format.CONLLU: (b"newdoc", NEWDOC)}
 
 
 def _whole_lines(source: Input, longest: int) -> Iterator[bytes]:

@@ -7,8 +7,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from coref_nb.base.arguments import of_type
 from coref_nb.base.output import StrPath, open_output
-from coref_nb.corpus.building import select
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import select
 from coref_nb.errors import InputError, warn
 from coref_nb.formats.common.kinds import Format, format_of_name
 from coref_nb.formats.common.losses import Changes, lost_layers

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from coref_nb import formats
 from coref_nb.base.output import StrPath, open_output
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.conversation import Conversation
+from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import storable
 from coref_nb.formats.rows.columns import OTHER_FIELDS, Record, column_names, jsonable
 from coref_nb.formats.rows.formulas import indexing_inert_text, inert
@@ -121,7 +122,8 @@ def csv_sink(
         return storable(buffer.getvalue()).encode()
 
     def cells(record: Record, text: str) -> list[Any]:
-        record = record if verbatim else indexing_inert_text(record, text, added.names)
+        if not verbatim and not isinstance(text, Conversation):  # Turns are written as a JSON list.
+            record = indexing_inert_text(record, text, added.names)
         others = {name: value for name, value in record.items() if name not in names or name == OTHER_FIELDS}
         values = map((record | {OTHER_FIELDS: others or None} if open_ended else record).get, names)
         return [_to_json(value) if isinstance(value, dict | list | bool | bytes) else value for value in values]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import coref_nb
-from coref_nb.corpus.building import select
 from coref_nb.corpus.columns import Corpus, Source
+from coref_nb.corpus.selection import select
 from coref_nb.datasets.sample import read_sample
 from coref_nb.formats.conll.reader import parse_conll
 from coref_nb.jobs.bulk.run import run_bulk

@@ -4,7 +4,7 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_kernels.linking.decoding import softmax
-from coref_kernels.mentions.choosing import Keeping, keep_likely, span_arcs
+from coref_kernels.linking.detection import Keeping, keep_likely, span_arcs
 from coref_kernels.mentions.spans import Origin
 from coref_nb.config import Config
 from coref_nb.discourse.names import names_of

@@ -60,6 +60,8 @@ class Model:
     def fingerprint(self) -> str:
         """Equal for models that predict alike because they hold the same."""
         meta, arrays = self._contents()
+        # An encoder is known by its weights, wherever they are kept and run.
+        meta["stages"] = [{key: own[key] for key in own if key not in ("source", "device")} for own in meta["stages"]]
         digest = hashlib.sha256(json.dumps(version_1.essentials(meta), sort_keys=True).encode())
         for name in sorted(arrays):
             digest.update(arrays[name].data)

@@ -8,8 +8,8 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import run_starts
-from coref_nb.corpus.building import concatenate, select
 from coref_nb.corpus.columns import COREFERENCE_LAYERS, Corpus, Layer, Mentions
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.errors import InputError
 from coref_nb.mentions.lexicon import check_familiar, note_lexicon_classes
 from coref_nb.mentions.mention_set import MentionSet

@@ -13,8 +13,8 @@ from coref_kernels.linking.sieves import ROOT
 from coref_nb.annotation import annotate
 from coref_nb.base.arguments import of_type
 from coref_nb.config import decodes_entities
-from coref_nb.corpus.building import select
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import select
 from coref_nb.discourse.grounds import grounds_of
 from coref_nb.errors import InputError
 from coref_nb.features.graph import Graph

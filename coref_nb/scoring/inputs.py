@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from coref_nb.base.output import StrPath
 from coref_nb.base.parallel import ordered_map
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate
 from coref_nb.errors import InputError
 from coref_nb.formats import Batch, Format, GapExamples, batches_of, expand, open_input, read_batches, read_gap
 from coref_nb.formats.reading import parse_for_scoring

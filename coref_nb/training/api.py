@@ -11,8 +11,8 @@ from coref_nb.annotation.annotators import annotator_language
 from coref_nb.annotation.labelled_texts import corpus_of_gap
 from coref_nb.base.output import StrPath
 from coref_nb.config import ENGLISH_ONLY, UNIVERSAL_SETTINGS, Config, preset
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import OwnFeatures
 from coref_nb.formats import Format, batches_of, expand, open_input, read, read_gap

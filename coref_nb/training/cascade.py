@@ -10,8 +10,8 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_kernels.linking.sieves import ROOT
 from coref_nb.config import Config
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate
 from coref_nb.features.catalogue import Catalogue, OwnFeatures
 from coref_nb.features.graph import Graph
 from coref_nb.features.templates import Templates

@@ -88,6 +88,9 @@ def record_of_bytes(*names: str) -> np.dtype:
     return np.dtype({"names": names, "formats": ["u1"] * len(names), "itemsize": (len(names) + 3) // 4 * 4})
 
 
+# The knowledge table's `name_kind`.
+GIVEN_NAME, SURNAME, PLACE_NAME, ORGANISATION_NAME = range(1, 5)
+
 PROPER_NOUNS = members(Tag.NNP, Tag.NNPS)
 NOUNS = PROPER_NOUNS | members(Tag.NN, Tag.NNS)
 PRONOUNS = members(Tag.PRP, Tag.PRPS)

@@ -10,8 +10,9 @@ from coref_nb.annotation import annotate, annotate_texts, builtin, training
 from coref_nb.annotation.accuracy import agreement, segmentation_agreement, spelt_out
 from coref_nb.annotation.layers import stripped
 from coref_nb.annotation.weights import WEIGHTS_PATH, read_weights
-from coref_nb.corpus.building import concatenate, from_sentences, select
+from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Layer
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.errors import InputError
 from coref_nb.formats import read, write
 

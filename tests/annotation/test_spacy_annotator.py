@@ -9,8 +9,9 @@ from coref_nb.annotation.accuracy import agreement
 from coref_nb.annotation.spacy_docs import corpus_of_docs
 from coref_nb.annotation.spacy_pipeline import Pipeline
 from coref_nb.annotation.training import with_model_entities
-from coref_nb.corpus.building import from_sentences, select
+from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Layer
+from coref_nb.corpus.selection import select
 from coref_nb.errors import InputError
 from coref_nb.formats import read
 

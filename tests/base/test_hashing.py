@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coref_kernels.base.key_table import build_table, find_all
-from coref_kernels.base.repeats import find_repeats
+from coref_kernels.base.repeats import find_repeats, number_by_appearance
+from coref_kernels.base.sorted_table import look_up
 from coref_kernels.mentions.describe import phrase_hashes
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.knowledge import word_knowledge
@@ -77,3 +78,25 @@ def test_repeats_equal_a_scan(items):
         before = [other for other in range(at) if items[other] == items[at]]
         after = [other for other in range(at + 1, len(items)) if items[other] == items[at]]
         assert found == (max(before, default=-1), min(after, default=-1), len(before), len(after))
+
+
+@pytest.mark.parametrize("size, sought", [(0, 3), (1, 3), (70, 50), (70, 5000)])
+def test_a_sorted_table_is_a_dictionary(size, sought):
+    random = np.random.default_rng(size)
+    hashes, values = np.sort(random.integers(0, WORD, size, np.uint64)), random.integers(0, 200, size, np.uint8)
+    asked = np.concatenate((random.integers(0, WORD, sought, np.uint64), hashes, hashes + np.uint64(1)))
+    table = dict(zip(hashes.tolist(), values.tolist(), strict=True))
+    assert look_up(hashes, values, asked, 255).tolist() == [table.get(key, 255) for key in asked.tolist()]
+
+
+def test_keys_are_numbered_as_they_appear():
+    keys = np.random.default_rng(0).integers(-20, 20, 300) << 40
+    distinct = list(dict.fromkeys(keys.tolist()))
+    assert number_by_appearance(keys).tolist() == list(map(distinct.index, keys.tolist()))
+
+
+def test_more_strings_than_the_usual_table_holds():
+    words = [f"{number:x}" * (1 + number % 3) for number in range(70_000)] * 2
+    given = Strings.of(words)
+    strings, (ids,) = Strings.interned(given.data, (given.offsets[1:-1], given.offsets[2:]))
+    assert len(strings) == 1 + len(set(words)) and [strings[index] for index in ids.tolist()] == words

@@ -34,3 +34,14 @@ def test_vectors_compute_what_numpy_does():
 
 def test_an_aligned_array_starts_on_a_cache_line():
     assert {simd.aligned_empty((rows, 3), np.int16).ctypes.data % 64 for rows in range(1, 9)} == {0}
+
+
+@kernel
+def exercise_scalars(data, floats, code, mask):
+    return simd.load_word(data, 3), simd.total(load(floats, 1, 8)), simd.among(code, mask)
+
+
+def test_words_totals_and_masks():
+    data, floats = np.arange(200, 216, dtype=np.uint8), np.arange(10, dtype=np.float32)
+    assert exercise_scalars(data, floats, 63, -(2**63)) == (int.from_bytes(data[3:11].tobytes(), "little"), 36, True)
+    assert [exercise_scalars(data, floats, code, 0b101)[2] for code in range(4)] == [True, False, True, False]

@@ -121,7 +121,7 @@ del Cache._load_overload, CPUTargetOptions.__base__.no_cfunc_wrapper
 def test_the_kernel_cache_is_never_stale_and_never_required(tmp_path):
     package = tmp_path / "coref_kernels"
     (package / "nested").mkdir(parents=True)
-    for name in ("jit.py", "interpreted.py"):
+    for name in ("jit.py", "cache.py", "interpreted.py"):
         shutil.copy(Path(jit.__file__).with_name(name), package)
     for name, source in {"__init__": "", "caller": CALLER, "nested/callee": CALLEE.format(10)}.items():
         (package / f"{name}.py").write_text(source)

@@ -8,7 +8,7 @@ import pytest
 
 import coref_nb
 from command_line import ROOT
-from coref_nb.corpus.building import select
+from coref_nb.corpus.selection import select
 from coref_nb.model.prediction import predict
 
 pytest.importorskip("matplotlib")

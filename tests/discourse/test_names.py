@@ -15,7 +15,7 @@ from coref_nb import read
 from coref_nb.annotation import annotate, annotate_texts
 from coref_nb.corpus.strings import Strings
 from coref_nb.discourse.name_words import name_words
-from coref_nb.discourse.names import names_of, names_of_spans
+from coref_nb.discourse.names import names_of
 from coref_nb.language import given_names
 from coref_nb.language.knowledge import word_knowledge
 from coref_nb.mentions.mention_set import span_facts
@@ -67,6 +67,15 @@ CLUSTERED = [
     "«Will»1 phoned. Will you ask «Will»1? «May»2 sold it after she retired in May.",
     "«PERSON_1»1 met «PERSON_2»2 [LAUGHTER]. «PERSON_1»1 left. «[NAME]»3 met «[NAME]»4.",
 ]
+
+
+def names_of_spans(names, start, end, head):
+    """For each span, the row of the name that its head is in, or -1. Ohio is not the name Ohio Supreme Court."""
+    row = names.name_at[head]
+    named = np.flatnonzero(row >= 0)
+    first, stop = (names.rows[field][row[named]] for field in ("first", "stop"))
+    row[named[(start[named] > first) | (end[named] < stop)]] = -1
+    return row
 
 
 def unmarked(marked):

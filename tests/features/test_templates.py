@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from coref_kernels.base.key_table import build_table
-from coref_kernels.features.templates import BasicFeatures, feature_ids, feature_keys
-from coref_kernels.learning.perceptron import score_csr
+from coref_kernels.features.surface import SURFACE
+from coref_kernels.features.templates import BUNDLE, BasicFeatures, feature_bundles, feature_ids, feature_keys
 from coref_kernels.linking.decoding import Label
 from coref_kernels.linking.sieves import ROOT
 from coref_nb import preset
@@ -57,19 +57,19 @@ def test_keys(instantiated):
     assert set(templates.values(basic, "head_match", arcs[is_root])) == {255}
 
 
-def test_ids_and_scores(instantiated):
+def test_ids(instantiated):
     templates, basic, arcs, keys = instantiated
     known = np.unique(np.array(keys, np.uint64))[::2].copy()
     id_of = {key: number for number, key in enumerate(known.tolist(), start=1)}
-    weights = np.random.default_rng(1).normal(size=len(known) + 1).astype(np.float32)
-    csr = feature_ids(basic, templates.plan, build_table(known, np.arange(1, len(known) + 1, dtype=np.uint32)), arcs)
-    summed = np.zeros(len(arcs), np.float32)
-    score_csr(csr, weights, summed)
+    table = build_table(known, np.arange(1, len(known) + 1, dtype=np.uint32))
+    csr, bundles = (find(basic, templates.plan, table, arcs) for find in (feature_ids, feature_bundles))
+    bundled = bundles.ids.reshape(-1, BUNDLE)[bundles.of_arcs].reshape(len(arcs), -1)
+    assert len(bundles.ids) < bundled.size
     for at, of_arc in enumerate(zip(*keys, strict=True)):
         firing = of_arc if basic.antecedent[arcs[at]] == ROOT else of_arc[1:]  # The first sees only the anaphor.
         ids = [id_of[key] for key in firing if key in id_of]
         assert csr.ids[csr.offsets[at] : csr.offsets[at + 1]].tolist() == ids
-        assert summed[at] == pytest.approx(weights[ids].sum(), abs=1e-5)
+        assert bundled[at][bundled[at] != 0].tolist() == ids
 
 
 @pytest.mark.parametrize("settings, count", [({}, 4), ({"min_count": 2}, 0)])
@@ -80,10 +80,10 @@ def test_table_3_5_gives_four_features(settings, count):
         np.int32,
     ).T.copy()
     templates = Templates([template_of("text_match + mention_distance + antecedent.embedded_phrases")], Catalogue())
-    row_of = dict(zip(templates.features, templates.plan.rows, strict=True))
-    basic = BasicFeatures(i, j, np.zeros((1, 10), np.uint32), np.zeros((8, max(row_of.values()) + 1), np.uint8))
+    basic = BasicFeatures(i, j, np.zeros((1, 9), np.uint32), np.zeros((8, 4), np.uint32))
     basic.of_mentions[0, i] = sy12i
-    basic.of_pairs[:, row_of["text_match"]], basic.of_pairs[:, row_of["mention_distance"]] = l2, p2
+    for name, values in (("text_match", l2), ("mention_distance", p2)):
+        basic.of_pairs.view(SURFACE)[name][:, 0] = values
     labels = np.where(is_correct, Label.CORRECT, Label.WRONG_LINK)
     assert len(collect_features(basic, labels, templates, preset("sparse-tree", **settings), None, 1).keys) == count
 

@@ -10,8 +10,9 @@ import pytest
 
 from command_line import FIXTURES
 from coref_nb import InputError, annotate, formats, read, write
-from coref_nb.corpus.building import concatenate, from_sentences
+from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Layer
+from coref_nb.corpus.selection import concatenate
 from coref_nb.formats.parquet.schema import SCHEMA, VERSION_KEY
 from format_examples import CONLL, CONLLU, content, saved, with_mentions, written
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from coref_nb import formats, read
-from coref_nb.corpus.building import concatenate, select
+from coref_nb.corpus.selection import concatenate, select
 from format_examples import FORMATS, TEXTS, content, entities, random_corpus, saved, with_mentions, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.InputWarning")

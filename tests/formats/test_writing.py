@@ -8,7 +8,8 @@ import udapi
 
 from command_line import run
 from coref_nb import InputError, convert, read, write
-from coref_nb.corpus.building import concatenate, from_sentences
+from coref_nb.corpus.building import from_sentences
+from coref_nb.corpus.selection import concatenate
 from format_examples import CONLL, CONLLU, GAP, JSONLINES, content, entities, saved, with_mentions, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.InputWarning")

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from coref_nb import InputError, formats
-from coref_nb.corpus.building import concatenate
+from coref_nb.corpus.selection import concatenate
 from coref_nb.formats.parquet.invariants import check_corpus
 from coref_nb.formats.parquet.schema import SCHEMA
 from coref_nb.formats.rows.cutting import row_batches

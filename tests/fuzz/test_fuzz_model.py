@@ -13,7 +13,7 @@ import pytest
 import coref_nb
 from coref_nb import InputError, load_model
 from coref_nb.base.archive import read_archive, write_archive
-from coref_nb.corpus.building import select
+from coref_nb.corpus.selection import select
 from coref_nb.model.file import FORMAT_VERSION
 from coref_nb.model.prediction import predict
 from coref_nb.resolver.inspection import describe_model

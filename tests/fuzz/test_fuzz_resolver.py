@@ -8,8 +8,8 @@ import pytest
 from coref_kernels.base.repeats import number_by_appearance
 from coref_nb import preset, train
 from coref_nb.base.ragged import owners
-from coref_nb.corpus.building import concatenate
 from coref_nb.corpus.columns import Mentions
+from coref_nb.corpus.selection import concatenate
 from coref_nb.model.prediction import predict
 from random_documents import random_documents
 

@@ -1,5 +1,6 @@
 """Compiling ahead of need."""
 
+import json
 import os
 import pickle
 import pkgutil
@@ -24,3 +25,13 @@ def test_compile_refuses_a_cache_that_it_cannot_write(tmp_path):
     (tmp_path / "file").touch()
     done = run("compile", status=2, env=os.environ | {"COREF_NB_CACHE": str(tmp_path / "file" / "cache")})
     assert "set COREF_NB_CACHE to a writable folder" in done.stderr
+
+
+def test_short_texts_need_no_compiling_and_come_out_the_same(tmp_path):
+    texts = [compiling.TEXT, "Ann: Will called.\nBob: Did he? I missed [CUSTOMER] 😀, and IT blamed itself.", "", "“"]
+    arguments = "predict", *(part for text in texts for part in ("--text", text)), "--to", "jsonl", "--resolve"
+    done = run(*arguments, env=os.environ | {"COREF_NB_CACHE": str(tmp_path)})
+    assert not list(tmp_path.rglob("*.nb[ci]")) and not done.stderr
+    expected = [result.to_dict() for result in coref_nb.load().pipe(texts)]
+    for line, result in zip(done.stdout.splitlines(), expected, strict=True):
+        assert [json.loads(line)[name] == result[name] for name in ("clusters", "resolved_text")] == [True, True]

@@ -7,7 +7,8 @@ import pytest
 
 import coref_nb
 from coref_nb import InputError, InputWarning
-from coref_nb.corpus.building import concatenate, from_sentences
+from coref_nb.corpus.building import from_sentences
+from coref_nb.corpus.selection import concatenate
 from coref_nb.language import universal
 from coref_nb.language.profiles import language_of, named_language
 from toy_language import stories, toy_model

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from coref_kernels.grammar import TOKEN, Phrase, Relation, Tag, WordClass
+from coref_kernels.grammar import MENTION, TOKEN, Phrase, Relation, Tag, WordClass
+from coref_kernels.linking.reporting import choose_reported
 from coref_kernels.mentions.head_rules import derive_dependencies
-from coref_kernels.mentions.spans import dependency_spans, enclosing_spans, uncrossed
+from coref_kernels.mentions.spans import dependency_spans, enclosing_spans
 from coref_kernels.mentions.tokens import link_trees
 from coref_nb.mentions.token_facts import prepare_text
 from random_documents import random_phrases
@@ -122,7 +123,9 @@ def test_uncrossed_drops_only_spans_that_cross_one_at_least_as_good(seed):
     merits = random.permutation(len(starts))
     crosses = (starts[:, None] < starts) & (starts < ends[:, None]) & (ends[:, None] < ends)
     crosses |= crosses.T
-    kept = uncrossed(starts, ends, merits)
+    mentions, kept, leaders = np.zeros(len(starts), MENTION), np.ones(len(starts), np.bool_), np.zeros_like(starts)
+    mentions["start"], mentions["end"] = starts, ends
+    choose_reported(mentions, leaders, kept.copy(), merits.astype(np.float32), leaders.copy(), kept)
     assert not crosses[kept][:, kept].any()
     assert all((merits[crosses[span]] > merits[span]).any() for span in np.flatnonzero(~kept))
 

@@ -8,8 +8,9 @@ import pytest
 import coref_nb
 from coref_kernels.linking.sieves import ROOT, arc_blocks
 from coref_nb.annotation import annotate
-from coref_nb.corpus.building import concatenate, from_sentences, select
+from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Mentions
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.features.catalogue import UNIVERSAL_FEATURES, Catalogue
 from coref_nb.features.templates import Templates
 from coref_nb.mentions.candidates import candidate_spans

@@ -8,8 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from coref_nb import read, write
-from coref_nb.corpus.building import TEXT_COLUMNS, concatenate
+from coref_nb.corpus.building import TEXT_COLUMNS
 from coref_nb.corpus.columns import Corpus, EmptyNodes, Layer, Mentions, Roles, Spans, Tokens
+from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import Strings
 
 FORMATS = ("conll", "conllu", "jsonlines", "parquet")

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 
 import coref_nb
-from coref_nb.corpus.building import select
+from coref_nb.corpus.selection import select
 from coref_nb.mentions.candidates import candidate_spans
 from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.model.detection import propose

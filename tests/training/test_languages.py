@@ -10,8 +10,8 @@ import udapi
 import coref_nb
 from command_line import run
 from coref_nb import InputError, InputWarning
-from coref_nb.corpus.building import concatenate, select
 from coref_nb.corpus.columns import Layer
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.language.universal import FIRST
 from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.mentions.universal_description import Sort

@@ -7,7 +7,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from coref_kernels.features.templates import Csr
+from coref_kernels.features.templates import BUNDLE
+from coref_kernels.learning.blocks import EXAMPLE, Block, room_for, score_block
 from coref_kernels.learning.decision_tree import LEAF, grow_tree
 from coref_kernels.learning.softmax_margin import NEGLIGIBLE_GRADIENT, Descent, descend
 from coref_kernels.linking.decoding import Label
@@ -15,10 +16,10 @@ from coref_nb import preset
 from coref_nb.base.ragged import offsets_of
 from coref_nb.training.calibration import calibrate
 from coref_nb.training.induction import templates_of_tree
-from coref_nb.training.learners import costs_of, make_learner
+from coref_nb.training.learners import costs_of, make_learner, takes_bundles
 from hashing_reference import combine
 
-FEATURES = 60
+FEATURES = 75  # more bundles than a vector has lanes
 
 
 def random_document(random, anaphors):
@@ -31,11 +32,38 @@ def random_document(random, anaphors):
         row = [Label.CORRECT if is_new else Label.FALSE_NEW, *(of_kind.get(kind, Label.IGNORED) for kind in kinds)]
         labels += row if random.random() < 0.9 else [Label.IGNORED] * size
     phi = (random.random((len(labels), FEATURES)) < np.linspace(0.4, 0.01, FEATURES)).astype(int)
+    phi[:, 0] = 0
     return offsets_of(sizes, np.int64), np.array(labels, np.uint8), phi
 
 
-def csr_of(phi):
-    return Csr(offsets_of(phi.sum(axis=1), np.int64), np.nonzero(phi)[1].astype(np.uint32))
+def block_of(documents, bundled, priors=None):
+    """A block of examples, and all their labels. Column 0 of `phi` is the id of no feature, and must be empty."""
+    pieces = []
+    for offsets, labels, phi in documents:
+        if bundled:
+            runs = np.pad(phi * np.arange(FEATURES), ((0, 0), (0, -FEATURES % BUNDLE))).reshape(-1, BUNDLE)
+            ids, index = np.unique(runs, axis=0, return_inverse=True)
+        else:
+            index, ids = offsets_of(phi.sum(axis=1)), np.nonzero(phi)[1]
+        pieces.append((labels, offsets, index.ravel().astype(np.uint32), ids.ravel().astype(np.uint32)))
+    examples, columns = np.zeros(len(documents), EXAMPLE), list(zip(*pieces, strict=True))
+    for name, column in zip(("arc", "offset", "index", "id"), columns, strict=True):
+        edges = offsets_of(list(map(len, column)))
+        examples[f"first_{name}"], examples[f"stop_{name}"] = edges[:-1], edges[1:]
+    labels, offsets, index, ids = map(np.concatenate, columns)
+    return Block(examples, offsets, np.zeros(len(labels), np.float32) if priors is None else priors, index, ids), labels
+
+
+@pytest.mark.parametrize("bundled", [False, True])
+def test_a_block_scores_as_a_matrix_product(bundled):
+    random = np.random.default_rng(2)
+    documents = [random_document(random, size) for size in (4, 1, 9)]
+    phi = np.concatenate([phi for *_, phi in documents])
+    priors, weights, scores = (random.normal(size=size).astype(np.float32) for size in (len(phi), FEATURES, len(phi)))
+    weights[0] = 0
+    block, _ = block_of(documents, bundled, priors)
+    score_block(block, bundled, weights, np.empty(room_for(block)[1], np.float32), scores)
+    np.testing.assert_allclose(scores, priors + phi @ weights, atol=1e-5)
 
 
 def substructures(offsets, labels, kind):
@@ -93,15 +121,14 @@ def figure_3_13(documents, config):
         {"averaging": "none", "margin": 0, "threshold": 2, "dropout": 1},
     ],
 )
-def test_the_perceptron_is_figure_3_13(substructure, gold_arc, cost, settings, monkeypatch):
-    monkeypatch.setattr("coref_nb.training.learners._IDS_PER_THREAD", 100)  # Longer documents go to several threads.
+def test_the_perceptron_is_figure_3_13(substructure, gold_arc, cost, settings):
     config = preset("sparse-tree", substructure=substructure, gold_arc=gold_arc, cost=cost, epochs=3, **settings)
     random = np.random.default_rng(5)
     documents = [random_document(random, size) for size in (6, 1, 4, 8, 3, 5, 7, 5)]
-    learner = make_learner(config, np.zeros(FEATURES, np.float32), threads=3)
+    learner = make_learner(config, np.zeros(FEATURES, np.float32))
     for _ in range(config.epochs):
-        for offsets, labels, phi in documents:
-            learner.learn(offsets, labels, csr_of(phi), np.zeros(len(labels), np.float32))
+        for block in (documents[:3], documents[3:]):
+            learner.learn(*block_of(block, takes_bundles(config)))
         learner.end_epoch()
     expected = figure_3_13(documents, config)
     assert np.count_nonzero(expected) > 5
@@ -116,7 +143,7 @@ def test_softmax_margin_descends_the_numerical_gradient(closest, cost):
     costs = costs_of(preset(margin=0.7, root_loss=1, false_link_loss=-0.5, cost=cost))
     priors, weights = (random.normal(0, 0.3, size).astype(np.float32) for size in (len(labels), FEATURES))
     descent = Descent(weights.copy(), np.ones(FEATURES, np.float32), costs, closest, 0.2, 0.1)
-    descend(descent, offsets, labels, csr_of(phi), priors.copy())
+    descend(descent, *block_of([(offsets, labels, phi)], False, priors), np.empty_like(priors))
 
     def loss(scores, labels):
         is_gold = (labels == Label.CORRECT) & (np.cumsum(labels == Label.CORRECT) == 1 if closest else True)

@@ -13,8 +13,9 @@ from coref_kernels.linking.decoding import Label
 from coref_kernels.mentions.knowledge import LexiconClass
 from coref_nb import InputError, preset, train
 from coref_nb.config import PRESETS
-from coref_nb.corpus.building import concatenate, from_sentences, select
+from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Layer, Mentions
+from coref_nb.corpus.selection import concatenate, select
 from coref_nb.features.local import syntax_origin
 from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.model.detection import propose

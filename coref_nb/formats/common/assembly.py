@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from coref_kernels.base.interning import copy_ranges
+from coref_kernels.base.interning import copy_ranges, splice
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import group_offsets, offsets_of
 from coref_nb.corpus.strings import Strings
@@ -97,8 +97,8 @@ def texts_of(cells: Cells) -> list[bytes]:
 
 def spliced(data: Array, document_bytes: Array, start: Array, end: Array, text: Cells) -> list[bytes]:
     """Each document with `text` in place of ranges that are in order, do not overlap, and start inside a document."""
-    at = np.searchsorted(start, document_bytes[1:])  # An empty edit closes each document.
-    start, end = (np.insert(column, at, document_bytes[1:]) for column in (start, end))
-    text = Cells(text.data, np.insert(text.start, at, 0), np.insert(text.end, at, 0))
-    rows = joined(Cells(data, np.append(np.int64(0), end[:-1]), start), text)
-    return texts_of(_packed(rows.data, np.append(0, rows.end[at + np.arange(len(at))])))
+    growth = offsets_of(text.sizes - (end - start), np.int64)
+    out = np.empty(len(data) + growth[-1], np.uint8)
+    start, end, text_start, text_end = (np.ascontiguousarray(at, np.int64) for at in (start, end, text.start, text.end))
+    splice(data, start, end, text.data, text_start, text_end, out)
+    return texts_of(_packed(out, document_bytes + growth[start.searchsorted(document_bytes)]))

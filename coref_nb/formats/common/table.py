@@ -37,6 +37,10 @@ class Table:
         """Field `index` of each line, which the line must have."""
         return self.fields(self.first_fields(lines) + index)
 
+    def first_bytes(self, lines: Array) -> Array:
+        """Of lines that are not blank."""
+        return self.data.take(self._edges.reshape(-1).take(2 * self.first_fields(lines)))
+
     def first_fields(self, lines: Array) -> Array:
         return self._first_field.take(lines)
 

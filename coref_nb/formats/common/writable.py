@@ -9,8 +9,8 @@ from coref_kernels.formats.brackets import mark_crossing
 from coref_kernels.formats.fields import NEWLINE, SPACE, TAB
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, group_offsets, owners
-from coref_nb.corpus.building import take_mentions
 from coref_nb.corpus.columns import Corpus, Mentions
+from coref_nb.corpus.selection import take_mentions
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
 from coref_nb.formats.common.assembly import string_cells

@@ -115,7 +115,7 @@ class Layout:
     def _token_lines(self) -> Array:
         table = self.table
         lines = np.flatnonzero(table.widths)
-        hashed = table.column(lines, 0).begins_with(b"#")
+        hashed = table.first_bytes(lines) == ord("#")
         is_token = ~hashed
         rows = np.flatnonzero(hashed)
         texts, documents = table.whole(lines[rows]), table.line_document[lines[rows]]
@@ -154,13 +154,16 @@ class Layout:
         widest = fields == width
         plausible = np.bincount(self.document[widest & _looks_like_coreference(last)], minlength=len(documents))
         ends_in_words = 2 * plausible < np.bincount(self.document[widest], minlength=len(documents))
-        ends_in_tab = last.equals(b"_") & (self.table.data[last.end] == TAB)
-        empty = ends_in_words[self.document] & np.isin(width, (2, WORD + 1))
+        if (ends_in_tab := last.equals(b"_")).any():
+            ends_in_tab &= self.table.data[last.end] == TAB
+        empty = ends_in_words[self.document] & ((width == 2) | (width == WORD + 1))
         empty |= (width == 1) | ~any_in_group(~ends_in_tab, documents)[self.document]
         return np.where(by_sentence, _group_maximum(needed, self.sentence_tokens), width + empty)
 
     def _check_widths(self) -> None:
         fields, last = self._fields, self.last
+        if self.has_cell.all():
+            return
         numbered = last.begins_with(b"(") & (last.after(1).leading_numbers()[0] >= 0)
         number, rest = last.leading_numbers()
         shifted = numbered | ((self.width > PARSE) & (last.equals(b"-") | ((number >= 0) & rest.begins_with(b")"))))

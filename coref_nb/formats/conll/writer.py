@@ -7,8 +7,8 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, group_offsets, offsets_of, owners, ranges, run_starts
-from coref_nb.corpus.building import take_mentions
 from coref_nb.corpus.columns import Corpus, Layer, Source
+from coref_nb.corpus.selection import take_mentions
 from coref_nb.formats.common.assembly import (
     cells_of,
     decimal,

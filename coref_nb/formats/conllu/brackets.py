@@ -31,7 +31,7 @@ class Rows:
 
 
 class Pieces(NamedTuple):
-    """Unbroken runs of a mention's rows: piece `number` of its `count` runs from `first` to `last`, inclusive."""
+    """Unbroken runs of a mention's rows: piece `number` of `count_in_mention` is `first` to `last`, inclusive."""
 
     mention: Array
     first: Array

@@ -1,4 +1,4 @@
-"""Checking what `corpus.py` promises, for a corpus whose positions are known to lie inside their documents."""
+"""Checking what `corpus/columns.py` promises, for a corpus whose positions are known to lie inside their documents."""
 
 import numpy as np
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, offsets_of, owners, pair_keys, run_starts
-from coref_nb.corpus.building import moved_nodes
 from coref_nb.corpus.columns import Corpus, EmptyNodes, Layer, Mentions, Roles, Source, Spans, Tokens
+from coref_nb.corpus.selection import moved_nodes
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
 from coref_nb.formats.common.kinds import Format

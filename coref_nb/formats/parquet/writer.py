@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import group_offsets, owners
-from coref_nb.corpus.building import moved_nodes
 from coref_nb.corpus.columns import Corpus, Layer
+from coref_nb.corpus.selection import moved_nodes
 from coref_nb.formats.common.writable import local_entities
 from coref_nb.formats.parquet.row_groups import RowGroupWriter
 from coref_nb.formats.parquet.schema import SCHEMA, TABLES

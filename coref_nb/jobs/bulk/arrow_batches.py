@@ -61,6 +61,7 @@ def resolve_batches(
     chunk_size: int | None = None,
 ) -> Iterator[Arrow]:
     """`resolve_batch` over an iterator, which is what `mapInArrow` passes."""
+    columns = _reusable(columns)
     for batch in items_of(batches, "batches"):
         yield resolve_batch(
             batch, resolver, text_column=text_column, resolve=resolve, columns=columns, chunk_size=chunk_size
@@ -72,6 +73,7 @@ def resolve_spark(frame: Any, resolver: Resolver | None = None, **options: Any) 
     from pyspark.sql.functions import lit
     from pyspark.sql.types import StructType
 
+    options["columns"] = _reusable(options.get("columns", ()))
     untyped = pa.schema([(name, pa.null()) for name in frame.columns]).empty_table()
     fields = [
         frame.schema[field.name]
@@ -80,6 +82,10 @@ def resolve_spark(frame: Any, resolver: Resolver | None = None, **options: Any) 
         for field in resolve_batch(untyped, resolver, **options).schema
     ]
     return frame.mapInArrow(functools.partial(resolve_batches, resolver=resolver, **options), StructType(fields))
+
+
+def _reusable(columns: Iterable[str]) -> Iterable[str]:
+    return tuple(columns) if isinstance(columns, Iterator) else columns
 
 
 def _spark_type(kind: pa.DataType) -> str:

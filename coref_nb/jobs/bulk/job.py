@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from coref_nb import formats
-from coref_nb.corpus.building import concatenate
+from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
 from coref_nb.formats import Batch, Format

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import GIVEN_NAME as GIVEN_KIND
-from coref_kernels.discourse.name_records import SURNAME
-from coref_kernels.grammar import Gender
+from coref_kernels.grammar import GIVEN_NAME as GIVEN_KIND
+from coref_kernels.grammar import SURNAME, Gender
 from coref_kernels.jit import Array, helper, kernel
 
 

@@ -1,4 +1,4 @@
-"""Arrays of records, handled whole. NumPy's own `copy` goes field by field, and its `view` checks each field."""
+"""Arrays of records, handled whole. NumPy copies and views them field by field, and holds the GIL for that."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from coref_kernels.jit import Array
 
 
 def copied(records: Array) -> Array:
-    return records.repeat(1)
+    return np.ndarray(len(records), records.dtype, np.ndarray(records.nbytes, np.uint8, records).copy())
 
 
 def as_words(records: Array) -> Array:

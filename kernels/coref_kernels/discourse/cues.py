@@ -6,8 +6,8 @@ few neighbours therefore needs no bounds, and never sees another document.
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import GIVEN_NAME, SURNAME, Sort
-from coref_kernels.grammar import ADJECTIVES, NOUNS, TITLES, VERBS, Tag, WordClass, members
+from coref_kernels.discourse.name_records import Sort
+from coref_kernels.grammar import ADJECTIVES, GIVEN_NAME, NOUNS, SURNAME, TITLES, VERBS, Tag, WordClass, members
 from coref_kernels.jit import Array, kernel
 
 PADDING = 4

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import GROUP_BITS, SURNAME, Role, Shape, Sort
-from coref_kernels.grammar import Gender, among, members
+from coref_kernels.discourse.name_records import GROUP_BITS, Role, Shape, Sort
+from coref_kernels.grammar import SURNAME, Gender, among, members
 from coref_kernels.jit import helper
 
 _LANES = np.uint64(0x0001000100010001)

@@ -21,18 +21,8 @@ from coref_kernels.discourse.name_parsing import (
     is_thinglike,
     tag_near,
 )
-from coref_kernels.discourse.name_records import (
-    GIVEN_NAME,
-    GROUP_BITS,
-    PLACE_NAME,
-    SURNAME,
-    Role,
-    Shape,
-    Sort,
-    claim,
-    slot_of,
-)
-from coref_kernels.grammar import Gender, NamedEntity, Tag, WordClass, among, members
+from coref_kernels.discourse.name_records import GROUP_BITS, Role, Shape, Sort, claim, slot_of
+from coref_kernels.grammar import GIVEN_NAME, PLACE_NAME, SURNAME, Gender, NamedEntity, Tag, WordClass, among, members
 from coref_kernels.jit import Array, helper, kernel
 
 MOST_BEARERS = 16  # Only the latest bearers of a word are looked at, which keeps the work linear.

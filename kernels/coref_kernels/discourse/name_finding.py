@@ -2,22 +2,14 @@
 
 from typing import Any
 
-from coref_kernels.discourse.name_records import (
-    COURTESIES,
-    GENERIC,
-    GIVEN_NAME,
-    RANKS,
-    SURNAME,
-    Role,
-    Shape,
-    claim,
-    slot_of,
-)
+from coref_kernels.discourse.name_records import COURTESIES, GENERIC, RANKS, Role, Shape, claim, slot_of
 from coref_kernels.grammar import (
     ADJECTIVES,
+    GIVEN_NAME,
     NOUNS,
     PROPER_NOUNS,
     PUNCTUATION,
+    SURNAME,
     VERBS,
     NamedEntity,
     Tag,

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from coref_kernels.discourse.name_clash import differ, ranks_differ, share_a_group
 from coref_kernels.discourse.name_parsing import BY_GIVEN_NAME, COUNT, NARRATED, THINGLIKE
-from coref_kernels.discourse.name_records import GIVEN_NAME, PLACE_NAME, SURNAME, Role, Shape, Sort
+from coref_kernels.discourse.name_records import Role, Shape, Sort
 from coref_kernels.discourse.name_spelling import LETTER_BITS
-from coref_kernels.grammar import Gender, Relation, Tag, WordClass, among, members
+from coref_kernels.grammar import GIVEN_NAME, PLACE_NAME, SURNAME, Gender, Relation, Tag, WordClass, among, members
 from coref_kernels.jit import Array, helper
 
 LONGEST_ASIDE = 8

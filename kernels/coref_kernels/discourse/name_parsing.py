@@ -4,20 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import (
-    COURTESIES,
-    GENERIC,
+from coref_kernels.discourse.name_records import COURTESIES, GENERIC, Role, Shape, Sort, claim
+from coref_kernels.discourse.name_spelling import LETTER_BITS, MOST_LETTERS
+from coref_kernels.grammar import (
     GIVEN_NAME,
+    NOUNS,
     ORGANISATION_NAME,
     PLACE_NAME,
     SURNAME,
-    Role,
-    Shape,
-    Sort,
-    claim,
+    Gender,
+    NamedEntity,
+    Relation,
+    Tag,
+    WordClass,
+    among,
+    members,
 )
-from coref_kernels.discourse.name_spelling import LETTER_BITS, MOST_LETTERS
-from coref_kernels.grammar import NOUNS, Gender, NamedEntity, Relation, Tag, WordClass, among, members
 from coref_kernels.jit import Array, helper, kernel
 
 # Columns of the votes, after one for each sort.

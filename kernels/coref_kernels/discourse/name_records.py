@@ -32,8 +32,6 @@ class Shape(IntEnum):
 COURTESIES = members(Role.MR, Role.MRS, Role.MISS, Role.MS)
 RANKS = members(*range(Role.MR, Role.OFFICE + 1))
 GENERIC = members(Role.DESIGNATOR, Role.ORGANISATION, Role.PLACE)
-# The knowledge table's `name_kind`.
-GIVEN_NAME, SURNAME, PLACE_NAME, ORGANISATION_NAME = range(1, 5)
 GROUP_BITS = 16
 
 # Facts about a word type. A key is a hash that ignores case, dots, apostrophes and Latin-1 accents, and 0 is "none".

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import GIVEN_NAME, RANKS, SURNAME, Role, Shape
-from coref_kernels.grammar import Gender, among
+from coref_kernels.discourse.name_records import RANKS, Role, Shape
+from coref_kernels.grammar import GIVEN_NAME, SURNAME, Gender, among
 from coref_kernels.jit import Array, kernel
 
 LETTER_BITS, MOST_LETTERS = 5, 6

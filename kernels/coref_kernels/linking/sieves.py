@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.hashing import combine
-from coref_kernels.base.repeats import empty_slots, slot_of
+from coref_kernels.base.repeats import slot_of
 from coref_kernels.grammar import (
     NOUNS,
     TITLES,
@@ -52,7 +52,7 @@ class _Index(NamedTuple):
     keys: Array  # per posting
     owners: Array  # per posting: the mention that offered the key
     earlier: Array  # per posting: the previous one with the same key
-    size: Array  # one element: postings so far
+    size: Array  # the current document's postings so far, and how many of the slots it uses
 
 
 _MOST_ROWS = 36  # the most keys that one mention can have
@@ -173,19 +173,36 @@ def _insert(antecedents: Array, root_arc: int, stop: int, candidate: int) -> int
     return stop + 1
 
 
+@helper
+def _begin_document(mentions: Array, first: int, index: _Index) -> None:
+    """An index of one document at a time stays in the processor's cache."""
+    stop, keys, slots = first, 0, 1
+    while stop < len(mentions) and mentions[stop].document == mentions[first].document:
+        keys += min(4 * (mentions[stop].end - mentions[stop].start) + 14, _MOST_ROWS)
+        stop += 1
+    while slots <= keys + keys // 2:
+        slots *= 2
+    for slot in range(slots):
+        index.slots[slot] = 0
+    index.size[0], index.size[1] = 0, slots
+
+
 @kernel
 def _fill_arcs(
     tokens: Array, mentions: Array, rules: tuple[int, int, int, int], index: _Index, first: int, rows: Array, arcs: Arcs
 ) -> int:
     """Write the arcs of anaphors from `first` until the buffers are nearly full; return how many anaphors fitted."""
     sieves, window, reach, skip_embedded = rules
-    slots, keys, owners, earlier, size = index
+    _, keys, owners, earlier, size = index
     offsets, antecedents, anaphors = arcs
     arc = np.int64(0)
     for anaphor in range(first, len(mentions)):
         if arc + window + reach * _MOST_ROWS + 1 > len(antecedents):
             return anaphor - first
         mention, root_arc = mentions[anaphor], arc
+        if anaphor == 0 or mention.document != mentions[anaphor - 1].document:
+            _begin_document(mentions, anaphor, index)
+        slots = index.slots[: size[1]]
         antecedents[arc] = ROOT
         arc += 1
         for candidate in range(anaphor - 1, max(anaphor - window, 0) - 1, -1):
@@ -200,7 +217,7 @@ def _fill_arcs(
             kind, value = rows[row % count, 0 if is_offer else 1], rows[row % count, 2]
             if kind == _NOTHING:
                 continue
-            key = combine(combine(np.uint64(mention.document), kind), np.int64(value))
+            key = combine(np.uint64(kind), np.int64(value))
             slot = slot_of(slots, keys, key)
             posting = slots[slot] - 1
             if is_offer:
@@ -231,9 +248,8 @@ def arc_blocks(
     antecedents, and `reach` the most that any one key contributes."""
     window = window if sieves & members(Sieve.DISTANCE, Sieve.NEARBY) else 0
     postings = len(mentions) * _MOST_ROWS
-    distinct = int(np.minimum(4 * (mentions["end"] - mentions["start"]) + 14, _MOST_ROWS).sum())
     lists = (np.empty(postings, dtype) for dtype in (np.uint64, np.int32, np.int32))
-    index = _Index(empty_slots(distinct), *lists, np.zeros(1, np.int64))  # type: ignore[call-arg]
+    index = _Index(np.empty(1 << (postings + postings // 2).bit_length(), np.int32), *lists, np.zeros(2, np.int64))  # type: ignore[call-arg]
     rows = np.empty((_MOST_ROWS, 3), np.int64)
     capacity = block_arcs + window + reach * _MOST_ROWS + 1
     first = 0

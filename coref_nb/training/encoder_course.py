@@ -1,0 +1,104 @@
+"""What an encoder's network is taught, and in what order."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coref_kernels.grammar import Kind
+from coref_kernels.jit import Array
+from coref_kernels.linking.decoding import Label, softmax
+from coref_kernels.linking.sieves import ROOT
+from coref_nb.base.ragged import any_in_group, greatest_per_group
+from coref_nb.config import Config
+from coref_nb.corpus.columns import Layer
+from coref_nb.encoder.choices import Choices
+from coref_nb.encoder.inputs import Inputs, Store
+from coref_nb.features.graph import Graph
+from coref_nb.training.cascade import document_groups
+from coref_nb.training.gold import UNKNOWN, Gold
+
+if TYPE_CHECKING:
+    from coref_nb.encoder.learning import Taught
+
+_HELD_OUT_EVERY = 12  # The network never sees these documents, so that they can calibrate its confidences.
+_LEAST_HELD_OUT = 1000  # mentions; with fewer, the linear stages' calibration stays
+_RUN, _RUNS_PER_BATCH = 24, 8  # Neighbouring anaphors share their antecedents, and so the work.
+_FORGETFUL_SHARE = 0.1  # It must cope with antecedents in windows that were not worth reading.
+_SPARSE_DOCUMENT, _MOST_WEIGHT = 9, 3  # A partial document with fewer anaphors was labelled because they are hard.
+_EASY_RISK, _EASY_SHARE = 0.03, 1 / 3  # An epoch samples what the linear stages already have right.
+
+
+class Course:
+    """What is taught, and in what order."""
+
+    def __init__(self, inputs: Inputs, gold: Gold, config: Config) -> None:
+        choices, corpus = inputs.choices, inputs.choices.mentions.corpus
+        self._inputs, self._config, self._document = inputs, config, choices.mentions["document"]
+        self._links, self._spans = labels_of(choices, gold)
+        risk = _risk(choices, self._links) + _risk(choices.spans, self._spans)
+        self._share = np.where(risk < _EASY_RISK, _EASY_SHARE, 1) * (risk > 0)
+        taught = np.bincount(self._document[risk > 0], minlength=len(corpus))
+        self._weights = np.where(gold.is_partial, np.clip(_SPARSE_DOCUMENT / np.maximum(taught, 1), 1, _MOST_WEIGHT), 1)
+        groups = document_groups(corpus)
+        rank = np.searchsorted(np.unique(groups[~gold.is_partial]), groups)
+        self.is_held_out = ~gold.is_partial & (rank % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1)
+        self.is_held_out &= self.is_held_out[self._document].sum() >= _LEAST_HELD_OUT
+        texts = np.column_stack((groups, corpus.parts, np.diff(corpus.document_tokens)))
+        self._text = np.unique(texts, axis=0, return_inverse=True)[1].ravel()
+        self._odds = 1 + corpus.has(Layer.MODEL_SYNTAX)
+
+    def lessons(self, epoch: int, store: Store) -> Iterator["Taught"]:
+        """Of the copies of a document that differ in syntax an epoch takes one, by preference an annotator's."""
+        from coref_nb.encoder.learning import Taught
+
+        random = np.random.default_rng([self._config.seed, epoch])
+        draws = random.random(len(self._text)) ** (1 / self._odds)
+        is_drawn = (draws == greatest_per_group(self._text, draws, len(draws))[self._text]) & ~self.is_held_out
+        anaphors = np.flatnonzero((random.random(len(self._share)) < self._share) & is_drawn[self._document])
+        runs = random.permutation(np.arange(0, len(anaphors), _RUN))
+        for first in range(0, len(runs), _RUNS_PER_BATCH):
+            taken = [anaphors[start : start + _RUN] for start in runs[first : first + _RUNS_PER_BATCH]]
+            forgetful = np.repeat(random.random(len(taken)) < _FORGETFUL_SHARE, list(map(len, taken)))
+            chosen = np.concatenate(taken)
+            batch = self._inputs.batch(chosen, store, forgetful)
+            weights = (self._weights[self._document[chosen]] / self._share[chosen]).astype(np.float32)
+            done = (epoch + first / len(runs)) / self._config.encoder_epochs
+            yield Taught(batch, self._links[batch.links.arcs], self._spans[batch.spans.arcs], weights, done)
+
+
+def _risk(graph: Graph, labels: Array) -> Array:
+    """Per anaphor: the prior probability of its wrong arcs."""
+    wrong = softmax(graph.arcs.offsets, graph.prior_scores()) * (labels == Label.WRONG_LINK)
+    return np.bincount(graph.arcs.anaphor, wrong, len(graph.roots))
+
+
+def labels_of(choices: Choices, gold: Gold) -> tuple[Array, Array]:
+    """Of links and of spans. A mention has the entity of any span that it could take, since it may yet take it."""
+    mentions, arcs, spans = choices.mentions, choices.arcs, choices.spans
+    is_partial = gold.is_partial[mentions["document"]]
+    of_span = np.append(gold.entities(spans.mentions, exactly=True), UNKNOWN)[spans.arcs.antecedent]
+    entity = gold.entities(mentions)
+    entity = np.where(
+        (entity >= 0) | is_partial, entity, greatest_per_group(spans.arcs.anaphor, of_span, len(mentions))
+    )
+    span_labels = _labels(spans.arcs.offsets, of_span >= 0)
+    span_labels[is_partial[spans.arcs.anaphor]] = Label.IGNORED
+
+    own, other = entity[arcs.anaphor], np.append(entity, UNKNOWN)[arcs.antecedent]
+    labels = _labels(arcs.offsets, (own >= 0) & (own == other))
+    is_linked = labels[choices.roots] != Label.CORRECT
+    is_unknown = is_partial[arcs.anaphor] & (own >= 0) & (other == UNKNOWN) & (arcs.antecedent != ROOT)
+    doubtful = np.flatnonzero(is_unknown & is_linked[arcs.anaphor])
+    labels[doubtful[gold.resembles(mentions, arcs.antecedent[doubtful], own[doubtful])]] = Label.IGNORED
+    labels[is_unknown & ~is_linked[arcs.anaphor]] = Label.CORRECT  # Only what it is not is known.
+    is_taught = ~is_partial | (entity >= 0) & np.isin(mentions["kind"], (Kind.PRONOUN, Kind.NAME))
+    labels[~is_taught[arcs.anaphor]] = Label.IGNORED
+    return labels, span_labels
+
+
+def _labels(offsets: Array, correct: Array) -> Array:
+    """The root is right where nothing else is."""
+    correct = correct.copy()
+    correct[offsets[:-1]] = ~any_in_group(correct, offsets)
+    return np.where(correct, np.uint8(Label.CORRECT), np.uint8(Label.WRONG_LINK))
