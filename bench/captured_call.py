@@ -1,11 +1,9 @@
 """One real call of a kernel, which can be made again and again."""
 
-import re
 import time
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 
 from limits import Arguments, arrays_in, bytes_in, work_of
@@ -32,15 +30,9 @@ class CapturedCall:
             job()
         if kernel not in called:
             raise SystemExit(f"the job never calls {kernel}; it calls {', '.join(sorted(called))}")
-        # A kernel loaded from the cache has no LLVM code to read, so compile it afresh.
-        self._dispatcher = numba.jit(**self._dispatcher.targetoptions)(self._dispatcher.py_func)
         self._restore()
         self._call()
         self._saved = [(array, saved) for array, saved in self._saved if array.tobytes() != saved.tobytes()]
-
-    def reference_counts(self) -> int:
-        (code,) = self._dispatcher.inspect_llvm().values()
-        return len(re.findall(r"call void @NRT_incref", code))
 
     def repeat(self, seconds: float) -> list[float]:
         """The CPU time of each call. Whatever a call changes is put back before the next."""

@@ -139,7 +139,6 @@ def kernel(
     """Repeat the largest call that a job makes of one kernel, for a profiler to watch."""
     with workloads_of(corpus) as workloads:
         call = CapturedCall(name, partial(_run, job, _input_for(job, workloads, 1), model, preset))
-    print(f"{name}: {call.reference_counts()} calls of NRT_incref in its LLVM code")
     print(f"repeating it for {seconds:g} s in process {os.getpid()}", flush=True)
     times = call.repeat(seconds)
     unit, count = (call.work.unit, call.work.units) if call.work.units else ("call", 1)

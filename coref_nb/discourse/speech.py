@@ -100,7 +100,7 @@ def _padded(text: Text) -> _Padded:
     of_words = word_cues(corpus.strings, text.knowledge)
     cue.mark_cues(text.tokens, of_words, *_grammar_cues(), corpus.tokens.space_after, cues)
     cue.mark_names(names_of(text).rows, cues)
-    shift, sentences = np.arange(cue.PADDING, size - len(places), cue.PADDING, np.int32), corpus.sentence_tokens
+    shift, sentences = np.arange(cue.PADDING, size - len(places), cue.PADDING, dtype=np.int32), corpus.sentence_tokens
     start, end = corpus.document_tokens[:-1] + shift, corpus.document_tokens[1:] + shift
     shift = shift.take(owners(corpus.document_sentences))
     return _Padded(tokens, cues, places, start, end, sentences[:-1] + shift, sentences[1:] + shift)

@@ -102,9 +102,8 @@ class Templates:
         if side == Side.PAIR:
             return (basic.of_pairs[arcs, word] >> shift).astype(np.uint8)
         mentions = (basic.anaphor if side == Side.ANAPHOR else basic.antecedent)[arcs]
-        return np.where(
-            mentions == ROOT, np.uint32(ROOT_MENTION_VALUE), basic.of_mentions[word][mentions] >> shift & mask
-        )
+        values: Array = np.append(basic.of_mentions[word] >> shift & mask, np.uint32(ROOT_MENTION_VALUE))
+        return values[mentions]
 
 
 def is_root_only(template: Template) -> bool:

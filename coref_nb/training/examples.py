@@ -18,7 +18,7 @@ from coref_nb.features.templates import Templates, is_root_only
 MOST_ARCS_PER_EXAMPLE = 1 << 18  # A document with more is learned from in pieces.
 _ARCS_PER_STEP = 1 << 17  # Python sees Ctrl-C between steps.
 _ID_BYTES = 4
-_PLACES = ["first_index", "stop_index", "first_id", "stop_id"]
+_PLACES = ["first_lookup", "stop_lookup", "first_id", "stop_id"]
 
 
 class Examples:
@@ -73,28 +73,28 @@ class Examples:
     def _instantiated(self, number: int) -> Block:
         own = self._all.examples[number : number + 1].copy()
         arcs = np.arange(own["first_arc"][0], own["stop_arc"][0])
-        index, ids = (feature_bundles if self._bundled else feature_ids)(self._basic, self._plan, self._ids, arcs)
-        own["stop_index"], own["stop_id"] = len(index), len(ids)
-        return self._all._replace(examples=own, index=index, ids=ids)
+        lookup, ids = (feature_bundles if self._bundled else feature_ids)(self._basic, self._plan, self._ids, arcs)
+        own["stop_lookup"], own["stop_id"] = len(lookup), len(ids)
+        return self._all._replace(examples=own, lookup=lookup, ids=ids)
 
     def _keep(self) -> int:
         """Returns how many examples have found room."""
-        examples, index, ids = self._all.examples, self._all.index, self._all.ids
-        first_index = first_id = 0
+        examples, lookup, ids = self._all.examples, self._all.lookup, self._all.ids
+        first_lookup = first_id = 0
         for number, block in enumerate(
             ordered_map(self._instantiated, range(len(self) * bool(len(ids))), self._threads)
         ):
-            stop_index, stop_id = first_index + len(block.index), first_id + len(block.ids)
-            if stop_index > len(index) or stop_index + stop_id > len(ids):
+            stop_lookup, stop_id = first_lookup + len(block.lookup), first_id + len(block.ids)
+            if stop_lookup > len(lookup) or stop_lookup + stop_id > len(ids):
                 return number
-            index[first_index:stop_index], ids[first_id:stop_id] = block.index, block.ids
-            examples[_PLACES][number] = first_index, stop_index, first_id, stop_id
-            first_index, first_id = stop_index, stop_id
+            lookup[first_lookup:stop_lookup], ids[first_id:stop_id] = block.lookup, block.ids
+            examples[_PLACES][number] = first_lookup, stop_lookup, first_id, stop_id
+            first_lookup, first_id = stop_lookup, stop_id
         return len(self) * bool(len(ids))
 
 
 def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory: int) -> tuple[Array, Array]:
-    """Room for the index and the ids, in what is left of `memory` beside the tables that features are made from.
+    """Room for a block's `lookup` and `ids`, in what is left of `memory` beside the tables that features are made from.
 
     The second is as long as both may be together. Only the pages that are written take memory. A quarter is left
     for the weights, the labels and the examples at hand.
@@ -102,8 +102,10 @@ def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory
     tables = basic.of_mentions, basic.of_pairs, graph.mentions.rows, graph.mentions.text.tokens
     free, arcs = max(memory * 3 // 4 - sum(table.nbytes for table in tables), 0) // _ID_BYTES, len(basic.anaphor)
     runs = -(-len(plan.seeds) // BUNDLE)
-    most_index = arcs * runs if bundled else arcs + len(graph.roots)
-    return np.empty(min(most_index, free), np.uint32), np.empty(min(most_index + arcs * runs * BUNDLE, free), np.uint32)
+    most_lookup = arcs * runs if bundled else arcs + len(graph.roots)
+    return np.empty(min(most_lookup, free), np.uint32), np.empty(
+        min(most_lookup + arcs * runs * BUNDLE, free), np.uint32
+    )
 
 
 def _bundling_plan(templates: Templates) -> Plan:

@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 
-import numba
 import numpy as np
 import pytest
 
@@ -118,33 +117,18 @@ def test_stages_account_for_the_whole_job(job, stages, kernel):
 
 def test_a_captured_call_is_the_largest_and_repeats_from_the_same_state():
     from captured_call import CapturedCall
-    from coref_kernels.features.templates import Csr
-    from coref_kernels.learning.perceptron import score_csr
+    from coref_kernels.base.repeats import number_by_appearance
 
-    weights, small, large = np.array([0, 2], np.float32), np.ones(1, np.float32), np.ones(3, np.float32)
-
-    def job():
-        for scores in (small, large, small):
-            score_csr(Csr(np.arange(len(scores) + 1), np.ones(len(scores), np.uint32)), weights, scores)
-
-    call = CapturedCall("learning.perceptron.score_csr", job)
+    small, large = np.array([5]), np.array([7, 3, 7])
+    call = CapturedCall("base.repeats._number", lambda: list(map(number_by_appearance, (small, large, small))))
+    after_one_call = call._given["keys"].tolist()  # The kernel scrambles them in place.
     call.repeat(0)
     call.repeat(0)
-    assert (call.work.units, large.tolist()) == (3, [3, 3, 3])
-    with pytest.raises(SystemExit, match="never calls other; it calls learning.perceptron.score_csr"):
-        CapturedCall("other", job)
-
-
-def test_reference_counting_is_noticed():
-    from captured_call import CapturedCall
-
-    @numba.njit
-    def twice(values):
-        return values, values
-
-    assert CapturedCall(f"{__name__}.twice", lambda: twice(np.ones(1))).reference_counts() > 0
+    assert len(after_one_call) == 3 and call._given["keys"].tolist() == after_one_call != large.tolist()
+    with pytest.raises(SystemExit, match="never calls other; it calls base.repeats._number"):
+        CapturedCall("other", lambda: number_by_appearance(small))
 
 
 def test_one_kernel_can_be_profiled():
     output = bench("stages.py", "kernel", "linking.decoding._softmax", "annotated", SAMPLE_PATH, "--seconds", 0)
-    assert re.search(r"\d+ calls of NRT_incref(?s:.*)1 calls: least [\d.,]+ ns per arc", output)
+    assert re.search(r"1 calls: least [\d.,]+ ns per arc", output)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from coref_kernels.discourse.name_clash import Clash, names_clash, share_a_group
-from coref_kernels.discourse.name_records import GROUP_BITS, OCCURRENCE, Shape, Sort
+from coref_kernels.discourse.name_records import GROUP_BITS, Shape, Sort
 from coref_kernels.grammar import Gender
 from coref_kernels.jit import kernel
 from coref_nb import read
@@ -158,7 +158,11 @@ def test_a_document_has_the_same_names_alone_as_in_a_batch():
     name_at, rows = names_of(text)
     assert np.all(text.tokens["sentence"][rows["start"]] == text.tokens["sentence"][rows["end"] - 1])
     assert np.array_equal(name_at[rows["first"]], np.arange(len(rows)))
-    facts = [field for field in rows.dtype.names if field not in (*OCCURRENCE, "identity", "apart_from")]
+    facts = [
+        field
+        for field in rows.dtype.names
+        if field not in (*("start", "end", "first", "stop", "document"), "identity", "apart_from")
+    ]
     for document, alone in enumerate(named(text)[0] for text in texts):
         own = np.flatnonzero(rows["document"] == document)
         assert rows[own][facts].tolist() == alone[facts].tolist()

@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 from coref_kernels.grammar import FineType, Gender, Kind, Number, SemanticClass, Tag, WordClass
-from coref_nb.annotation import annotate
+from coref_nb.annotation import annotate, annotate_texts
+from coref_nb.corpus.selection import concatenate
 from coref_nb.discourse.grounds import name_rows
 from coref_nb.discourse.names import names_of
 from coref_nb.discourse.speech import speech_of
@@ -15,12 +16,13 @@ from coref_nb.mentions.candidates import candidate_spans
 from coref_nb.mentions.token_facts import prepare_text
 from resolver_support import few_documents, plain
 
+LETTER = 'Dear Tom,\n\nI met Mary Ann Lee. Mary said, "Go home, Bob."\n\nBest regards,\nSue'
 INNER_MARKS = ("VBD VBZ VBP MD", "COMMA COLON", "WP WDT WRB WPS", "CC", "OPEN_BRACKET")
 
 
 @functools.cache
 def candidates():
-    return candidate_spans(prepare_text(annotate(few_documents())))
+    return candidate_spans(prepare_text(concatenate([annotate(few_documents()), annotate_texts([LETTER])[0]])))
 
 
 def bucket(count):
@@ -32,7 +34,7 @@ def check(expected):
     for name in expected[0]:
         values = [row[name] for row in expected]
         assert Catalogue().of_mentions[name].values(candidates()).tolist() == values, name
-        assert len(set(values)) > 1 or name in ("document_length", "entity_edges"), name
+        assert len(set(values)) > 1, name
 
 
 def surroundings(mention, tokens, entities):

@@ -47,7 +47,7 @@ def block_of(documents, bundled, priors=None):
             index, ids = offsets_of(phi.sum(axis=1)), np.nonzero(phi)[1]
         pieces.append((labels, offsets, index.ravel().astype(np.uint32), ids.ravel().astype(np.uint32)))
     examples, columns = np.zeros(len(documents), EXAMPLE), list(zip(*pieces, strict=True))
-    for name, column in zip(("arc", "offset", "index", "id"), columns, strict=True):
+    for name, column in zip(("arc", "offset", "lookup", "id"), columns, strict=True):
         edges = offsets_of(list(map(len, column)))
         examples[f"first_{name}"], examples[f"stop_{name}"] = edges[:-1], edges[1:]
     labels, offsets, index, ids = map(np.concatenate, columns)

@@ -16,7 +16,7 @@ from coref_nb.config import PRESETS
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Layer, Mentions
 from coref_nb.corpus.selection import concatenate, select
-from coref_nb.features.local import syntax_origin
+from coref_nb.features.catalogue import Catalogue
 from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.model.detection import propose
 from coref_nb.model.prediction import predict, starting_point
@@ -224,5 +224,6 @@ def test_where_syntax_came_from_is_recorded_and_not_guessed_from_lemmas():
     given = of_dependencies("Ana/NNP/2/nsubj left/VBD/0/root")
     without_lemmas = dataclasses.replace(given, tokens=dataclasses.replace(given.tokens, lemma=np.zeros(2, np.int32)))
     parsed_here = coref_nb.annotate(dataclasses.replace(given, layers=np.array([Layer.TAGS], np.uint8)))
+    syntax_origin = Catalogue().of_mentions["syntax_origin"]
     origins = [syntax_origin.values(propose(prepare_text(corpus), QUICK)) for corpus in (without_lemmas, parsed_here)]
     assert parsed_here.tokens.lemma.all() and [origin.tolist() for origin in origins] == [[1], [0]]

@@ -52,7 +52,7 @@ def _spelled_clues(data: Array, start: int, stop: int, has_capitals: bool, of_ta
 
 
 @helper
-def _doubt(word: np.record, known: np.record, lists: Lists, index: int) -> tuple[int, int]:
+def _doubt(word: np.record, known: np.record, lists: Lists, index: int) -> tuple[int, int | np.int64]:
     """Why a word may be a name, and its stand-in."""
     if lists.acronym[index]:
         return Doubt.ACRONYM.value, np.int64(lists.acronym[index])

@@ -114,7 +114,7 @@ def build_tables(keys: Array, weights: Array, template_of_key: Array, templates:
 @helper
 def _note_terms(basic: BasicFeatures, columns: Array, size: int, work: Array) -> None:
     """Each column's values times its multiplier. A word is gathered once for all the columns in it."""
-    mentions, words, last = basic.of_mentions.shape[1], _WORDS * _BLOCK, -1
+    mentions, words, last = basic.of_mentions.shape[1], _WORDS * _BLOCK, np.int64(-1)
     first_pair = np.int64(work[_ARCS * _BLOCK]) * basic.of_pairs.shape[1]
     for number in range(len(columns)):
         column = columns[number]
@@ -138,7 +138,7 @@ def _add_weights(plan: Plan, tables: Tables, size: int, work: Array, sums: Array
         scramble, first_bucket, first_slot = table.scramble, table.first_bucket, table.first_slot
         is_direct = table.bucket_shift == _ONE_BUCKET
         # A direct table's scramble is 1, and its one multiplier is known without a read for each arc.
-        factor = _multiplier(np.int64(tables.multipliers[first_bucket])) if is_direct else scramble
+        factor = np.uint32(_multiplier(np.int64(tables.multipliers[first_bucket])) if is_direct else scramble)
         shift, slot_shift = table.slot_shift if is_direct else table.bucket_shift, table.slot_shift
         parts = range(plan.offsets[template], plan.offsets[template + 1])
         # In separate loops, the reads from each table overlap.

@@ -13,7 +13,7 @@ _IDS_AHEAD = 512  # how early to ask for memory
 # A document, or a piece of a long one: its range of each of a block's arrays.
 EXAMPLE = np.dtype(
     [("document", "i8")]
-    + [(f"{edge}_{name}", "i8") for name in ("arc", "offset", "index", "id") for edge in ("first", "stop")]
+    + [(f"{edge}_{name}", "i8") for name in ("arc", "offset", "lookup", "id") for edge in ("first", "stop")]
 )
 
 
@@ -21,7 +21,7 @@ class Block(NamedTuple):
     examples: Array  # EXAMPLE rows
     offsets: Array  # int64: of each example's anaphors, from its own first arc
     priors: Array  # float32 per arc
-    index: Array  # With `ids`, each example's `Csr` or `Bundles`.
+    lookup: Array  # With `ids`, each example's `Csr` or `Bundles`.
     ids: Array
 
 
@@ -61,13 +61,13 @@ def score_bundles(bundles: Bundles, weights: Array, sums: Array, priors: Array, 
 def score_block(block: Block, is_bundled: bool, weights: Array, sums: Array, scores: Array) -> None:
     """Set the scores of the examples' arcs, among those of the whole graph."""
     for one in block.examples:
-        index, ids = block.index[one.first_index : one.stop_index], block.ids[one.first_id : one.stop_id]
+        lookup, ids = block.lookup[one.first_lookup : one.stop_lookup], block.ids[one.first_id : one.stop_id]
         priors, own = block.priors[one.first_arc : one.stop_arc], scores[one.first_arc : one.stop_arc]
         if is_bundled:
-            score_bundles(Bundles(index, ids), weights, sums, priors, own)
+            score_bundles(Bundles(lookup, ids), weights, sums, priors, own)
         else:
             for arc in range(len(priors)):
-                own[arc] = priors[arc] + sum_weights(Csr(index, ids), weights, arc)
+                own[arc] = priors[arc] + sum_weights(Csr(lookup, ids), weights, arc)
 
 
 def room_for(block: Block) -> tuple[int, int]:

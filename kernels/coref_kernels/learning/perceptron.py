@@ -97,7 +97,7 @@ def learn_documents(
     """One step for each example, whose features are `Bundles`. `sums` and `work`, two rows of zeros, go by bundle."""
     shares, changing = work[0], work[1]
     for one in block.examples:
-        of_arcs, ids = block.index[one.first_index : one.stop_index], block.ids[one.first_id : one.stop_id]
+        of_arcs, ids = block.lookup[one.first_lookup : one.stop_lookup], block.ids[one.first_id : one.stop_id]
         labels, offsets = all_labels[one.first_arc : one.stop_arc], block.offsets[one.first_offset : one.stop_offset]
         score_bundles(Bundles(of_arcs, ids), state.scoring, sums, block.priors[one.first_arc : one.stop_arc], scores)
         runs, is_wanted = len(of_arcs) // len(labels), not rules.only_if_inconsistent
@@ -135,7 +135,7 @@ def _correct(state: State, rules: Rules, tally: Tally, csr: Csr, gold: int, pred
 @kernel
 def learn_anaphors(state: State, rules: Rules, tally: Tally, block: Block, all_labels: Array, scores: Array) -> None:
     for one in block.examples:
-        csr, priors = Csr(block.index[one.first_index :], block.ids[one.first_id :]), block.priors[one.first_arc :]
+        csr, priors = Csr(block.lookup[one.first_lookup :], block.ids[one.first_id :]), block.priors[one.first_arc :]
         labels, offsets = all_labels[one.first_arc :], block.offsets[one.first_offset : one.stop_offset]
         for anaphor in range(len(offsets) - 1):
             for arc in range(offsets[anaphor], offsets[anaphor + 1]):
@@ -150,7 +150,7 @@ def learn_anaphors(state: State, rules: Rules, tally: Tally, block: Block, all_l
 def learn_pairs(state: State, rules: Rules, tally: Tally, block: Block, all_labels: Array) -> None:
     """Learn from each pair alone. Its label is + when its arc outscores the anaphor's root arc, which stands for -."""
     for one in block.examples:
-        csr, priors = Csr(block.index[one.first_index :], block.ids[one.first_id :]), block.priors[one.first_arc :]
+        csr, priors = Csr(block.lookup[one.first_lookup :], block.ids[one.first_id :]), block.priors[one.first_arc :]
         labels, offsets = all_labels[one.first_arc :], block.offsets[one.first_offset : one.stop_offset]
         for anaphor in range(len(offsets) - 1):
             root = offsets[anaphor]

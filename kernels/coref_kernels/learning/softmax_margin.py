@@ -65,6 +65,6 @@ def _descend(descent: Descent, offsets: Array, labels: Array, csr: Csr, priors: 
 def descend(descent: Descent, block: Block, labels: Array, scores: Array) -> None:
     """`scores` is room for any one example's arcs."""
     for one in block.examples:
-        csr = Csr(block.index[one.first_index :], block.ids[one.first_id :])
+        csr = Csr(block.lookup[one.first_lookup :], block.ids[one.first_id :])
         offsets = block.offsets[one.first_offset : one.stop_offset]
         _descend(descent, offsets, labels[one.first_arc :], csr, block.priors[one.first_arc :], scores)

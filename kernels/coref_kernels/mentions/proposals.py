@@ -15,7 +15,7 @@ def takes_possessive(tokens: Array, start: int, end: int) -> bool:
 
 
 @kernel
-def _mark(tokens: Array, starts: Array, ends: Array, labels: Array, spans: Array) -> int:
+def _mark(tokens: Array, starts: Array, ends: Array, labels: Array, spans: Array) -> int | np.int64:
     count = np.int64(0)
     for at in range(len(tokens)):
         if among(tokens[at].tag, PRONOUNS):

@@ -16,7 +16,7 @@ _VARIANT = Origin.VARIANT.value
 
 
 @kernel
-def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int:
+def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int | np.int64:
     count, variant = np.int64(0), np.int64(_VARIANT)
     for index in range(len(of_trees)):
         start, end = np.int64(of_trees[index, 0]), np.int64(of_trees[index, 1])
@@ -30,7 +30,7 @@ def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int:
                 count = add_span(spans, count, start - 1, end, variant)
         if end < len(tokens) and among(last, NOMINALS) and among(tokens[end].tag, _OPENS_CLAUSE):
             stop = end
-            while stop < min(len(tokens), start + LONGEST_MENTION) and tokens[stop].sentence == sentence:
+            while stop < len(tokens) and stop < start + LONGEST_MENTION and tokens[stop].sentence == sentence:
                 if among(tokens[stop].tag, _BREAKS):
                     break
                 stop += 1
@@ -45,7 +45,7 @@ def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int:
             count = add_span(spans, count, at, at + 1, variant)
     for index in range(len(names)):
         first, stop = np.int64(names[index].start), np.int64(names[index].end)
-        before = tokens[max(first - 1, 0)]
+        before = tokens[first - (first > 0)]
         start = first - (first > 0 and before.word_class == WordClass.THE and before.sentence == tokens[first].sentence)
         count = add_span(spans, count, start, stop, variant)
         if takes_possessive(tokens, first, stop):
