@@ -1,8 +1,8 @@
 """Shortening the wait for kernels: by compiling them on several cores or, for a short text, not at all.
 
-Numba compiles one function at a time, so the others go to further processes.
-A scout resolves a short text without the compiler and notes each kernel's argument types. Compilers then work through
-that list from its end, while whoever asked starts from the beginning, and they meet in the cache on disk.
+Numba compiles one function at a time, so the others go to further processes. A scout resolves a short text without
+the compiler and notes each kernel's argument types. Compilers then work through that list from its end, while whoever
+asked starts from the beginning, and they meet in the cache on disk.
 """
 
 import atexit

@@ -81,16 +81,14 @@ class Examples:
         """Returns how many examples have found room."""
         examples, lookup, ids = self._all.examples, self._all.lookup, self._all.ids
         first_lookup = first_id = 0
-        for number, block in enumerate(
-            ordered_map(self._instantiated, range(len(self) * bool(len(ids))), self._threads)
-        ):
+        for number, block in enumerate(ordered_map(self._instantiated, range(len(self)), self._threads)):
             stop_lookup, stop_id = first_lookup + len(block.lookup), first_id + len(block.ids)
             if stop_lookup > len(lookup) or stop_lookup + stop_id > len(ids):
                 return number
             lookup[first_lookup:stop_lookup], ids[first_id:stop_id] = block.lookup, block.ids
             examples[_PLACES][number] = first_lookup, stop_lookup, first_id, stop_id
             first_lookup, first_id = stop_lookup, stop_id
-        return len(self) * bool(len(ids))
+        return len(self)
 
 
 def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory: int) -> tuple[Array, Array]:
@@ -103,9 +101,8 @@ def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory
     free, arcs = max(memory * 3 // 4 - sum(table.nbytes for table in tables), 0) // _ID_BYTES, len(basic.anaphor)
     runs = -(-len(plan.seeds) // BUNDLE)
     most_lookup = arcs * runs if bundled else arcs + len(graph.roots)
-    return np.empty(min(most_lookup, free), np.uint32), np.empty(
-        min(most_lookup + arcs * runs * BUNDLE, free), np.uint32
-    )
+    most = most_lookup + arcs * runs * BUNDLE
+    return np.empty(min(most_lookup, free), np.uint32), np.empty(min(most, free), np.uint32)
 
 
 def _bundling_plan(templates: Templates) -> Plan:
@@ -125,11 +122,8 @@ def _cut(graph: Graph) -> tuple[Array, Array]:
     firsts = np.flatnonzero(opens_document | run_starts(arcs_so_far // MOST_ARCS_PER_EXAMPLE))
     bounds, examples = np.append(firsts, len(documents)), np.zeros(len(firsts), EXAMPLE)
     edges = bounds + np.arange(len(bounds))
-    examples["document"], examples["first_arc"], examples["stop_arc"] = (
-        documents[firsts],
-        offsets[firsts],
-        offsets[bounds[1:]],
-    )
+    examples["document"] = documents[firsts]
+    examples["first_arc"], examples["stop_arc"] = offsets[firsts], offsets[bounds[1:]]
     examples["first_offset"], examples["stop_offset"] = edges[:-1], edges[1:]
     owner = owners(edges)
     return examples, offsets[np.arange(len(owner)) - owner] - examples["first_arc"][owner]
