@@ -20,7 +20,7 @@ from coref_nb.base.ragged import owners
 from coref_nb.corpus.columns import Corpus, Spans
 
 REMEMBERED_NAMES = 1 << 11
-_BLOCK_TOKENS = 1 << 14  # enough for a stage to bring its weights into the processor's cache, and then use them
+_BLOCK_TOKENS = 1 << 16  # enough for a stage to bring its weights into the processor's cache, and then use them
 _TOKENS_PER_DECISION = 8  # of the linear stages, roughly
 _FINITE_TAGS = (1 + TAGS.index("VBZ"), 1 + TAGS.index("VBD"))
 
