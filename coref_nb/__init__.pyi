@@ -7,8 +7,8 @@ from coref_nb.config import Config as Config
 from coref_nb.config import preset as preset
 from coref_nb.config import read_config as read_config
 from coref_nb.corpus.building import from_sentences as from_sentences
-from coref_nb.corpus.selection import select as select
 from coref_nb.corpus.columns import Corpus as Corpus
+from coref_nb.corpus.selection import select as select
 from coref_nb.datasets.sample import read_sample as read_sample
 from coref_nb.errors import InputError as InputError
 from coref_nb.errors import InputWarning as InputWarning
