@@ -168,7 +168,7 @@ def ablation(data: Path, resolver: coref_nb.Resolver) -> None:
         for seed in SEEDS:
             cascade = Cascade(train, coref_nb.preset("default", seed=seed, **settings))
             *_, last = cascade.lessons()
-            on_dev = scores_of(coref_nb.load(cascade.model(last)), key).conll
+            on_dev = scores_of(coref_nb.load(cascade.model(last.outcome)), key).conll
             runs.append((cascade.conll_f1(train, last.outcome), on_dev))
         rows.append((label, *np.mean(runs, axis=0).tolist()))
     print_table((f"CoNLL F1, mean of {len(SEEDS)} seeds", "Cross-validation", "Dev"), rows)

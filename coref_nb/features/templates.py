@@ -102,8 +102,9 @@ class Templates:
         if side == Side.PAIR:
             return (basic.of_pairs[arcs, word] >> shift).astype(np.uint8)
         mentions = (basic.anaphor if side == Side.ANAPHOR else basic.antecedent)[arcs]
-        values: Array = np.append(basic.of_mentions[word] >> shift & mask, np.uint32(ROOT_MENTION_VALUE))
-        return values[mentions]
+        values, is_mention = np.full(len(mentions), ROOT_MENTION_VALUE, np.uint32), mentions != ROOT
+        values[is_mention] = basic.of_mentions[word, mentions[is_mention]] >> shift & mask
+        return values
 
 
 def is_root_only(template: Template) -> bool:

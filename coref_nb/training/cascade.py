@@ -98,7 +98,7 @@ class Cascade:
 
     def train(self) -> Model:
         (outcome,) = deque(map(attrgetter("outcome"), self.lessons()), maxlen=1)  # A stage's graph is soon let go.
-        return self._model_so_far(self.calibration(outcome, ~self.gold.is_partial))
+        return self.model(outcome)
 
     def lessons(self) -> Iterator[Lesson]:
         """Train the stages in turn, once."""
@@ -112,8 +112,8 @@ class Cascade:
             yield lesson
             del lesson
 
-    def model(self, last: Lesson) -> Model:
-        return self._model_so_far(self.calibration(last.outcome, ~self.gold.is_partial))
+    def model(self, outcome: Progress) -> Model:
+        return self._model_so_far(self.calibration(outcome, ~self.gold.is_partial))
 
     def calibration(self, outcome: Progress, is_counted: Array) -> Calibration:
         """From the links of some documents."""

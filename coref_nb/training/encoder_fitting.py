@@ -75,7 +75,7 @@ def train_with_encoder(
     for lesson in cascade.lessons():
         if lesson.stage == before[-1].name:
             progress = lesson.outcome
-    linear = cascade.model(lesson)
+    linear = cascade.model(lesson.outcome)
     (choices,) = NETWORK.graphs(progress)
     assert isinstance(choices, Choices)
     inherited = None if base is None else base.stages.get(NETWORK.name)

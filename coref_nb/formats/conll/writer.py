@@ -74,7 +74,7 @@ def rewrite_conll(corpus: Corpus, sources: Sequence[Source], changes: Changes) -
     cells = joined(*pieces, brackets, _bytes_as_cells(column.blank * (brackets.sizes == 0)))
     data = np.frombuffer(bytearray().join(source.text for source in sources), np.uint8)
     document_bytes = offsets_of([len(source.text) for source in sources], np.int64)
-    texts = spliced(data, document_bytes, column.start.astype(np.int64), column.end.astype(np.int64), cells)
+    texts = spliced(data, document_bytes, column.start, column.end, cells)
     if corpus.mentions.antecedent is None:
         repeats = any_in_group(is_repeat(corpus.mentions), group_offsets(corpus.mentions.document, len(corpus)))
         for document in np.flatnonzero(same_mentions(corpus, read_mentions(Layout.of(sources))) & ~repeats).tolist():
