@@ -12,11 +12,11 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
 from coref_nb.annotation.accuracy import agreement, segmentation_agreement, spelt_out
-from coref_nb.annotation.tokenising import tokenise
 from coref_nb.annotation.weights import WEIGHTS_PATH, read_weights
 from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError, InputWarning
 from coref_nb.formats import read
+from coref_nb.language.tokenising import tokenise
 from measuring import cpu_seconds
 
 

@@ -22,7 +22,7 @@ STAGES = {
     "load weights": ["model.file:load_model", "annotation.weights:read_weights"],
     "read": ["formats.reading:batches_of", "formats.rows.cutting:row_batches"],
     "parse": ["formats.reading:_TextBatch.parse", "formats.rows.parsing:parse_rows"],
-    "tokenise": ["annotation.tokenising:tokenise"],
+    "tokenise": ["language.tokenising:tokenise"],
     "tag and parse": ["annotation.builtin:fill_in"],
     "token facts": ["mentions.token_facts:prepare_text"],
     "candidates": ["model.detection:propose"],

@@ -14,12 +14,12 @@ import coref_nb
 from coref_nb.annotation.accuracy import agreement
 from coref_nb.annotation.builtin import fill_in
 from coref_nb.annotation.layers import stripped
-from coref_nb.annotation.tokenising import tokenise
 from coref_nb.annotation.training import ENTITY_TEACHER, train_annotator, with_model_entities
 from coref_nb.annotation.weights import WEIGHTS_PATH
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.formats import read, read_gap
+from coref_nb.language.tokenising import tokenise
 
 TAUGHT_PATH = Path("taught.parquet")
 _NOVELS = 36  # Encoding is slow, so only these are used.

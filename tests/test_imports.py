@@ -71,7 +71,7 @@ LAYERS = {
         rows
         reading writing gap
         splitting jsonlines
-        streams paths word_pieces
+        streams paths word_pieces text_records
         parquet
         conll conllu
         common""",

@@ -8,12 +8,12 @@ from coref_kernels.jit import Array
 from coref_nb.annotation.builtin import fill_in
 from coref_nb.annotation.layers import stripped
 from coref_nb.annotation.spacy_pipeline import Pipeline, load_pipeline
-from coref_nb.annotation.tokenising import tokenise
 from coref_nb.base.arguments import of_type, texts_in
 from coref_nb.base.ragged import any_in_group
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.errors import InputError
 from coref_nb.language.profiles import ENGLISH, check_codes, check_language
+from coref_nb.language.tokenising import tokenise
 
 
 def annotate(corpus: Corpus, annotator: str | None = None, language: str | None = None) -> Corpus:

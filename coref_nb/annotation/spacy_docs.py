@@ -8,12 +8,12 @@ import numpy as np
 from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.jit import Array
 from coref_nb.annotation.clear_style import to_universal
-from coref_nb.annotation.tokenising import tokenise
 from coref_nb.base.ragged import any_in_group, chain_ends, offsets_of, owners, pair_keys, run_starts
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import Corpus, Layer, Mentions, Spans
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
+from coref_nb.language.tokenising import tokenise
 
 _TEXTS = ("ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE")
 _UNIVERSAL = {"universal_tag": "POS", "morphology": "MORPH"}

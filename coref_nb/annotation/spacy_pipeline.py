@@ -12,12 +12,12 @@ from coref_kernels.jit import Array
 from coref_nb.annotation.builtin import sentence_blocks
 from coref_nb.annotation.layers import Findings, Wanted, merged, missing_layers
 from coref_nb.annotation.spacy_docs import corpus_of_docs
-from coref_nb.annotation.tokenising import tokenise
 from coref_nb.annotation.vocabulary import ESCAPES
 from coref_nb.corpus.building import WORD_COLUMNS
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
+from coref_nb.language.tokenising import tokenise
 
 # spaCy gets a long document in pieces, which bounds its memory and the wait after Ctrl-C.
 _PIECE_CHARACTERS, _PIECE_TOKENS = 20_000, 4_000

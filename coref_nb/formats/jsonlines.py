@@ -1,4 +1,7 @@
-"""The jsonlines of e2e-coref: a document on each line, with spans as inclusive token numbers."""
+"""The jsonlines of e2e-coref: a document on each line, with spans as inclusive token numbers.
+
+A line may instead have a raw text or flat tokens. It is read by `text_records`, and written as e2e-coref's.
+"""
 
 import bisect
 import itertools
@@ -13,11 +16,14 @@ import numpy as np
 from coref_nb.base.ragged import group_offsets, offsets_of
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Corpus, Layer, Source
+from coref_nb.corpus.selection import concatenate
 from coref_nb.errors import InputError
 from coref_nb.formats.common import limits
 from coref_nb.formats.common.assembly import string_cells
 from coref_nb.formats.common.losses import Changes
+from coref_nb.formats.common.records import id_of, is_unsplit
 from coref_nb.formats.common.writable import TextDocument, check_source, token_spans
+from coref_nb.formats.text_records import corpus_of_texts, corpus_of_tokens, own_tokens
 from coref_nb.formats.word_pieces import WordPieces
 
 GOLD, PREDICTED = "clusters", "predicted_clusters"
@@ -32,16 +38,19 @@ def _is_list_of(values: Any, *kinds: type) -> bool:
     return type(values) is list and set(map(type, values)) <= set(kinds)
 
 
-def _record(source: Source) -> Record:
+def _json_value(source: Source) -> Any:
     try:
-        record = json.loads(source.text.decode())
+        return json.loads(source.text.decode())
     except json.JSONDecodeError as error:
         cause = f"malformed JSON at column {error.pos + 1} ({error.msg})"
         raise InputError(f"{cause}; write each document as one object on one line") from None
     except (ValueError, RecursionError):
         raise InputError("the JSON is nested too deeply or has too long a number; write plain lists") from None
+
+
+def _with_sentences(record: Any) -> Record:
     if not isinstance(record, dict) or not _is_list_of(record.get("sentences"), list):
-        raise InputError("expected an object whose 'sentences' is a list of lists of words")
+        raise InputError("expected an object whose 'sentences' is a list of lists of words, or that has a 'text'")
     if max(map(len, record["sentences"]), default=0) > limits.SENTENCE_TOKENS:
         raise InputError(f"a sentence is longer than the limit of {limits.SENTENCE_TOKENS:,} tokens; split it")
     return record
@@ -57,7 +66,12 @@ def _spans(record: Record, field: str, pieces: WordPieces | None) -> list[list[A
     """Each mention's first and last word."""
     if (clusters := record.get(field)) is None:
         return None
-    size, shape = (3, "[sentence, start, end]") if field == _PRECO else (2, "[first, last] word")
+    pair = "[start, end]" if is_unsplit(record) else "[first, last] word"
+    size, shape = (
+        (3, "[sentence, start, end]")
+        if field == _PRECO
+        else (2, pair)
+    )
     spans = list(itertools.chain.from_iterable(clusters)) if _is_list_of(clusters, list) else None
     if not (_is_list_of(spans, list) and spans is not None and set(map(len, spans)) <= {size}) or (
         not _is_list_of(list(itertools.chain.from_iterable(spans)), int)
@@ -82,10 +96,10 @@ def _speakers(record: Record) -> Any:
 
 
 def _title(record: Record) -> tuple[str, int]:
-    """A `doc_key` ends in the part. PreCo has an `id` instead."""
+    """A `doc_key` ends in the part. PreCo and raw texts have an `id` instead."""
     key, part = record.get("doc_key"), record.get("part")
     if key is None:
-        return str(record.get("id", "")) if _PRECO in record else "", 0
+        return (id_of(record) or "") if _PRECO in record or is_unsplit(record) else "", 0
     if type(part) is int and 0 <= part < 10**9:
         return str(key).removesuffix(f"_{part}"), part
     return (match[1], int(match[2])) if (match := _KEY.fullmatch(str(key))) else (str(key), 0)
@@ -102,13 +116,30 @@ def _document(record: Record, source: Source) -> tuple[Any, Any, Any]:
 
 
 def _parse(sources: Sequence[Source]) -> Corpus:
-    records = [_record(source) for source in sources]
-    names, parts = zip(*map(_title, records), strict=True)
+    def reader_of(line: tuple[Any, Source]) -> Any:
+        if not isinstance(line[0], dict) or not is_unsplit(line[0]):
+            return None
+        return corpus_of_tokens if own_tokens(line[0]) else corpus_of_texts
+
+    pieces = []
+    for reader, run in itertools.groupby(zip(map(_json_value, sources), sources, strict=True), reader_of):
+        records, own = zip(*run, strict=True)
+        if reader is None:
+            corpus = _corpus_of_sentences(list(map(_with_sentences, records)), own)
+        else:
+            fields = [GOLD if field == _PRECO else field for field in map(_cluster_field, records, own)]
+            corpus = reader(records, list(map(_spans, records, fields, itertools.repeat(None))))
+        names, parts = zip(*map(_title, records), strict=True)
+        pieces.append(replace(corpus, names=names, parts=np.array(parts, np.int32)))
+    return concatenate(pieces)
+
+
+def _corpus_of_sentences(records: list[Record], sources: Sequence[Source]) -> Corpus:
     sentences, speakers, clusters = zip(*map(_document, records, sources), strict=True)
-    corpus = from_sentences(sentences, names, speakers, clusters)
+    corpus = from_sentences(sentences, None, speakers, clusters)
     speaker = corpus.tokens.speaker * ~string_cells(corpus.strings).equals(_NO_SPEAKER.encode())[corpus.tokens.speaker]
     tokens = replace(corpus.tokens, speaker=speaker)
-    return replace(corpus, parts=np.array(parts, np.int32), tokens=tokens, sources=tuple(sources))
+    return replace(corpus, tokens=tokens, sources=tuple(sources))
 
 
 def parse_jsonlines(sources: Sequence[Source]) -> Corpus:
@@ -189,7 +220,7 @@ def _has_clusters(record: Record, field: str, pieces: WordPieces | None, cluster
 
 def rewrite_jsonlines(corpus: Corpus, sources: Sequence[Source], changes: Changes) -> list[TextDocument]:
     """The records as they were read, with the corpus's clusters."""
-    records = [_record(source) for source in sources]
+    records = [_with_sentences(_json_value(source)) for source in sources]
     found = zip(records, _pieces_in(corpus, records), strict=True)
     sizes = [sum(map(len, record["sentences"])) if pieces is None else len(pieces) for record, pieces in found]
     check_source(corpus, offsets_of(sizes))

@@ -28,7 +28,7 @@ Batch = Union["_TextBatch", "ParquetBatch"]
 BATCH_BYTES = 4 << 20
 _PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu, Format.JSONLINES: parse_jsonlines}
 _NAME = re.compile(rb'begin\s+document[ \t]*\(?([^)\n]*)|newdoc[ \t]+id[ \t]*=(.*)|"doc_key"\s*:\s*"([^"]*)')
-_CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences', or a Parquet corpus"
+_CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences' or with 'text' and 'clusters', or a Parquet corpus"
 
 
 @dataclass(frozen=True)

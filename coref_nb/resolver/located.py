@@ -9,10 +9,10 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.base.arguments import listed
-from coref_nb.base.ragged import offsets_of, owners, pair_keys, ranges
+from coref_nb.base.ragged import offsets_of, owners
+from coref_nb.corpus.character_spans import with_speakers
 from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions
-from coref_nb.corpus.conversation import Conversation, turns_of
-from coref_nb.corpus.strings import Strings
+from coref_nb.corpus.conversation import Conversation
 from coref_nb.errors import InputError
 from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.token_facts import prepare_text
@@ -59,20 +59,7 @@ class LocatedCorpus:
 
     def with_speakers(self) -> "LocatedCorpus":
         """With each turn of the texts that are conversations given to its speaker."""
-        turns = [(number, *turn) for number, text in enumerate(self.texts) for turn in turns_of(text)]
-        if not turns:
-            return self
-        text, start, end, speakers = zip(*turns, strict=True)
-        document, numbers = owners(self.corpus.document_tokens), np.array(text)
-        first = np.searchsorted(pair_keys(document, self.char_end), pair_keys(numbers, np.array(start)), "right")
-        stop = np.searchsorted(pair_keys(document, self.char_start), pair_keys(numbers, np.array(end)))
-        strings = self.corpus.strings
-        names = list(dict.fromkeys(filter(None, speakers)))
-        ids = {"": 0} | {name: number for number, name in enumerate(names, len(strings) + 1)}
-        speaker = np.zeros(self.corpus.token_count, np.int32)
-        speaker[ranges(first, stop)] = np.repeat([ids[name] for name in speakers], stop - first)
-        tokens = replace(self.corpus.tokens, speaker=speaker)
-        return replace(self, corpus=replace(self.corpus, strings=strings.extended(Strings.of(names)), tokens=tokens))
+        return replace(self, corpus=with_speakers(self.corpus, self.char_start, self.char_end, self.texts))
 
 
 def spoken(text: str, speakers: Sequence[tuple[int, int, str]]) -> Conversation:

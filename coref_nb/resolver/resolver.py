@@ -7,15 +7,11 @@ from itertools import pairwise
 from numbers import Real
 from typing import Any, overload
 
-import numpy as np
-
 from coref_kernels.jit import Array
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
-from coref_nb.annotation.tokenising import tokenise
 from coref_nb.base.arguments import listed, of_type, share_of, texts_in
 from coref_nb.base.output import StrPath
 from coref_nb.base.parallel import in_batches, ordered_map, thread_count
-from coref_nb.base.ragged import offsets_of
 from coref_nb.config import MAX_LENGTH
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Corpus
@@ -23,6 +19,7 @@ from coref_nb.corpus.conversation import Conversation
 from coref_nb.discourse.grounds import naming_heads
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import OwnFeatures
+from coref_nb.language.tokenising import in_sentences
 from coref_nb.model.file import Model, load_model, with_encoder_options
 from coref_nb.model.prediction import predict, predict_whole
 from coref_nb.resolver.columns import ResultColumns
@@ -196,13 +193,9 @@ def result_columns(resolver: Resolver, located: LocatedCorpus) -> ResultColumns:
 
 
 def _in_sentences(words: Sequence[str]) -> list[Sequence[str]]:
-    """A text's tokens, cut where the built-in splitter starts a sentence at one of them."""
     if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
         raise InputError("with is_split_into_words, each text must be a list of strings")
-    corpus, char_start, _ = tokenise([" ".join(words)])
-    word_starts = offsets_of([len(word) + 1 for word in words])[:-1]
-    cuts = np.flatnonzero(np.isin(word_starts, char_start[corpus.sentence_tokens[1:-1]])).tolist()
-    return [words[first:stop] for first, stop in pairwise([0, *cuts, len(words)])]
+    return in_sentences(words)
 
 
 def _checked(text: object) -> str:

@@ -15,10 +15,10 @@ from coref_kernels.base.key_table import find_all
 from coref_kernels.jit import kernel
 from coref_nb.annotation.learning import Pupil, Recipe
 from coref_nb.annotation.templates import SLOTS, TEMPLATES
-from coref_nb.annotation.tokenising import tokenise
 from coref_nb.annotation.vocabulary import describe_words, new_sheet, sheet_of
 from coref_nb.annotation.weights import bundled_weights
 from coref_nb.corpus.strings import Strings
+from coref_nb.language.tokenising import tokenise
 
 WORD = 2**64
 

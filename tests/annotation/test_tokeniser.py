@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from coref_kernels.annotation.sentences import LONGEST_SENTENCE
-from coref_nb.annotation import tokenising
-from coref_nb.annotation.tokenising import tokenise
+from coref_nb.language import tokenising
+from coref_nb.language.tokenising import tokenise
 
 
 def sentences_of(text):

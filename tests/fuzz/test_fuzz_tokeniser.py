@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from annotation_checks import assert_well_formed, described
 from coref_nb.annotation import annotate_texts
-from coref_nb.annotation.tokenising import tokenise
+from coref_nb.language.tokenising import tokenise
 
 PIECES = [
     *" \n\r\f\t.,;:!?'\"`’“”()[]-—…@#&/_*$",

@@ -11,6 +11,7 @@ from pathlib import PurePath
 from coref_nb.base.output import StrPath
 from coref_nb.errors import InputError
 from coref_nb.formats.common.delimited import find_header
+from coref_nb.formats.common.records import has_words, is_unsplit
 
 
 class Format(StrEnum):
@@ -59,6 +60,7 @@ _COREFERENCE = re.compile(rb"[-_]|[(|)\w-]*(\([\w-]*[0-9]|[0-9]\))[(|)\w-]{0,200
 _JSON_OBJECT = re.compile(rb'\s*\{\s*["}]')
 _JSON_ARRAY = re.compile(rb'\s*\[\s*\{\s*"')
 _SENTENCES = re.compile(rb'"sentences"\s*:\s*\[\s*[\[\]]')
+_CLUSTERS = re.compile(rb'"(predicted_)?clusters"\s*:\s*\[')
 _GAP_COLUMNS = {"text", "pronoun", "a", "b"}
 
 
@@ -120,18 +122,19 @@ def detect(head: bytes, name: str, complete: bool = True, corpus_due: bool = Fal
 
 
 def _json_format(head: bytes, named: Format | None, corpus_due: bool) -> Format:
-    """An object with a text is a row, unless its `sentences` hold words."""
+    """An object with a text is a row, unless its `sentences` hold words, or a corpus is due and there are clusters."""
     try:
         record = json.JSONDecoder(strict=False).raw_decode(head.decode(errors="replace").lstrip())[0]
     except (ValueError, RecursionError):
         return (
             Format.JSONLINES if _SENTENCES.search(head) else Format.TEXT if named == Format.TEXT else Format.JSON_ROWS
         )
+    if corpus_due and is_unsplit(record) and _CLUSTERS.search(head):
+        return Format.JSONLINES
     sentences = record.get("sentences")
     if not isinstance(sentences, list) or (sentences and not isinstance(sentences[0], list)):
         return Format.JSON_ROWS
-    has_words = any(isinstance(sentence, list) and sentence and isinstance(sentence[0], str) for sentence in sentences)
-    return Format.JSONLINES if has_words or corpus_due or "text" not in record else Format.JSON_ROWS
+    return Format.JSONLINES if has_words(record) or corpus_due or "text" not in record else Format.JSON_ROWS
 
 
 def _refuse_binary(head: bytes, name: str) -> None:

@@ -11,11 +11,11 @@ from coref_nb.corpus.conversation import Conversation
 from coref_nb.decoding import decoded
 from coref_nb.errors import InputError
 from coref_nb.formats import Format
+from coref_nb.formats.common.records import ID_FIELDS, id_of
 from coref_nb.formats.rows.columns import Record, holds_turns, no_such_column
 from coref_nb.formats.rows.cutting import WIDE, RowBatch
 from coref_nb.formats.rows.partitions import partition_of
 
-_ID_FIELDS = ("id", "ID", "Id", "doc_id", "doc_key", "_id", "url")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -60,10 +60,6 @@ def records_of(table: Any) -> list[Record]:
         if str(column.type).startswith(("timestamp[ns", "time64[ns", "duration[ns")):
             table = table.set_column(index, column.name, table[index].cast("string"))
     return table.to_pylist()
-
-
-def id_of(record: Record) -> str | None:
-    return next((str(record[name]) for name in _ID_FIELDS if record.get(name) is not None), None)
 
 
 def parse_rows(batches: Iterable[RowBatch]) -> Rows:
@@ -121,9 +117,7 @@ def _add_table(rows: Rows, batch: RowBatch, partition: Record) -> None:
                 _text_of({batch.text_column: decoded(text) if isinstance(text, bytes) else text}, batch.text_column)
             )
         except InputError as error:
-            ids = table.select(
-                [name for name in _ID_FIELDS if name in table.column_names and name != batch.text_column]
-            )
+            ids = table.select([name for name in ID_FIELDS if name in table.column_names and name != batch.text_column])
             name = id_of(ids.slice(index, 1).to_pylist()[0]) if ids.num_columns else None
             rows.failures.append(Failure(batch.file, batch.first_row + index, None, name, error.cause))
         else:

@@ -3,6 +3,7 @@
 import functools
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,11 +11,11 @@ from coref_kernels.annotation import characters
 from coref_kernels.annotation.sentences import PARAGRAPH, mark_lines, mark_sentences, mark_turns
 from coref_kernels.annotation.tokeniser import PADDING, split_tokens
 from coref_kernels.jit import Array
-from coref_nb.annotation.lexicon import lexicon
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import NO_MENTIONS, Corpus
 from coref_nb.corpus.strings import Strings
+from coref_nb.language.tokeniser_words import lexicon
 
 _TOKENS_PER_CALL = 1 << 18
 _SEPARATOR = "\f" * PADDING
@@ -79,6 +80,14 @@ def tokenise(texts: Sequence[str]) -> tuple[Corpus, Array, Array]:
     )
     shift = text_start[owners(document_tokens)]
     return corpus, (start - shift).astype(np.int32), (end - shift).astype(np.int32)
+
+
+def in_sentences(words: Sequence[str]) -> list[Sequence[str]]:
+    """A text's tokens, cut where the built-in splitter starts a sentence at one of them."""
+    corpus, char_start, _ = tokenise([" ".join(words)])
+    word_starts = offsets_of([len(word) + 1 for word in words])[:-1]
+    cuts = np.flatnonzero(np.isin(word_starts, char_start[corpus.sentence_tokens[1:-1]])).tolist()
+    return [words[first:stop] for first, stop in pairwise([0, *cuts, len(words)])]
 
 
 def _split(text: Array) -> tuple[Array, Array, Array]:
