@@ -150,6 +150,8 @@ class CorefComponent:
         "effort": None,
         "device": None,
         "encoder": None,
+        "max_tokens_in_batch": None,  # This and the next are fastcoref's, and have no effect.
+        "enable_progress_bar": False,
     },
     assigns=["doc.spans", "doc._.resolved_text", "doc._.coref_clusters"],
 )
@@ -167,6 +169,8 @@ def make_component(
     encoder: str | None = None,
     min_confidence: float | None = None,
     keep_quotations: bool = False,
+    max_tokens_in_batch: int | None = None,
+    enable_progress_bar: bool = False,
 ) -> CorefComponent:
     options = {"features": features, "threshold": threshold, "singletons": singletons, "replace": replace}
     options |= {"min_confidence": min_confidence, "keep_quotations": keep_quotations}

@@ -9,7 +9,7 @@ from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import owners, pair_keys, ranges
 from coref_nb.corpus.columns import Corpus, Layer, Mentions
-from coref_nb.corpus.conversation import turns_of
+from coref_nb.corpus.conversation import utterances_of
 from coref_nb.corpus.strings import Strings
 
 
@@ -25,18 +25,19 @@ def with_mentions(corpus: Corpus, char_start: Array, char_end: Array, mentions: 
 
 
 def with_speakers(corpus: Corpus, char_start: Array, char_end: Array, texts: Sequence[str]) -> Corpus:
-    """With each turn of the texts that are conversations given to its speaker."""
-    turns = [(number, *turn) for number, text in enumerate(texts) for turn in turns_of(text)]
+    """With each turn of the texts that are conversations given to its speaker, and to its hearer if known."""
+    turns = [(number, *turn) for number, text in enumerate(texts) for turn in utterances_of(text)]
     if not turns:
         return corpus
-    *places, speakers = zip(*turns, strict=True)
+    *places, speakers, hearers = zip(*turns, strict=True)
     first, stop = _touched_tokens(corpus, char_start, char_end, *np.array(places))
-    names = list(dict.fromkeys(filter(None, speakers)))
+    names = list(dict.fromkeys(filter(None, speakers + hearers)))
     ids = {"": 0} | {name: number for number, name in enumerate(names, len(corpus.strings) + 1)}
-    speaker = np.zeros(corpus.token_count, np.int32)
-    speaker[ranges(first, stop)] = np.repeat([ids[name] for name in speakers], stop - first)
+    speaker, hearer = np.zeros((2, corpus.token_count), np.int32)
+    for column, parties in ((speaker, speakers), (hearer, hearers)):
+        column[ranges(first, stop)] = np.repeat([ids[name] for name in parties], stop - first)
     tokens = replace(corpus.tokens, speaker=speaker)
-    return replace(corpus, strings=corpus.strings.extended(Strings.of(names)), tokens=tokens)
+    return replace(corpus, strings=corpus.strings.extended(Strings.of(names)), tokens=tokens, hearers=hearer)
 
 
 def _touched_tokens(

@@ -147,6 +147,7 @@ class Corpus:
     roles: Roles = field(default_factory=Roles)
     empty_nodes: EmptyNodes = field(default_factory=EmptyNodes)
     sources: tuple[Source | None, ...] | None = None  # per document; whatever changes the tokens must drop them
+    hearers: Array | None = None  # per token, whom a chat's roles say that it addresses, or 0; never stored
 
     def __len__(self) -> int:
         return len(self.names)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.records import copied, filled
+from coref_kernels.discourse.utterances import Role, UtteranceKind
+from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array
 from coref_kernels.linking.binding import find_arguments
 from coref_kernels.linking.entities import NODE, RIVAL, Entities
@@ -13,10 +15,13 @@ from coref_kernels.linking.parties import PARTY, note_parties
 from coref_kernels.linking.roles import ROLES, Setting, note_traits
 from coref_kernels.linking.ties import PAIR, PAIRS_PER_MENTION, apply_pairs, pair_arguments, pair_names, pair_parties
 from coref_kernels.linking.traits import TRAITS
+from coref_nb.base.ragged import any_in_group
 from coref_nb.discourse.names import names_of
 from coref_nb.discourse.speech import speech_of
 from coref_nb.language.cues import CUES
 from coref_nb.mentions.mention_set import MentionSet
+
+_THIRD_PARTY = -1  # in place of a voice, so it differs from them all
 
 
 class Grounds(NamedTuple):
@@ -57,6 +62,8 @@ def _grounds(mentions: MentionSet) -> Grounds:
         np.zeros(count, ROLES),
     )
     note_traits(setting, mentions.rows, name_rows(mentions), entities, roles, at_head)
+    if text.corpus.hearers is not None:
+        _tell_parties_apart(mentions, text.corpus.hearers, entities.traits)
     pairs = np.empty(PAIRS_PER_MENTION * count + len(speech.utterances) + 1, PAIR)
     rows, probabilities = mentions.rows, mentions["mention_probability"]
     found = pair_names(rows, probabilities, entities, np.full((len(names), 2), -1, np.int32), pairs)
@@ -68,6 +75,18 @@ def _grounds(mentions: MentionSet) -> Grounds:
     entities = entities._replace(rivals=np.zeros(2 * len(pairs), RIVAL))
     apply_pairs(entities, pairs)
     return Grounds(setting, roles, parties, entities, pairs)
+
+
+def _tell_parties_apart(mentions: MentionSet, hearers: Array, traits: Array) -> None:
+    """Where a chat's roles give the hearers, *you* is no *I* but the hearer's, and whoever is talked about is none."""
+    speech, rows, head = speech_of(mentions.text), mentions.rows, mentions.head
+    said, fine_type = speech.utterances[speech.utterance[head]], rows["fine_type"]
+    is_chat = any_in_group(hearers != 0, mentions.corpus.document_tokens)[rows["document"]]
+    is_chat &= said["kind"] == UtteranceKind.GIVEN
+    is_name = (rows["kind"] == Kind.NAME) & (speech.role[head] == Role.ORDINARY) & (rows["predicative"] == 0)
+    traits["speaker"][is_chat & (is_name | (fine_type == FineType.HE) | (fine_type == FineType.SHE))] = _THIRD_PARTY
+    is_hearer = is_chat & (fine_type == FineType.YOU) & (hearers[head] != 0)
+    traits["speaker"][is_hearer] = said["hearer_voice"][is_hearer] + 1
 
 
 def naming_heads(mentions: MentionSet) -> Array:

@@ -83,6 +83,7 @@ def _find_speech(text: Text) -> Speech:
         find_vocatives(tokens, cues, utterance, rows, role)
     if len(turns):
         _find_listeners(padded, rows)
+        _note_given_hearers(text, padded, rows)
     if len(quotations) or (rows["hearer"] >= 0).any():
         names = names_of(text)
         identify_parties(tokens, *names, utterance, np.empty(len(names.rows), np.int64), rows)
@@ -232,6 +233,16 @@ def _find_listeners(padded: _Padded, rows: Array) -> None:
     narration = rows["parent"][turns]
     first_turns = np.unique(rows["voice"][turns], return_index=True)[1]
     find_listeners(padded.tokens, padded.cues, turns, np.bincount(narration[first_turns])[narration] == 2, rows)
+
+
+def _note_given_hearers(text: Text, padded: _Padded, rows: Array) -> None:
+    if (hearers := text.corpus.hearers) is None:
+        return
+    first = np.searchsorted(padded.places, rows["start"])
+    told = np.flatnonzero((rows["kind"] == UtteranceKind.GIVEN) & (hearers[first] != 0))
+    tokens = text.tokens[first[told]]
+    rows["hearer_voice"][told] = pair_keys(tokens["document"], tokens["next_speaker"]) | GIVEN_VOICE
+    rows["hearer_evidence"][told] = Evidence.LABEL.value
 
 
 def _finished(padded: _Padded, rows: Array) -> Array:

@@ -78,7 +78,7 @@ def prepare_text(corpus: Corpus, language: str = ENGLISH) -> Text:
     layers = corpus.layers & ~COREFERENCE_LAYERS
     corpus = replace(corpus, mentions=NO_MENTIONS, sources=None, layers=layers)
     if language != ENGLISH:
-        return _universal_text(corpus)
+        return _universal_text(replace(corpus, hearers=None))
     knowledge = word_knowledge(corpus.strings)
     tokens = _tokens_as_read(corpus)
     copy_word_facts(tokens, word_facts(corpus.strings, knowledge))
@@ -88,6 +88,9 @@ def prepare_text(corpus: Corpus, language: str = ENGLISH) -> Text:
     join_split_subjects(tokens, corpus.sentence_tokens)
     link_trees(tokens)
     mark_speech(tokens)
+    if corpus.hearers is not None:  # The features take whoever speaks before and after for the hearer.
+        told = np.flatnonzero(corpus.hearers)
+        tokens["previous_speaker"][told] = tokens["next_speaker"][told] = corpus.strings.hashes[corpus.hearers[told]]
     return Text(corpus, tokens, knowledge, constituents)
 
 

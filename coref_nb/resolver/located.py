@@ -13,6 +13,7 @@ from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.character_spans import with_speakers
 from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions
 from coref_nb.corpus.conversation import Conversation
+from coref_nb.corpus.messages import Label
 from coref_nb.errors import InputError
 from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.token_facts import prepare_text
@@ -65,10 +66,11 @@ class LocatedCorpus:
 def spoken(text: str, speakers: Sequence[tuple[int, int, str]]) -> Conversation:
     """The text with a user's `(start, end, speaker)` ranges of characters as its turns."""
     speakers = listed(speakers, "speakers")
-    if not all(isinstance(turn, tuple | list) and len(turn) == 3 and isinstance(turn[2], str) for turn in speakers):
+    if not all(isinstance(turn, tuple | list) and len(turn) == 3 and isinstance(turn[2], Label) for turn in speakers):
         raise InputError("give each speaker as (start, end, name), with offsets in characters")
     start, end = checked_spans([turn[:2] for turn in speakers], len(text), "a speaker's turn", "characters")
-    return Conversation.with_turns(text, list(zip(start.tolist(), end.tolist(), (t[2] for t in speakers), strict=True)))
+    names = (str(turn[2]) for turn in speakers)
+    return Conversation.with_turns(text, list(zip(start.tolist(), end.tolist(), names, strict=True)))
 
 
 def checked_spans(spans: Sequence[Any], size: int, what: str, unit: str) -> tuple[Array, Array]:

@@ -1,7 +1,8 @@
 """The resolver: a model, an annotator and options, applied to texts, tokens or corpora."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
@@ -10,7 +11,7 @@ from typing import Any, overload
 from coref_kernels.jit import Array
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
 from coref_nb.base.arguments import listed, of_type, share_of, texts_in
-from coref_nb.base.output import StrPath
+from coref_nb.base.output import StrPath, check_output, open_output
 from coref_nb.base.parallel import in_batches, ordered_map, thread_count
 from coref_nb.config import MAX_LENGTH
 from coref_nb.corpus.building import from_sentences
@@ -82,10 +83,10 @@ class Resolver:
             raise InputError("a mention holds only white space; check its offsets")
         return self.results(self.link(located, spans))[0]
 
-    def resolve_dialogue(self, turns: Iterable[tuple[str, str] | Mapping[str, Any]]) -> Result:
+    def resolve_dialogue(self, turns: Iterable[Any]) -> Result:
         """Resolve turns as one text, in which blank lines part them.
 
-        Each is `(speaker, text)`, or a chat message with `content` and a `name` or `role`.
+        Each is `(speaker, text)`, or a chat message, as a mapping or an object, with a `name` or `role`.
         """
         return self.resolve(Conversation.of(turns))
 
@@ -113,33 +114,41 @@ class Resolver:
         least = BATCH_CHARACTERS / batch_size
         batches = in_batches(texts_in(texts), lambda text: max(len(text), least), BATCH_CHARACTERS)
         done = ordered_map(lambda batch: self.results(self.locate(batch)), batches, thread_count(threads))
-        return (result for results in done for result in results)
+        return _numbered(result for results in done for result in results)
 
     @overload
-    def predict(self, texts: str, **options: Any) -> Result: ...  # type: ignore[overload-overlap]
+    def predict(self, texts: str, *arguments: Any, **options: Any) -> Result: ...  # type: ignore[overload-overlap]
     @overload
-    def predict(self, texts: Iterable[Any], **options: Any) -> list[Result]: ...
+    def predict(self, texts: Iterable[Any], *arguments: Any, **options: Any) -> list[Result]: ...
     def predict(  # type: ignore[misc]
         self,
         texts: Iterable[Any],
-        *,
-        threads: int | None = 1,
         is_split_into_words: bool = False,
         max_tokens_in_batch: int | None = None,
+        output_file: StrPath | None = None,
+        *,
+        threads: int | None = 1,
     ) -> Result | list[Result]:
         """As in fastcoref: a list of results, or for one text one result.
 
         With `is_split_into_words`, a text is a list of tokens. Batches are small already, so `max_tokens_in_batch`
-        has no effect.
+        has no effect. `output_file` gets a line of JSON for each text.
         """
+        if output_file is not None:
+            check_output(output_file)
         if not is_split_into_words:
-            return self.resolve(texts) if isinstance(texts, str) else list(self.pipe(texts, threads=threads))
-        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            is_one = isinstance(texts, str)
+            results = [self.resolve(texts)] if isinstance(texts, str) else list(self.pipe(texts, threads=threads))
+        elif isinstance(texts, str) or not isinstance(texts, Iterable):
             raise InputError("with is_split_into_words, give a list of tokens or a list of such lists")
-        texts = listed(texts, "texts")
-        if texts and isinstance(texts[0], str):
-            return self.resolve_tokens(_in_sentences(texts))
-        return list(ordered_map(lambda words: self.resolve_tokens(_in_sentences(words)), texts, thread_count(threads)))
+        else:
+            texts = listed(texts, "texts")
+            is_one = bool(texts) and isinstance(texts[0], str)
+            documents = map(_in_sentences, [texts] if is_one else texts)
+            results = list(_numbered(ordered_map(self.resolve_tokens, documents, thread_count(threads))))
+        if output_file is not None:
+            _write_as_fastcoref(results, output_file)
+        return results[0] if is_one else results
 
     def predict_corpus(self, corpus: Corpus, *, threads: int | None = 1) -> Corpus:
         """The corpus, with any missing syntax filled in, and with predicted mentions in place of its own."""
@@ -192,6 +201,19 @@ def result_columns(resolver: Resolver, located: LocatedCorpus) -> ResultColumns:
     return ResultColumns(table, Layout.of(located, table.bounds), rewriting_of(resolver))
 
 
+def _numbered(results: Iterable[Result]) -> Iterator[Result]:
+    for number, result in enumerate(results):
+        result.text_idx = number
+        yield result
+
+
+def _write_as_fastcoref(results: Iterable[Result], path: StrPath) -> None:
+    with open_output(path) as file:
+        for result in results:
+            clusters = {"clusters": result.get_clusters(as_strings=False), "clusters_strings": result.get_clusters()}
+            file.write(json.dumps({"text": result.text, **clusters}).encode() + b"\n")
+
+
 def _in_sentences(words: Sequence[str]) -> list[Sequence[str]]:
     if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
         raise InputError("with is_split_into_words, each text must be a list of strings")
@@ -220,6 +242,7 @@ def load(
     max_length: int = MAX_LENGTH,
     min_confidence: float | None = None,
     keep_quotations: bool = False,
+    enable_progress_bar: bool = False,
 ) -> Resolver:
     """A resolver for the fast bundled model, "accurate", a model file, or a model just trained.
 
@@ -235,6 +258,7 @@ def load(
     max_length: a document with more characters is refused, since memory grows with its length.
     min_confidence: resolved text makes only replacements that are at least this likely to be right. 0 makes all.
     keep_quotations: resolved text leaves direct quotations as they are.
+    enable_progress_bar: fastcoref's. It has no effect, since a library call prints nothing.
     """
     loaded = model if model is None or isinstance(model, Model) else load_model(model, features=features)
     if loaded is not None or (effort, device, encoder) != (None, None, None):

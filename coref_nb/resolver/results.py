@@ -46,6 +46,7 @@ class Result:
         if len(table) and getattr(table, "dtype", None) != MENTION_RECORD:
             raise InputError("this is no table of mentions from this release; get results from a resolver")
         self.text = str(text)
+        self.text_idx = 0  # as in fastcoref: its place among the texts that `predict` or `pipe` was given
         self._table = table if len(table) else _NO_MENTIONS
         self._options, self._layout = options or Rewriting(replace), layout
         self._own_words: dict[int, str] = {}

@@ -76,7 +76,7 @@ def test_messages_with_names_parts_and_no_content():
     [
         ("Hi", "a list of turns"),
         (["Hi"], "turn 1 is neither"),
-        ([("a", "Hi"), {"role": "user"}], "turn 2 has no content"),
+        ([("a", "Hi"), {"role": "user", "utterance": "Hi there"}], "turn 2 has no content"),
         ([{"content": "Hi"}], "names no speaker"),
         ([("a", 3)], "must be a string"),
     ],

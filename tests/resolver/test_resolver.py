@@ -53,6 +53,21 @@ def test_fastcoref_shape(resolver):
     assert resolver.predict(words, is_split_into_words=True) == split
 
 
+@pytest.mark.parametrize("is_split", [False, True])
+def test_fastcoref_arguments_by_position_and_its_output_file(resolver, is_split, tmp_path):
+    texts, file = ["Rain fell .", "Zoë left . She ran ."], tmp_path / "out.jsonlines"
+    given = [text.split() for text in texts] if is_split else texts
+    results = coref_nb.load(enable_progress_bar=False).predict(given, is_split, 100, file)
+    assert [result.text_idx for result in pickle.loads(pickle.dumps(results))] == [0, 1]
+    rows = [
+        {"text": texts[0], "clusters": [], "clusters_strings": []},
+        {"text": texts[1], "clusters": [[[0, 3], [11, 14]]], "clusters_strings": [["Zoë", "She"]]},
+    ]
+    assert list(map(json.loads, file.read_text().splitlines())) == rows
+    assert resolver.predict(given[1], is_split, output_file=str(file)).text_idx == 0
+    assert json.loads(file.read_text()) == rows[1]
+
+
 def test_results_pickle_and_turn_into_json(resolver, texts):
     for result in resolver.pipe(texts):
         assert pickle.loads(pickle.dumps(result)) == result

@@ -31,6 +31,13 @@ def test_spans_and_resolved_text_survive_serialising(nlp):
     assert [list(map(list, cluster)) for cluster in doc._.coref_clusters] == [[[0, 4], [24, 27]]]
 
 
+def test_the_config_of_fastcoref_is_taken(capfd):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("coref_nb", config={"device": "cpu", "max_tokens_in_batch": 500, "enable_progress_bar": True})
+    assert groups(nlp(TEXT)) == {"coref_clusters_1": ["Nora", "She"]}
+    assert capfd.readouterr() == ("", "")
+
+
 def test_pipe_equals_single_calls(nlp):
     texts = [TEXT, "", " \n", "Omar sold his boat. He misses it."]
     assert [groups(doc) for doc in nlp.pipe(texts, batch_size=3)] == [groups(nlp(text)) for text in texts]
