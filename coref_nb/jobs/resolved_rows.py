@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from coref_nb.errors import InputError
 from coref_nb.formats import Format, format_of_name
-from coref_nb.formats.rows.columns import CLUSTERS, Record
+from coref_nb.formats.rows.columns import CLUSTERS, Record, making_way
 from coref_nb.formats.rows.parsing import Rows
 from coref_nb.jobs.added import CHUNKS, Added
 from coref_nb.resolver.clusters import cluster_column
@@ -35,9 +35,11 @@ class ResolvedRows:
                 raise InputError(row + too_long(len(text), resolver.max_length), file or None)
         return ResolvedRows(rows, resolver.locate(rows.texts), resolver, added)
 
-    def records(self) -> Iterator[Record]:
+    def records(self, *reserved: str) -> Iterator[Record]:
+        """`reserved` names the columns that the caller will add."""
+        ours = {*self.added.names, *reserved}
         for record, added in zip(self.rows.records(), to_python(self._columns()), strict=True):
-            yield record | added
+            yield making_way(record, ours) | added
 
     def columns(self) -> dict[str, Any]:
         columns = self._columns()

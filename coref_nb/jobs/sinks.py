@@ -16,7 +16,7 @@ from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import storable
-from coref_nb.formats.rows.columns import OTHER_FIELDS, Record, column_names, jsonable
+from coref_nb.formats.rows.columns import OTHER_FIELDS, Record, column_names, jsonable, making_way
 from coref_nb.formats.rows.formulas import indexing_inert_text, inert
 from coref_nb.formats.rows.parsing import Rows
 from coref_nb.jobs.added import Added
@@ -113,8 +113,9 @@ def csv_sink(
     path: StrPath, delimiter: str, sample: Rows, added: Added, open_ended: bool, verbatim: bool
 ) -> Iterator[Sink]:
     """The sample's fields are the columns. With `open_ended`, a last column holds any others."""
-    last = [*added.names, *[OTHER_FIELDS] * open_ended]
-    names = dict.fromkeys([*(name for name in column_names(list(sample.records())) if name not in last), *last])
+    last = [OTHER_FIELDS] * open_ended
+    ours = [*added.names, *last]
+    names = dict.fromkeys([*column_names([making_way(record, ours) for record in sample.records()]), *ours])
 
     def lines(rows: Iterable[Iterable[Any]]) -> bytes:
         buffer = io.StringIO()
@@ -124,13 +125,13 @@ def csv_sink(
     def cells(record: Record, text: str) -> list[Any]:
         if not verbatim and not isinstance(text, Conversation):  # Turns are written as a JSON list.
             record = indexing_inert_text(record, text, added.names)
-        others = {name: value for name, value in record.items() if name not in names or name == OTHER_FIELDS}
+        others = {name: value for name, value in record.items() if name not in names}
         values = map((record | {OTHER_FIELDS: others or None} if open_ended else record).get, names)
         return [_to_json(value) if isinstance(value, dict | list | bool | bytes) else value for value in values]
 
     with open_output(path) as file:
         file.write(lines([names]))
-        yield Sink(lambda resolved: lines(map(cells, resolved.records(), resolved.rows.texts)), file.write)
+        yield Sink(lambda resolved: lines(map(cells, resolved.records(*last), resolved.rows.texts)), file.write)
 
 
 @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 import base64
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from coref_nb.errors import printable
@@ -18,6 +18,21 @@ def column_names(records: Sequence[Record]) -> list[str]:
     """The fields that get a column: the first thousand, and any other that most records have."""
     counts = Counter(name for record in records for name in record)
     return [name for n, name in enumerate(counts) if n < _MOST_SPARSE_COLUMNS or 2 * counts[name] > len(records)]
+
+
+def kept_name(name: str, theirs: Collection[str], ours: Collection[str]) -> str:
+    """The name of an input's column in the output, where it gives way to a column that is added."""
+    if name in ours:
+        while name in ours or name in theirs:
+            name = f"input_{name}"
+    return name
+
+
+def making_way(record: Record, ours: Collection[str]) -> Record:
+    """The record with its fields under their kept names."""
+    if record.keys().isdisjoint(ours):
+        return record
+    return {kept_name(name, record, ours): value for name, value in record.items()}
 
 
 def no_such_column(column: str, names: Iterable[str]) -> str:

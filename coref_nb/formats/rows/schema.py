@@ -6,7 +6,7 @@ The schema comes from a sample. Whatever a later row holds that does not fit is 
 import itertools
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ from coref_nb.formats.rows.columns import (
     column_names,
     holds_turns,
     jsonable,
+    kept_name,
+    making_way,
     no_such_column,
 )
 
@@ -84,18 +86,25 @@ def _type_of(values: list[Any]) -> pa.DataType:
 
 
 def joined_schema(schemas: Iterable[pa.Schema], added: Sequence[pa.Field], open_ended: bool) -> pa.Schema:
-    """The columns of all the schemas, then `added` in place of any of their names."""
+    """The columns of all the schemas, under their kept names, and then `added`."""
     types: dict[str, pa.DataType] = {}
     for schema in schemas:
-        for field in schema:
+        for name, field in making_way({field.name: field for field in schema}, [new.name for new in added]).items():
             kind = _roomy(field.type)
-            if (known := types.setdefault(field.name, kind)) != kind:
+            if (known := types.setdefault(name, kind)) != kind:
                 open_ended = True
-                types[field.name] = _wider(known, kind)
-    last = [*added, *[pa.field(OTHER_FIELDS, pa.string())] * open_ended]
-    names = {field.name for field in last}
-    kept = [(name, pa.string() if kind == pa.null() else kind) for name, kind in types.items() if name not in names]
-    return pa.schema([*kept, *last])
+                types[name] = _wider(known, kind)
+    last = [pa.field(OTHER_FIELDS, pa.string())] * open_ended
+    kept = making_way(types, [field.name for field in last]).items()
+    return pa.schema([*((name, pa.string() if kind == pa.null() else kind) for name, kind in kept), *added, *last])
+
+
+def with_kept_names(table: pa.Table, ours: Collection[str]) -> pa.Table:
+    theirs = table.schema.names
+    if set(ours).isdisjoint(theirs):
+        return table
+    renamed = table.rename_columns([kept_name(name, theirs, ours) for name in theirs])
+    return renamed.replace_schema_metadata(table.schema.metadata)
 
 
 def _roomy(kind: pa.DataType) -> pa.DataType:
@@ -123,15 +132,17 @@ def _wider(first: pa.DataType, second: pa.DataType) -> pa.DataType:
 def table_of(parts: Sequence[pa.Table | list[Record]], added: dict[str, Any], schema: pa.Schema) -> pa.Table:
     """The rows' own fields and the `added` columns, in `schema`."""
     own = pa.schema([field for field in schema if field.name not in added])
-    tables = [_conformed(part, own, set(added)) for part in parts]
+    ours = {*added, *{OTHER_FIELDS} & {schema.names[-1]}}  # An input's own `other_fields` precedes what is added.
+    kept = ([making_way(r, ours) for r in p] if isinstance(p, list) else with_kept_names(p, ours) for p in parts)
+    tables = [_conformed(part, own) for part in kept]
     table = pa.concat_tables(tables) if tables else own.empty_table()
     columns = dict(zip(table.column_names, table.columns, strict=True)) | added
     arrays = [_array(c, field.type) if isinstance(c := columns[field.name], list) else c for field in schema]
     return pa.Table.from_arrays(arrays, schema=schema)
 
 
-def _conformed(part: pa.Table | list[Record], schema: pa.Schema, replaced: set[str]) -> pa.Table:
-    if isinstance(part, pa.Table) and part.schema == schema and schema.get_field_index(OTHER_FIELDS) < 0:
+def _conformed(part: pa.Table | list[Record], schema: pa.Schema) -> pa.Table:
+    if isinstance(part, pa.Table) and part.schema == schema:
         return part
     kinds = dict(zip(schema.names, schema.types, strict=True))
     others: list[Record] = [{} for _ in range(len(part))]
@@ -140,9 +151,7 @@ def _conformed(part: pa.Table | list[Record], schema: pa.Schema, replaced: set[s
     content: Any
     given = _by_field(part) if isinstance(part, list) else dict(zip(part.column_names, part.columns, strict=True))
     for name, content in given.items():
-        kind = None if name == OTHER_FIELDS else kinds.get(name)
-        if name in replaced:
-            continue
+        kind = kinds.get(name)
         if not isinstance(part, list) and kind in (content.type, _roomy(content.type)):
             columns[name] = content if content.type == kind else content.cast(kind)
             continue

@@ -12,7 +12,7 @@ from coref_nb.corpus.conversation import Conversation
 from coref_nb.errors import InputError
 from coref_nb.formats.rows.columns import TEXT
 from coref_nb.formats.rows.parsing import Rows
-from coref_nb.formats.rows.schema import check_text_column
+from coref_nb.formats.rows.schema import check_text_column, with_kept_names
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.resolved_rows import ResolvedRows
 from coref_nb.resolver.resolver import BATCH_CHARACTERS, Resolver, load
@@ -43,11 +43,10 @@ def resolve_batch(
     ]
     numbers = iter(range(len(present)))
     rows = pa.array([None if text is None else next(numbers) for text in texts], pa.int64())
+    batch = with_kept_names(batch, added.names)
     for field in added.fields():
         column = pa.chunked_array([chunk[field.name] for chunk in chunks], field.type).combine_chunks().take(rows)
-        batch = batch.drop_columns([field.name] if field.name in batch.schema.names else []).append_column(
-            field, column
-        )
+        batch = batch.append_column(field, column)
     return batch
 
 
@@ -71,16 +70,15 @@ def resolve_batches(
 def resolve_spark(frame: Any, resolver: Resolver | None = None, **options: Any) -> Any:
     """A Spark DataFrame with the columns that `resolve_batch` adds, whose options it takes. Like Spark, it is lazy."""
     from pyspark.sql.functions import lit
-    from pyspark.sql.types import StructType
+    from pyspark.sql.types import StructField, StructType
 
     options["columns"] = _reusable(options.get("columns", ()))
     untyped = pa.schema([(name, pa.null()) for name in frame.columns]).empty_table()
-    fields = [
-        frame.schema[field.name]
-        if field.type == pa.null()
-        else frame.select(lit(None).cast(_spark_type(field.type)).alias(field.name)).schema[0]
-        for field in resolve_batch(untyped, resolver, **options).schema
-    ]
+    schema = resolve_batch(untyped, resolver, **options).schema
+    kept = zip(schema.names, frame.schema, strict=False)
+    fields = [StructField(name, own.dataType, own.nullable, own.metadata) for name, own in kept]
+    for field in list(schema)[len(fields) :]:
+        fields.append(frame.select(lit(None).cast(_spark_type(field.type)).alias(field.name)).schema[0])
     return frame.mapInArrow(functools.partial(resolve_batches, resolver=resolver, **options), StructType(fields))
 
 

@@ -13,6 +13,7 @@ from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
 from coref_nb.formats import Batch, Format
 from coref_nb.formats.reading import first_name
+from coref_nb.formats.rows.columns import kept_name
 from coref_nb.formats.rows.cutting import RowBatch
 from coref_nb.formats.rows.parsing import Failure, id_of, parse_rows
 from coref_nb.formats.rows.partitions import partition_of
@@ -62,7 +63,8 @@ class Job:
         return Outcome([table], resolved.located.corpus.token_count, rows.failures)
 
     def _numeric_keys(self, file: str) -> frozenset[str]:
-        indices = {key: self.schema.get_field_index(key) for key in partition_of(file)}
+        keys, ours = partition_of(file), [*self.added.names, *(field.name for field in SOURCE_FIELDS)]
+        indices = {key: self.schema.get_field_index(kept_name(key, keys, ours)) for key in keys}
         return frozenset(key for key, at in indices.items() if at >= 0 and pa.types.is_integer(self.schema[at].type))
 
     def _corpus(self, batches: Sequence[Batch]) -> Outcome:
