@@ -34,7 +34,7 @@ def analyze(
     inputs = [key, *(responses or ())]
     check_one_standard_input(*inputs)
     if out is not None:
-        check_output(out, [*inputs, *expand(inputs)])
+        check_output(out, [*inputs, *expand(inputs, quiet=True)])
         if format_of_name(out) is not None:
             raise InputError("--out writes an HTML report; name it .html, or redirect the tables or --json with >", out)
     options: dict[str, Any] = {"match": match, "singletons": singletons}

@@ -83,7 +83,7 @@ def train(
 
     started = time.perf_counter()
     base_path = BUNDLED_PATH if base == "bundled" else base
-    files = expand([*(corpora or [str(SAMPLE_PATH)]), *(dev or []), *(partial or [])])
+    files = expand([*(corpora or [str(SAMPLE_PATH)]), *(dev or []), *(partial or [])], quiet=True)
     check_output(out, [*files, base_path, config_file, features, lexicon])
     if (named := format_of_name(out)) and named.is_corpus and not out.lower().endswith(".json"):
         raise InputError("--out is where the model goes, but this is a corpus's name; choose one like my.model", out)

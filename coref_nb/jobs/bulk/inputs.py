@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import io
+import itertools
 import os
 import re
 import stat
@@ -17,7 +18,7 @@ from pyarrow import fs
 from coref_nb.base.arguments import paths_in
 from coref_nb.base.output import StrPath
 from coref_nb.errors import InputError
-from coref_nb.formats.paths import Paths, expand, is_data_name, matching
+from coref_nb.formats.paths import Paths, expand, is_data_name, matching, warn_of_skipped
 
 _URI = re.compile(r"([a-z][\w+.-]+)://", re.IGNORECASE)
 
@@ -125,11 +126,14 @@ def _stored_files(uri: str) -> list[InputFile]:
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"cannot list the files: {str(error).replace(uri, shown)}", shown) from None
     names = collections.defaultdict(list)
-    for info in filter(lambda info: is_data_name(info.base_name), listed):
+    for info in listed:
         names[info.path.removesuffix(info.base_name)].append(info.base_name)
-    patterns = "/".join(parts[fixed:]), "/".join([*parts[fixed:], "**"])
-    wanted = {path for pattern in patterns for path in matching(pattern, names.__getitem__, f"{base.path}/")}
-    found = [info for info in listed if info.is_file and info.path in wanted]
+    patterns = ("/".join([*parts[fixed:], *below]) for below in ([], ["**"], ["**", ".*"]))
+    matches = {path for pattern in patterns for path in matching(pattern, names.__getitem__, f"{base.path}/")}
+    not_data = {info.path for info in listed if not is_data_name(info.base_name, info.is_file)}
+    skipped_as = {path: not_data.intersection(itertools.accumulate(path.split("/"), "{}/{}".format)) for path in matches}
+    warn_of_skipped({f"{scheme}://{min(paths)}" for paths in skipped_as.values() if paths}, shown)
+    found = [info for info in listed if info.is_file and info.path in matches and not skipped_as[info.path]]
     if not found:
         raise InputError("there are no files to read here; check the name", shown)
     return [_stored_file(info, scheme, store) for info in sorted(found, key=lambda info: info.path.split("/"))]
