@@ -1,10 +1,12 @@
 """`convert`."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from coref_nb.commands.console import Threads
+from coref_nb.errors import InputError
 
 FormatChoice = Literal["conll", "conllu", "jsonlines", "parquet"]
 
@@ -31,4 +33,19 @@ def convert(
     """Convert between CoNLL-2012, CoNLL-U, jsonlines and Parquet, or from GAP, and say what the target cannot hold."""
     from coref_nb.jobs import conversion
 
+    _refuse_forgotten_output(inputs, Path(output))
     conversion.convert(inputs, output, to, heads=heads, predicted=predicted, threads=threads)
+
+
+def _refuse_forgotten_output(inputs: list[str], output: Path) -> None:
+    """After `convert folder/*.conllu` or `convert */*.conllu`, the last match stands where the output should."""
+    from coref_nb.formats.common.kinds import target_of_name
+
+    def extension(path: Path) -> str:
+        return target_of_name(path) or path.suffix
+
+    alike = [path for path in map(Path, inputs) if path.is_file() and extension(path) == extension(output)]
+    folders = {path.parent.resolve() for path in alike}
+    if output.is_file() and len(alike) > 1 and (len(folders) > 1 or output.parent.resolve() in folders):
+        cause = "this file exists and looks like one more input, so it is not overwritten"
+        raise InputError(f"{cause}; name the output last, or remove this file if it is the output", output)

@@ -74,12 +74,16 @@ def download(
     pieces: dict[Path, list[bytes]] = defaultdict(list)
     for done, (file, target) in enumerate(zip(files, targets, strict=True)):
         progress(done, len(files))
-        pieces[target].append(_verified(file, base_url))
+        text = _verified(file, base_url)
+        ending = b"\n\n" if target.suffix == ".conllu" else b"\n"  # so that one file cannot run into the next
+        pieces[target].append(text if text.endswith(ending) else text.rstrip(b"\n") + ending)
+    for target, contents in pieces.items():
+        if target.is_file() and target.read_bytes() != b"".join(contents):
+            raise InputError("a different file has this name; move it, or choose another --out folder", target)
     Path(folder).mkdir(parents=True, exist_ok=True)
     for target, contents in pieces.items():
-        ending = b"\n\n" if target.suffix == ".conllu" else b"\n"  # so that one file cannot run into the next
         with open_output(target) as output:
-            output.writelines(text if text.endswith(ending) else text.rstrip(b"\n") + ending for text in contents)
+            output.writelines(contents)
     return list(pieces)
 
 

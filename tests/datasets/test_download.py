@@ -79,6 +79,15 @@ def test_a_lasting_fault_leaves_the_folder_as_it_was(server, files, tmp_path, fa
     assert len(server.requests) == 2 + len(faults)
 
 
+def test_a_different_file_of_the_same_name_is_not_replaced(server, files, tmp_path):
+    assert download(files, tmp_path, server.url) == download(files, tmp_path, server.url)
+    (tmp_path / "train.conllu").unlink()
+    (tmp_path / "dev.conllu").write_text("my own")
+    with pytest.raises(InputError, match="dev.conllu: a different file has this name"):
+        download(files, tmp_path, server.url)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"dev.conllu": "my own"}
+
+
 def test_other_content_is_refused(server, files, tmp_path):
     server.files[address(files[1])] += b"\n"
     with pytest.raises(InputError, match="SHA-256"):
