@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from coref_nb.base.arguments import path_of
-from coref_nb.errors import InputError
+from coref_nb.errors import InputError, without_secrets
 
 StrPath = str | os.PathLike[str]
 
@@ -75,7 +75,8 @@ def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
     if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
         raise InputError("this is a folder; name a file to write", path)
     if not target.parent.is_dir():
-        raise InputError(f"the folder {target.parent} does not exist; create it first", path)
+        folder = Path(without_secrets(os.fspath(path))).parent
+        raise InputError(f"the folder {folder} does not exist; create it first", path)
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError("no permission to write here; choose another place", path)
     for source in inputs:

@@ -11,6 +11,7 @@ from coref_nb.commands import resolver_options as options
 from coref_nb.commands.console import Json, Threads, note, progress_bar
 from coref_nb.commands.tables import print_json
 from coref_nb.config import MAX_LENGTH
+from coref_nb.errors import without_secrets
 from coref_nb.jobs.compiling import share_compiling
 
 SOME_DOCUMENTS_FAILED = 3
@@ -61,7 +62,6 @@ def bulk(
     else:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for the faults that the run reports in a line.
     from coref_nb.jobs.bulk.folder import ERRORS
-    from coref_nb.jobs.bulk.inputs import without_secrets
     from coref_nb.jobs.bulk.run import Progress, run_bulk
 
     share_compiling(threads)

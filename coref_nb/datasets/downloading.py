@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from coref_nb.base.bundled import DATA_FOLDER
 from coref_nb.base.output import StrPath, check_output, open_output
-from coref_nb.errors import InputError
+from coref_nb.errors import InputError, without_secrets
 
 BASE_URL = "https://raw.githubusercontent.com"
 LICENCES = {
@@ -93,8 +93,9 @@ def _check_address(base_url: str) -> None:
         is_sound = address.scheme in ("http", "https") and address.hostname and address.port != 0
     except ValueError:
         is_sound = False
-    if not is_sound or not base_url.isascii():
-        raise InputError(f"{base_url!r} is not a base URL; give one such as https://HOST/FOLDER")
+    if not is_sound or not base_url.isascii() or "@" in address.netloc:
+        cure = "give one such as https://HOST/FOLDER, without credentials"
+        raise InputError(f"{without_secrets(base_url)!r} is not a base URL; {cure}")
 
 
 def _check_folder(folder: Path, targets: Sequence[Path]) -> None:

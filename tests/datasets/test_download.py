@@ -101,6 +101,8 @@ def test_bad_arguments_are_refused_before_any_request(server, files, tmp_path):
         download(files, tmp_path / "file", server.url)
     with pytest.raises(InputError, match="not a base URL"):
         download(files, tmp_path, tmp_path.as_uri())
+    with pytest.raises(InputError, match=f"^'{server.url}' is not a base URL"):
+        download(files, tmp_path, server.url.replace("//", "//me:hush@"))
     refusal = run("download", "gap", "--split", "train", "--base-url", server.url, status=2, cwd=tmp_path)
     assert "choose development, validation, test" in refusal.stderr
     assert server.requests == []

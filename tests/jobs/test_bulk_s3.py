@@ -90,6 +90,26 @@ def test_other_objects_are_left_alone(uri, store, tmp_path, output, message):
         run_bulk(write_json_lines(tmp_path / "a.jsonl", records(1)), uri(output))
 
 
+@pytest.mark.parametrize("secret", ["hush/mum", "/hushmum", "12/hushmum", "hush?mum", "hush#mum", "a@hush/mum", "hush mum"])
+def test_a_secret_that_is_not_encoded_is_not_shown(uri, store, tmp_path, secret):
+    bad = uri("in").replace("hush", secret).replace("creation=true", "creation=false")
+    for source, output in [(bad, tmp_path / "out"), (write_json_lines(tmp_path / "a.jsonl", records(1)), bad)]:
+        with pytest.raises(InputError, match="^s3://bucket/in: ") as refusal:
+            run_bulk(source, output)
+        assert not re.search("hush|mum|dummy", repr(refusal.value))
+
+
+@pytest.mark.parametrize("before", [["predict"], ["predict", "--text", "Hi", "--out"], ["train", "--config"]])
+def test_commands_that_take_no_uri_do_not_show_its_secret(uri, before):
+    error = run(*before, uri("in").replace("hush", "hush/mum"), status=2).stderr
+    assert "bucket/in" in error and not re.search("hush|mum", error)
+
+
+def test_an_encoded_secret_and_a_path_with_an_at_sign_are_accepted(uri, store, tmp_path):
+    store.copy_file("bucket/in/a.jsonl", "bucket/ann@home/a.jsonl")
+    assert run_bulk(uri("ann@home").replace("hush", "hush%2Fmum"), tmp_path).documents == 24
+
+
 def test_dask_workers_read_and_write_the_store(uri, store, expected):
     distributed = pytest.importorskip("distributed")
     options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}

@@ -17,10 +17,13 @@ from pyarrow import fs
 
 from coref_nb.base.arguments import paths_in
 from coref_nb.base.output import StrPath
-from coref_nb.errors import InputError
+from coref_nb.errors import InputError, credentials_in, without_secrets
 from coref_nb.formats.paths import Paths, expand, is_data_name, matching, warn_of_skipped
 
 _URI = re.compile(r"([a-z][\w+.-]+)://", re.IGNORECASE)
+_ENCODED = re.compile(r"([\w.~!$&'()*+,;=:-]|%[0-9A-Fa-f]{2})*", re.ASCII)  # RFC 3986's userinfo
+_WITHOUT_PASSWORDS = ("file:", "hdfs:", "viewfs:")  # Their colon is a drive's or a port's.
+_SECOND = 10**9
 
 
 class InputFile(NamedTuple):
@@ -41,7 +44,9 @@ class InputFile(NamedTuple):
 
     def has_changed(self) -> bool:
         now = _local_file(self.path) if self.store is None else _stored_file(self.store.get_file_info(self.path), "")
-        return (now.size, now.modified) != (self.size, self.modified)
+        # A store may list times in milliseconds, and give whole seconds when asked about one object.
+        precision = 1 if self.is_local else _SECOND
+        return now.size != self.size or abs((now.modified or 0) - (self.modified or 0)) >= precision
 
 
 class ChangedInput(OSError):
@@ -76,9 +81,19 @@ def is_uri(path: StrPath) -> bool:
     return bool(_URI.match(os.fspath(path)))
 
 
-def without_secrets(path: str) -> str:
-    """A URI's credentials and options are never shown."""
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", path) if is_uri(path) else path
+@contextlib.contextmanager
+def keeping_secrets(uri: str, failure: str) -> Iterator[None]:
+    """Arrow's errors quote a URI, and the parts of a secret that they take for a bucket or a key."""
+    credentials = "" if uri.lower().startswith(_WITHOUT_PASSWORDS) else credentials_in(uri)
+    cure = "percent-encode the credentials in the URI, such as / as %2F and @ as %40"
+    if not _ENCODED.fullmatch(credentials.partition("@")[0]):
+        raise InputError(f"{failure}: {cure}", uri)
+    try:
+        yield
+    except (pa.ArrowException, OSError) as error:
+        is_in_doubt = credentials.count("@") > 1
+        cause = f"check the name, and {cure}" if is_in_doubt else str(error).replace(uri, without_secrets(uri))
+        raise InputError(f"{failure}: {cause}", uri) from None
 
 
 def list_inputs(paths: Paths) -> list[InputFile]:
@@ -115,7 +130,7 @@ def _stored_file(info: fs.FileInfo, scheme: str, store: Any = None) -> InputFile
 
 def _stored_files(uri: str) -> list[InputFile]:
     scheme, shown = uri.partition("://")[0], without_secrets(uri)
-    try:
+    with keeping_secrets(uri, "cannot list the files"):
         store, path = fs.FileSystem.from_uri(uri)
         parts = path.rstrip("/").split("/")
         fixed = next((n for n, part in enumerate(parts) if "*" in part), len(parts))
@@ -123,8 +138,6 @@ def _stored_files(uri: str) -> list[InputFile]:
         if base.is_file and fixed == len(parts):
             return [_stored_file(base, scheme, store)]
         listed = store.get_file_info(fs.FileSelector(base.path, allow_not_found=True, recursive=True))
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"cannot list the files: {str(error).replace(uri, shown)}", shown) from None
     names = collections.defaultdict(list)
     for info in listed:
         names[info.path.removesuffix(info.base_name)].append(info.base_name)

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, BinaryIO
 
-import pyarrow as pa
 from pyarrow import fs
 
 from coref_nb.base.output import StrPath, open_output, unfinished_name
-from coref_nb.errors import InputError
-from coref_nb.jobs.bulk.inputs import InputFile, is_uri, without_secrets
+from coref_nb.errors import InputError, without_secrets
+from coref_nb.jobs.bulk.inputs import InputFile, is_uri, keeping_secrets
 
 LOCK = "_lock"
 _NOT_A_FOLDER = "this is a file; name a folder"
@@ -54,15 +53,16 @@ class Disk:
 
 
 class Store:
-    def __init__(self, store: fs.FileSystem, path: str, shown: str) -> None:
-        self.store, self.path, self.shown = store, path.rstrip("/"), shown
+    def __init__(self, store: fs.FileSystem, path: str, uri: str) -> None:
+        self.store, self.path, self.shown, self._uri = store, path.rstrip("/"), without_secrets(uri), uri
 
     def create(self) -> None:
-        kind = self.store.get_file_info(self.path).type
-        if kind == fs.FileType.File:
-            raise InputError(_NOT_A_FOLDER, self.shown)
-        if kind == fs.FileType.NotFound:
-            self.store.create_dir(self.path)
+        with keeping_secrets(self._uri, "cannot write here"):
+            kind = self.store.get_file_info(self.path).type
+            if kind == fs.FileType.File:
+                raise InputError(_NOT_A_FOLDER, self.shown)
+            if kind == fs.FileType.NotFound:
+                self.store.create_dir(self.path)
 
     def names(self) -> set[str]:
         return {info.base_name for info in self.store.get_file_info(fs.FileSelector(self.path, allow_not_found=True))}
@@ -105,12 +105,9 @@ def storage_at(output: StrPath) -> Storage:
         raise InputError("bulk writes a folder, not standard output; name one, or use predict")
     if not is_uri(name):
         return Disk(Path(name), name)
-    shown = without_secrets(name)
-    try:
+    with keeping_secrets(name, "cannot write here"):
         store, path = fs.FileSystem.from_uri(name)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"cannot write here: {str(error).replace(name, shown)}", shown) from None
-    return Disk(Path(path), shown) if isinstance(store, fs.LocalFileSystem) else Store(store, path, shown)
+    return Disk(Path(path), without_secrets(name)) if isinstance(store, fs.LocalFileSystem) else Store(store, path, name)
 
 
 def _lock(descriptor: int) -> None:
