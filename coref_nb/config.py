@@ -204,8 +204,11 @@ def preset(name: str = "default", **settings: Any) -> Config:
     return PRESETS[name].replace(**settings)
 
 
-def read_config(path: str | PathLike[str], base: Config | None = None) -> Config:
-    """A TOML file's settings, over those of the `preset` that it names, else over `base`, else over the default."""
+def read_config(path: str | PathLike[str], base: Config | None = None, *, default: Config | None = None) -> Config:
+    """A TOML file's settings, over those of the `preset` that it names, else over `base`, else over the default.
+
+    `default` is what the preset of that name stands for, where a language profile has its own.
+    """
     if not isinstance(path, str | PathLike):
         raise InputError(f"expected the path of a TOML file, not {type(path).__name__}; for settings, use preset")
     try:
@@ -218,10 +221,14 @@ def read_config(path: str | PathLike[str], base: Config | None = None) -> Config
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         raise InputError(f"not valid TOML: {error}", path, int(line[1]) if line else None) from None
-    config = base or Config()
+    default = default or Config()
+    config = base or default
     for name, value in sorted(settings.items(), key=lambda item: item[0] != "preset"):
         try:
-            config = preset(value) if name == "preset" else config.replace(**{name: value})
+            if name == "preset":
+                config = default if value == "default" else preset(value)
+            else:
+                config = config.replace(**{name: value})
         except InputError as error:
             lines = text.replace("-", "_").splitlines()
             key = re.compile(rf"""[\s["']*{re.escape(name)}\b""")

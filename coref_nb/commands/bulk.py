@@ -56,16 +56,18 @@ def bulk(
 
     The exit status is 3 if any document went to the folder's table of errors.
     """
-    options.check_rewriting_is_wanted(replace, min_confidence, keep_quotations, bool(resolve or columns or chunk_size))
     if scheduler is None:
         _keep_arrow_from_importing_pandas()
     else:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for the faults that the run reports in a line.
+    from coref_nb.jobs.added import Added
     from coref_nb.jobs.bulk.folder import ERRORS
     from coref_nb.jobs.bulk.run import Progress, run_bulk
 
     share_compiling(threads)
     resolver = options.resolver_from(context)
+    added = Added.of(resolver, resolve, columns or (), chunk_size)
+    options.check_rewriting_is_wanted(replace, min_confidence, keep_quotations, added.rewrites)
     with progress_bar("Resolving") as update:
 
         def show(now: Progress) -> None:

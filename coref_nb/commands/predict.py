@@ -55,7 +55,6 @@ def predict(
         inputs = ["-"]
     if prose := next(filter(_is_prose, inputs or ()), None):
         raise InputError("no such file or folder; to resolve the words themselves, put --text before them", prose)
-    options.check_rewriting_is_wanted(replace, min_confidence, keep_quotations, bool(resolve or columns or chunk_size))
     if text and not (inputs or columns or model or features):  # Among columns, a confidence's last digit could differ.
         interpret_if_quicker(sum(map(len, text)))
     from coref_nb import formats
@@ -68,6 +67,7 @@ def predict(
     share_compiling(threads)
     resolver = options.resolver_from(context)
     added = Added.of(resolver, resolve, columns or (), chunk_size)
+    options.check_rewriting_is_wanted(replace, min_confidence, keep_quotations, added.rewrites)
     # A bar would be drawn over results that go to the same terminal.
     quiet = not files or (out == "-" and sys.stdout.isatty())
     with contextlib.nullcontext(lambda *_: None) if quiet else progress_bar("Predicting") as update:

@@ -91,7 +91,9 @@ def train(
 
     def config_for(language: str) -> Config:
         config = api.starting_config(preset_name, language, base_model)
-        return (config if config_file is None else read_config(config_file, config)).replace(**given_settings(settings))
+        if config_file is not None:
+            config = read_config(config_file, config, default=api.starting_config("default", language, None))
+        return config.replace(**given_settings(settings))
 
     config_for(named_language(language or ENGLISH))  # A slip in a setting shows before a large corpus is read.
     corpus, held_out = (api.labelled(corpora, "training"), None) if corpora else _sample()

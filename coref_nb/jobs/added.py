@@ -36,7 +36,7 @@ class Added:
             raise InputError(f"{unknown[0]!r} is not among the columns to add; {cure}")
         size = None if chunk_size is None else checked_chunk_size(chunk_size)
         added = Added(bool(resolve), tuple(name for name in FURTHER_COLUMNS if name in names), size)
-        if not _REWRITTEN.isdisjoint(added.names):
+        if added.rewrites:
             rewriting_of(resolver).check_language()
         return added
 
@@ -48,6 +48,10 @@ class Added:
     @property
     def names(self) -> list[str]:
         return [CLUSTERS, *[RESOLVED_TEXT] * self.resolve, *self.further]
+
+    @property
+    def rewrites(self) -> bool:
+        return not _REWRITTEN.isdisjoint(self.names)
 
     def refuse_further(self, output: str, cure: str) -> None:
         if self.further:
