@@ -14,6 +14,7 @@ from coref_nb.errors import InputError, without_secrets
 
 StrPath = str | os.PathLike[str]
 
+COMPRESSED = (".gz", ".zst", ".zstd", ".bz2")  # All are read, and the first is written.
 UNFINISHED = ".unfinished"
 _unfinished: set[Path] = set()
 
@@ -74,6 +75,8 @@ def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
     target = Path(path)
     if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
         raise InputError("this is a folder; name a file to write", path)
+    if target.suffix.lower() in COMPRESSED[1:]:
+        raise InputError("only gzip is written; end the name in .gz, or leave the compression out", path)
     if not target.parent.is_dir():
         folder = Path(without_secrets(os.fspath(path))).parent
         raise InputError(f"the folder {folder} does not exist; create it first", path)

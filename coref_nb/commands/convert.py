@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from coref_nb.commands.console import Threads
+from coref_nb.commands.resolver_options import Encoding
 from coref_nb.errors import InputError
 
 FormatChoice = Literal["conll", "conllu", "jsonlines", "parquet"]
@@ -28,13 +29,14 @@ def convert(
     predicted: Annotated[
         bool, typer.Option("--predicted", help="From jsonlines, take predicted_clusters rather than clusters.")
     ] = False,
+    encoding: Encoding = None,
     threads: Threads = None,
 ) -> None:
     """Convert between CoNLL-2012, CoNLL-U, jsonlines and Parquet, or from GAP, and say what the target cannot hold."""
     from coref_nb.jobs import conversion
 
     _refuse_forgotten_output(inputs, Path(output))
-    conversion.convert(inputs, output, to, heads=heads, predicted=predicted, threads=threads)
+    conversion.convert(inputs, output, to, heads=heads, predicted=predicted, encoding=encoding, threads=threads)
 
 
 def _refuse_forgotten_output(inputs: list[str], output: Path) -> None:

@@ -38,6 +38,7 @@ def predict(
     threshold: options.Threshold = 0.0,
     singletons: options.Singletons = None,
     text_column: options.TextColumn = None,
+    encoding: options.Encoding = None,
     features: options.Features = None,
     effort: options.Effort = None,
     device: options.Device = None,
@@ -71,9 +72,8 @@ def predict(
     # A bar would be drawn over results that go to the same terminal.
     quiet = not files or (out == "-" and sys.stdout.isatty())
     with contextlib.nullcontext(lambda *_: None) if quiet else progress_bar("Predicting") as update:
-        FilePrediction(resolver, out, to, added, text_column, threads, options.counting(update), verbatim).run(
-            files, text or ()
-        )
+        job = FilePrediction(resolver, out, to, added, text_column, threads, options.counting(update), verbatim, encoding)
+        job.run(files, text or ())
 
 
 def _is_prose(argument: str) -> bool:

@@ -63,6 +63,10 @@ TextColumn = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The field of a row that has its text or turns. [default: text]"),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The encoding of inputs without a byte-order mark, such as cp1252. [default: UTF-8]"),
+]
 MaxLength = Annotated[
     int, typer.Option(metavar="CHARACTERS", min=1, help="The longest document to resolve. Memory grows with it.")
 ]

@@ -5,6 +5,7 @@ import contextlib
 import gzip
 import io
 import itertools
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -13,14 +14,19 @@ from typing import IO, Any, cast
 
 from coref_nb.base.arguments import path_of
 from coref_nb.base.output import StrPath
-from coref_nb.decoding import decoded, encoding_of, undecodable
-from coref_nb.errors import InputError
-from coref_nb.formats.common.kinds import Format, detect
-from coref_nb.formats.common.watched import Watched
+from coref_nb.decoding import checked_encoding, decoded, encoding_of, undecodable
+from coref_nb.errors import InputError, printable
+from coref_nb.formats.common.foreign import refuse_foreign
+from coref_nb.formats.common.kinds import Format, detect, is_parquet
+from coref_nb.formats.common.watched import Watched, is_read_failure
 
+_MAGIC_BYTES = 512
 _HEAD_BYTES = 1 << 16
 _MAX_HEAD_BYTES = 16 << 20
 _CHUNK_BYTES = 1 << 20
+_COMPRESSION = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))"
+)
 
 
 class _Chunks(io.RawIOBase):
@@ -47,15 +53,23 @@ def _peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     return bytes(head), itertools.chain([bytes(head)], chunks)
 
 
-def _inflate(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    line = 1
+def _decompress(chunks: Iterator[bytes], codec: str, name: str) -> Iterator[bytes]:
+    line, packed = 1, io.BufferedReader(_Chunks(chunks), _CHUNK_BYTES)
+    if codec == "gzip":  # Importing Arrow would slow this commonest case.
+        read, size = gzip.GzipFile(fileobj=packed).read1, _CHUNK_BYTES
+    else:
+        import pyarrow as pa
+
+        read, size = pa.CompressedInputStream(packed, codec).read, _HEAD_BYTES  # A read that fails gives nothing.
     try:
-        with gzip.GzipFile(fileobj=io.BufferedReader(_Chunks(chunks), _CHUNK_BYTES)) as file:
-            while chunk := file.read1(_CHUNK_BYTES):
-                line += chunk.count(b"\n")
-                yield chunk
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError("the gzip data is truncated or corrupted; copy or make the file again", name, line) from None
+        while chunk := read(size):
+            line += chunk.count(b"\n")
+            yield chunk
+    except (EOFError, zlib.error, OSError) as error:
+        if is_read_failure(error):
+            raise
+        cause = f"the {codec} data is truncated or corrupted ({printable(str(error))})"
+        raise InputError(f"{cause}; copy or make the file again", name, line) from None
 
 
 def _transcode(chunks: Iterator[bytes], encoding: str, name: str) -> Iterator[bytes]:
@@ -65,7 +79,9 @@ def _transcode(chunks: Iterator[bytes], encoding: str, name: str) -> Iterator[by
             line += text.count("\n")
             yield text.encode()
     except UnicodeDecodeError as error:
-        raise undecodable(error, name, line) from None
+        raise undecodable(error, name, line, encoding) from None
+    except UnicodeError as error:
+        raise InputError(f"this is not {encoding.upper()} ({error}); give another --encoding", name, line) from None
 
 
 class Input:
@@ -74,16 +90,17 @@ class Input:
     Line ends are left as they are. The UTF-8 is not yet checked, so that one bad document need not spoil the rest.
     """
 
-    def __init__(self, stream: IO[bytes], name: str) -> None:
+    def __init__(self, stream: IO[bytes], name: str, encoding: str | None = None) -> None:
         self.name = name
         self._random_access: IO[bytes] | None = None
         if stream.seekable() and stream.tell() == 0:
             self._random_access = stream = cast(IO[bytes], Watched(stream, name))
-        head, chunks = _peek(iter(lambda: stream.read(_CHUNK_BYTES), b""), 4)
-        if head.startswith(b"\x1f\x8b"):
+        head, chunks = _peek(iter(lambda: stream.read(_CHUNK_BYTES), b""), _MAGIC_BYTES)
+        if compression := _COMPRESSION.match(head):
             self._random_access = None
-            head, chunks = _peek(_inflate(chunks, name), 4)
-        if (encoding := encoding_of(head)) != "utf-8-sig":
+            head, chunks = _peek(_decompress(chunks, str(compression.lastgroup), name), _MAGIC_BYTES)
+        refuse_foreign(head, name)
+        if (encoding := encoding_of(head, checked_encoding(encoding))) != "utf-8-sig" and not is_parquet(head, name):
             chunks = _transcode(chunks, encoding, name)
         head, chunks = _peek(chunks, _HEAD_BYTES)
         if head.startswith(codecs.BOM_UTF8):
@@ -120,14 +137,14 @@ class Input:
 
 
 @contextlib.contextmanager
-def open_input(path: StrPath) -> Iterator[Input]:
+def open_input(path: StrPath, encoding: str | None = None) -> Iterator[Input]:
     """Open a file, or standard input for `-`."""
     if str(path) == "-":
-        yield Input(sys.stdin.buffer, "<stdin>")
+        yield Input(sys.stdin.buffer, "<stdin>", encoding)
         return
     try:
         file = Path(path_of(path)).open("rb")
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}", path) from None
     with file:
-        yield Input(file, str(path))
+        yield Input(file, str(path), encoding)

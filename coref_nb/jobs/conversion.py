@@ -30,6 +30,7 @@ def convert(
     *,
     heads: bool | None = None,
     predicted: bool = False,
+    encoding: str | None = None,
     threads: int | None = 1,
 ) -> None:
     """Write the documents of the inputs into one file, with a warning for whatever its format cannot hold.
@@ -39,7 +40,7 @@ def convert(
     """
     files = formats.expand(inputs)
     check_output(output, files)
-    pieces = _pieces(files, predicted)
+    pieces = _pieces(files, predicted, encoding)
     first = list(itertools.islice(pieces, 1))
     target = formats.output_format(output, format, first[0][0] if first else None)
 
@@ -55,9 +56,9 @@ def convert(
             writer.append(batch)
 
 
-def _pieces(files: Sequence[str], predicted: bool) -> Iterator[PendingCorpus]:
+def _pieces(files: Sequence[str], predicted: bool, encoding: str | None) -> Iterator[PendingCorpus]:
     for file in files:
-        with formats.open_input(file) as source:
+        with formats.open_input(file, encoding) as source:
             if source.format != Format.GAP:
                 yield from ((batch.format, batch.parse) for batch in formats.batches_of(source, predicted=predicted))
                 continue

@@ -41,6 +41,7 @@ class FilePrediction:
     threads: int | None = 1
     progress: Callable[[int, int], None] = lambda documents, tokens: None
     verbatim: bool = False  # whether CSV may hold cells that a spreadsheet would run
+    encoding: str | None = None  # of the inputs
 
     def run(self, files: Sequence[str], texts: Sequence[str] = ()) -> None:
         """Write the predictions for `texts`, then for the files."""
@@ -76,7 +77,7 @@ class FilePrediction:
     def _batches(self, files: Sequence[str], read: list[Format]) -> Iterator[Any]:
         numeric = numeric_keys(files)
         for file in files:
-            with formats.open_input(file) as source:
+            with formats.open_input(file, self.encoding) as source:
                 format = format_to_read(source, self.text_column)
                 if read and format.is_corpus != read[0].is_corpus:
                     raise mixed_inputs(source.name)

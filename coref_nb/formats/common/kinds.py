@@ -8,7 +8,8 @@ import re
 from enum import StrEnum
 from pathlib import PurePath
 
-from coref_nb.base.output import StrPath
+from coref_nb.base.output import COMPRESSED, StrPath
+from coref_nb.decoding import ENCODING_CURE
 from coref_nb.errors import InputError
 from coref_nb.formats.common.delimited import find_header
 from coref_nb.formats.common.records import has_words, is_unsplit
@@ -42,14 +43,6 @@ _EXTENSIONS = {
     "txt": ("text", Format.TEXT),
     **dict.fromkeys(("html", "htm"), ("html", None)),
 }
-_FOREIGN = {
-    b"PK\x03\x04": "a zip archive or an office document",
-    b"\xfd7zXZ\x00": "compressed with xz",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd",
-    b"BZh91AY": "compressed with bzip2",
-    b"%PDF-": "a PDF document",
-    b"COREFNB\n": "a model",
-}
 _SAMPLE_LINES = 20
 _GAP_HEAD_BYTES = 4096
 _LINE = re.compile(rb"[^\r\n]+")
@@ -73,13 +66,18 @@ def target_of_name(path: StrPath) -> str | None:
 
 
 def _by_extension(path: StrPath) -> tuple[str | None, Format | None]:
-    extension = PurePath(str(path).lower().removesuffix(".gz")).suffix[1:]
+    name = PurePath(str(path).lower())
+    extension = (PurePath(name.stem) if name.suffix in COMPRESSED else name).suffix[1:]
     return _EXTENSIONS.get("conll" if extension.endswith("conll") else extension, (None, None))  # as in .v4_gold_conll
 
 
 def is_gap_header(names: list[str]) -> bool:
     lowered = set(map(str.lower, names))
     return _GAP_COLUMNS <= lowered and any(name.endswith("offset") for name in lowered)
+
+
+def is_parquet(head: bytes, name: str) -> bool:
+    return head.startswith(b"PAR1") and (b"\0" in head or not head.isascii() or format_of_name(name) == Format.PARQUET)
 
 
 def detect(head: bytes, name: str, complete: bool = True, corpus_due: bool = False) -> Format | None:
@@ -89,7 +87,7 @@ def detect(head: bytes, name: str, complete: bool = True, corpus_due: bool = Fal
     Any Parquet file is PARQUET here, since its footer tells what it holds.
     """
     named = format_of_name(name)
-    if head.startswith(b"PAR1") and (b"\0" in head or not head.isascii() or named == Format.PARQUET):
+    if is_parquet(head, name):
         return Format.PARQUET
     _refuse_binary(head, name)
     if _JSON_OBJECT.match(head):
@@ -138,12 +136,9 @@ def _json_format(head: bytes, named: Format | None, corpus_due: bool) -> Format:
 
 
 def _refuse_binary(head: bytes, name: str) -> None:
-    for magic, kind in _FOREIGN.items():
-        if head.startswith(magic):
-            raise InputError(f"this file is {kind}; give plain or gzipped text, or Parquet", name)
     if b"\0" in head[:64]:
         cause = "this is binary data, or UTF-16 without a byte-order mark"
-        raise InputError(f"{cause}; save the file as UTF-8 text", name, 1)
+        raise InputError(f"{cause}; {ENCODING_CURE.format('utf-16-le')}", name, 1)
 
 
 def _is_conllu(lines: list[bytes]) -> bool:

@@ -34,7 +34,7 @@ class Manifest:
 
     @property
     def cutting(self) -> Cutting:
-        return Cutting(self.settings.get("text_column"), self.batch_bytes, self.shard_bytes)
+        return Cutting(self.settings.get("text_column"), self.settings.get("encoding"), self.batch_bytes, self.shard_bytes)
 
     @staticmethod
     def of(
@@ -92,7 +92,7 @@ def build_of(resolver: Resolver) -> dict[str, str | None]:
     }
 
 
-def settings_of(resolver: Resolver, added: Added, text_column: str | None) -> dict[str, Any]:
+def settings_of(resolver: Resolver, added: Added, text_column: str | None, encoding: str | None) -> dict[str, Any]:
     """Everything but the input that results depend on."""
     if resolver.representative is not None:
         raise InputError("bulk cannot tell whether a representative function has changed; use pipe, or leave it out")
@@ -105,4 +105,5 @@ def settings_of(resolver: Resolver, added: Added, text_column: str | None) -> di
         "columns": list(added.columns),
         "chunk_size": added.chunk_size,
         "text_column": text_column,
+        "encoding": encoding,
     }

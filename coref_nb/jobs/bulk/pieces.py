@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
 
+from coref_nb.base.output import COMPRESSED
 from coref_nb.base.parallel import in_batches
 from coref_nb.errors import InputError
 from coref_nb.formats import Batch, Input, batches_of
@@ -12,7 +13,7 @@ from coref_nb.formats.rows.parsing import Failure
 from coref_nb.jobs.bulk.inputs import InputFile
 
 _ANNOTATION_FACTOR = 8  # about how many bytes a corpus file takes for each byte of its text
-_GZIP_FACTOR = 8
+_COMPRESSION_FACTOR = 8
 
 Content = RowBatch | Batch | Failure
 
@@ -34,6 +35,7 @@ class Cutting:
     """Pieces make groups, which are resolved at once, and groups make shards. Each ends on reaching its size."""
 
     text_column: str | None
+    encoding: str | None
     batch_bytes: int
     shard_bytes: int
 
@@ -42,7 +44,8 @@ class Cutting:
         size = self.batch_bytes
         for index, file in enumerate(files, start.file):
             with file.open() as stream:
-                for count, content in enumerate(contents_of(stream, file.name, self.text_column, size), 1):
+                contents = contents_of(stream, file.name, self.text_column, self.encoding, size)
+                for count, content in enumerate(contents, 1):
                     if Position(index, count) > start:
                         yield Piece(content, _size_of(content, file, size), Position(index, count), stream.tell())
 
@@ -54,12 +57,12 @@ def size_of(group: list[Piece]) -> int:
     return sum(piece.size for piece in group)
 
 
-def contents_of(stream: IO[bytes], name: str, text_column: str | None, size: int) -> Iterator[Content]:
+def contents_of(stream: IO[bytes], name: str, text_column: str | None, encoding: str | None, size: int) -> Iterator[Content]:
     """A file's batches. If it cannot be read to its end, the last item says so."""
     done = 0
     batches: Iterator[RowBatch | Batch]
     try:
-        source = Input(stream, name)
+        source = Input(stream, name, encoding)
         if format_to_read(source, text_column).is_corpus:
             batches = batches_of(source, size * _ANNOTATION_FACTOR)
         else:
@@ -77,5 +80,5 @@ def _size_of(content: Content, file: InputFile, size: int) -> int:
         return content.size
     if isinstance(content, Failure):
         return len(content.cause)
-    compressed = file.name.lower().endswith((".gz", ".parquet"))
-    return min(size, file.size * (_GZIP_FACTOR if compressed else 1) // _ANNOTATION_FACTOR)
+    compressed = file.name.lower().endswith((*COMPRESSED, ".parquet"))
+    return min(size, file.size * (_COMPRESSION_FACTOR if compressed else 1) // _ANNOTATION_FACTOR)

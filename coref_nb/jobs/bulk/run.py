@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from coref_nb.base.arguments import of_type, path_of
 from coref_nb.base.output import StrPath
 from coref_nb.base.parallel import ordered_map, thread_count
+from coref_nb.decoding import checked_encoding
 from coref_nb.errors import InputError
 from coref_nb.formats.paths import Paths
 from coref_nb.formats.rows.cutting import BATCH_BYTES
@@ -68,6 +69,7 @@ def run_bulk(
     columns: Iterable[str] = (),
     chunk_size: int | None = None,
     text_column: str | None = None,
+    encoding: str | None = None,
     shard_bytes: int | None = None,
     scheduler: str | None = None,
     threads: int | None = None,
@@ -86,13 +88,14 @@ def run_bulk(
     resolver = load() if resolver is None else of_type(resolver, Resolver, "load")
     folder, threads = Folder(storage_at(path_of(output))), thread_count(threads)
     added = Added.of(resolver, resolve, columns, chunk_size)
-    settings, files = settings_of(resolver, added, text_column), _inputs_outside(folder, inputs)
+    encoding = checked_encoding(encoding)
+    settings, files = settings_of(resolver, added, text_column, encoding), _inputs_outside(folder, inputs)
     with _resumable(folder), folder.claimed(), contextlib.ExitStack() as stack:
         workers = _Workers(stack, resolver, threads, scheduler, worker_io)
         manifest = folder.manifest()
         if manifest is None or (manifest.settings.get("release") != settings["release"] and not folder.shard_numbers()):
             size = shard_bytes or _shard_bytes_for(files)
-            schema = output_schema(files, text_column, added, workers.map_files)
+            schema = output_schema(files, text_column, encoding, added, workers.map_files)
             manifest = Manifest.of(settings, files, size, min(size, BATCH_BYTES), schema)
             folder.begin(manifest)
         job = Job(resolver, added, manifest.schema)

@@ -26,13 +26,13 @@ class _Sample(NamedTuple):
 
 
 def output_schema(
-    files: Sequence[InputFile], text_column: str | None, added: Added, map_files: Callable[..., Iterable[_Sample]]
+    files: Sequence[InputFile], text_column: str | None, encoding: str | None, added: Added, map_files: Callable[..., Iterable[_Sample]]
 ) -> pa.Schema:
     first_file_of: dict[Format, str] = {}
     schemas: list[pa.Schema] = []
     failure = None
     numeric = numeric_keys(file.name for file in files)
-    samples = map_files(functools.partial(_sample, text_column=text_column, numeric=numeric), files)
+    samples = map_files(functools.partial(_sample, text_column=text_column, encoding=encoding, numeric=numeric), files)
     for file, sample in zip(files, samples, strict=True):
         failure = failure or sample.failure
         if sample.format is not None:
@@ -52,9 +52,9 @@ def output_schema(
     return joined_schema(schemas, [*added.fields(), *SOURCE_FIELDS], open_ended)
 
 
-def _sample(file: InputFile, text_column: str | None, numeric: frozenset[str]) -> _Sample:
+def _sample(file: InputFile, text_column: str | None, encoding: str | None, numeric: frozenset[str]) -> _Sample:
     with file.open() as stream:
-        first = next(contents_of(stream, file.name, text_column, BATCH_BYTES), None)
+        first = next(contents_of(stream, file.name, text_column, encoding, BATCH_BYTES), None)
     if first is None or isinstance(first, Failure):
         return _Sample(failure=first)
     if not isinstance(first, RowBatch):
