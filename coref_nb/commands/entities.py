@@ -63,7 +63,9 @@ def entities(
     share_compiling(threads)
     resolver = options.resolver_from(context, singletons=True)  # A name that each document mentions once still counts.
     with progress_bar("Reading") as update:
-        job = FilePrediction(resolver, text_column=text_column, encoding=encoding, threads=threads, progress=options.counting(update))
+        job = FilePrediction(
+            resolver, text_column=text_column, encoding=encoding, threads=threads, progress=options.counting(update)
+        )
         job.into(Sink(named_entities, (counted := Cast()).add), files)
     cast = [member for member in counted.members() if not types or member.type in types]
     if to == Listing.TABLE:

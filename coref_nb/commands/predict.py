@@ -72,7 +72,9 @@ def predict(
     # A bar would be drawn over results that go to the same terminal.
     quiet = not files or (out == "-" and sys.stdout.isatty())
     with contextlib.nullcontext(lambda *_: None) if quiet else progress_bar("Predicting") as update:
-        job = FilePrediction(resolver, out, to, added, text_column, threads, options.counting(update), verbatim, encoding)
+        job = FilePrediction(
+            resolver, out, to, added, text_column, threads, options.counting(update), verbatim, encoding
+        )
         job.run(files, text or ())
 
 

@@ -65,7 +65,9 @@ TextColumn = Annotated[
 ]
 Encoding = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The encoding of inputs without a byte-order mark, such as cp1252. [default: UTF-8]"),
+    typer.Option(
+        metavar="NAME", help="The encoding of inputs without a byte-order mark, such as cp1252. [default: UTF-8]"
+    ),
 ]
 MaxLength = Annotated[
     int, typer.Option(metavar="CHARACTERS", min=1, help="The longest document to resolve. Memory grows with it.")

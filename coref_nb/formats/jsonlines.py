@@ -67,11 +67,7 @@ def _spans(record: Record, field: str, pieces: WordPieces | None) -> list[list[A
     if (clusters := record.get(field)) is None:
         return None
     pair = "[start, end]" if is_unsplit(record) else "[first, last] word"
-    size, shape = (
-        (3, "[sentence, start, end]")
-        if field == _PRECO
-        else (2, pair)
-    )
+    size, shape = (3, "[sentence, start, end]") if field == _PRECO else (2, pair)
     spans = list(itertools.chain.from_iterable(clusters)) if _is_list_of(clusters, list) else None
     if not (_is_list_of(spans, list) and spans is not None and set(map(len, spans)) <= {size}) or (
         not _is_list_of(list(itertools.chain.from_iterable(spans)), int)

@@ -11,7 +11,7 @@ from coref_nb import InputWarning
 from coref_nb.formats import expand
 from coref_nb.jobs.bulk.inputs import list_inputs
 
-READ = ["_drafts/a.txt", "_preface.txt", "license.terms.2019.txt", "license/a.txt", "readme.csv", "readme.too.txt"]
+READ = ["_drafts/a.txt", "_preface.txt", "license/a.txt", "license.terms.2019.txt", "readme.csv", "readme.too.txt"]
 SKIPPED = [".DS_Store", ".git", "LICENSE", "README.md", "_SUCCESS", "_committed_71", "_delta_log", "_drafts/.swap"]
 
 

@@ -90,7 +90,9 @@ def test_other_objects_are_left_alone(uri, store, tmp_path, output, message):
         run_bulk(write_json_lines(tmp_path / "a.jsonl", records(1)), uri(output))
 
 
-@pytest.mark.parametrize("secret", ["hush/mum", "/hushmum", "12/hushmum", "hush?mum", "hush#mum", "a@hush/mum", "hush mum"])
+@pytest.mark.parametrize(
+    "secret", ["hush/mum", "/hushmum", "12/hushmum", "hush?mum", "hush#mum", "a@hush/mum", "hush mum"]
+)
 def test_a_secret_that_is_not_encoded_is_not_shown(uri, store, tmp_path, secret):
     bad = uri("in").replace("hush", secret).replace("creation=true", "creation=false")
     for source, output in [(bad, tmp_path / "out"), (write_json_lines(tmp_path / "a.jsonl", records(1)), bad)]:

@@ -144,7 +144,9 @@ def _stored_files(uri: str) -> list[InputFile]:
     patterns = ("/".join([*parts[fixed:], *below]) for below in ([], ["**"], ["**", ".*"]))
     matches = {path for pattern in patterns for path in matching(pattern, names.__getitem__, f"{base.path}/")}
     not_data = {info.path for info in listed if not is_data_name(info.base_name, info.is_file)}
-    skipped_as = {path: not_data.intersection(itertools.accumulate(path.split("/"), "{}/{}".format)) for path in matches}
+    skipped_as = {
+        path: not_data.intersection(itertools.accumulate(path.split("/"), "{}/{}".format)) for path in matches
+    }
     warn_of_skipped({f"{scheme}://{min(paths)}" for paths in skipped_as.values() if paths}, shown)
     found = [info for info in listed if info.is_file and info.path in matches and not skipped_as[info.path]]
     if not found:

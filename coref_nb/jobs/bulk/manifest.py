@@ -34,7 +34,9 @@ class Manifest:
 
     @property
     def cutting(self) -> Cutting:
-        return Cutting(self.settings.get("text_column"), self.settings.get("encoding"), self.batch_bytes, self.shard_bytes)
+        return Cutting(
+            self.settings.get("text_column"), self.settings.get("encoding"), self.batch_bytes, self.shard_bytes
+        )
 
     @staticmethod
     def of(

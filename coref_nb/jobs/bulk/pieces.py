@@ -57,7 +57,9 @@ def size_of(group: list[Piece]) -> int:
     return sum(piece.size for piece in group)
 
 
-def contents_of(stream: IO[bytes], name: str, text_column: str | None, encoding: str | None, size: int) -> Iterator[Content]:
+def contents_of(
+    stream: IO[bytes], name: str, text_column: str | None, encoding: str | None, size: int
+) -> Iterator[Content]:
     """A file's batches. If it cannot be read to its end, the last item says so."""
     done = 0
     batches: Iterator[RowBatch | Batch]

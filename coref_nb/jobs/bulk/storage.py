@@ -107,7 +107,9 @@ def storage_at(output: StrPath) -> Storage:
         return Disk(Path(name), name)
     with keeping_secrets(name, "cannot write here"):
         store, path = fs.FileSystem.from_uri(name)
-    return Disk(Path(path), without_secrets(name)) if isinstance(store, fs.LocalFileSystem) else Store(store, path, name)
+    return (
+        Disk(Path(path), without_secrets(name)) if isinstance(store, fs.LocalFileSystem) else Store(store, path, name)
+    )
 
 
 def _lock(descriptor: int) -> None:

@@ -26,7 +26,11 @@ class _Sample(NamedTuple):
 
 
 def output_schema(
-    files: Sequence[InputFile], text_column: str | None, encoding: str | None, added: Added, map_files: Callable[..., Iterable[_Sample]]
+    files: Sequence[InputFile],
+    text_column: str | None,
+    encoding: str | None,
+    added: Added,
+    map_files: Callable[..., Iterable[_Sample]],
 ) -> pa.Schema:
     first_file_of: dict[Format, str] = {}
     schemas: list[pa.Schema] = []
