@@ -153,6 +153,7 @@ def test_arrow_batch_to_arrow_batch(kind):
     resolved, empty = coref_nb.resolve_batches([batch, batch.slice(0, 0)], **options)
     assert type(resolved) is kind and empty.schema == resolved.schema
     assert resolved.to_pydict() == {
+        "input_clusters": [1, 2, 3],
         "body": [TEXT, None, ""],
         "clusters": [CLUSTERS, None, []],
         "resolved_text": ["Omar sold Omar's boat.", None, ""],
