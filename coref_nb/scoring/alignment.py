@@ -49,6 +49,22 @@ class Alignment:
     identity_count: int
     rules: Rules
     node_sets: tuple[NodeSets, NodeSets]  # of the key's and the response's corpus
+    renamed: Array  # for each span, numbered as the key's identities are, its identity in the response
+
+    @functools.cached_property
+    def sought(self) -> tuple[Array, Array]:
+        """The identity that each key mention is looked up by in the response, and each response mention in the key.
+
+        The CorefUD scorer has one table of matches for both directions, indexed by span, in which the response's
+        entries prevail. That departs from the matching where a zero was paired past another in its own position.
+        """
+        spans = np.arange(len(self.renamed))
+        moved = np.flatnonzero((self.renamed < len(spans)) & (self.renamed != spans))
+        table, span_of = spans.copy(), np.zeros(self.identity_count, np.int64)
+        table[self.renamed[moved]] = moved
+        table[moved] = self.renamed[moved]
+        span_of[self.renamed] = spans
+        return self.renamed[table[self.key.identity]], table[span_of[self.response.identity]]
 
     def look_up(self, side: Side) -> Array:
         """For each identity, its entity on one side: the later of several, or -1 for none."""
@@ -86,7 +102,7 @@ def align(key: Corpus, response: Corpus, rules: Rules) -> Alignment:
         kept = found.identity >= count
         kept[earliest[group_rows(found.identity[earliest])[1]]] = True
         found = found.where(kept)
-    return Alignment(gold, found, partner, 2 * count, rules, (key_sets, response_sets))
+    return Alignment(gold, found, partner, 2 * count, rules, (key_sets, response_sets), matcher.renamed)
 
 
 def _scored_side(corpus: Corpus, key_document: Array, identity: Array, rules: Rules) -> Side:

@@ -109,7 +109,7 @@ class MentionLinks:
     def __init__(self, alignment: Alignment) -> None:
         self._key, self._response = alignment.key, alignment.response
         self._document_count = len(alignment.partner)
-        found_in = alignment.look_up(alignment.response)[alignment.key.identity]
+        found_in = alignment.look_up(alignment.response)[alignment.sought[0]]
         self._found = [column[found_in >= 0] for column in (self._key.document, self._key.entity, found_in)]
 
     def coreference(self) -> tuple[Array, Array, Array]:

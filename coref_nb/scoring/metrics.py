@@ -44,28 +44,30 @@ class _Overlaps:
     def __init__(self, alignment: Alignment) -> None:
         key, response = self.key, self.response = alignment.key, alignment.response
         self.document_count = len(alignment.partner)
-        membership, first = group_rows(key.identity, key.entity)
-        left, right = join_equal(key.identity[first], response.identity)
-        identity, key_entity, response_entity = (
-            response.identity[right],
-            key.entity[first][left],
-            response.entity[right],
-        )
-        cell, example = group_rows(key_entity, response_entity)
+        from_key, from_response = alignment.sought
+        membership, first = group_rows(from_key, key.entity)
+        left, right = join_equal(from_key[first], response.identity)
+        # A span in several entities is found, when it is looked up, only in the last of them.
+        found_in = alignment.look_up(key)[from_response]
+        key_entity = np.append(key.entity[first][left], found_in[found_in >= 0])
+        response_entity = np.append(response.entity[right], response.entity[found_in >= 0])
+        cells, example = group_rows(key_entity, response_entity)
+        cell, response_cell = np.split(cells, [len(left)])
         self.key_entity, self.response_entity = key_entity[example], response_entity[example]
         self.document = key.entity_documents[self.key_entity]
         self.key_size = key.entity_sizes[self.key_entity]
         self.response_size = response.entity_sizes[self.response_entity]
         self.components = Components(self.key_entity, self.response_entity)
 
-        self.key_copies = np.bincount(cell, np.bincount(membership)[left])
-        # A span in several entities is found, when it is looked up, only in the last of them.
-        self.for_precision = np.bincount(cell, alignment.look_up(key)[identity] == key_entity)
+        copies = np.bincount(membership)[left]
+        self.key_copies = np.bincount(cell, copies, len(example))
+        self.for_precision = np.bincount(response_cell, minlength=len(example))
         if alignment.rules.scorer == "conll":  # scorer.pl looks spans up in the key for recall too.
             self.for_recall = self.for_precision
             self.recall_squares = self.precision_squares = self.for_precision * np.bincount(cell)
         else:
-            self.for_recall = np.bincount(cell, alignment.look_up(response)[identity] == response_entity)
+            is_last = alignment.look_up(response)[response.identity[right]] == response.entity[right]
+            self.for_recall = np.bincount(cell, copies * is_last, len(example))
             self.recall_squares, self.precision_squares = self.for_recall**2, self.for_precision**2
 
     def muc(self) -> Tally:

@@ -1,7 +1,8 @@
 """The CorefUD scorer's anaphor-decomposable score for zero mentions (Žabokrtský et al. 2022).
 
 An anaphor is a mention that is not the first of its entity. A zero anaphor is resolved if it is an anaphor on both
-sides and its response entity holds one of the mentions that precede it in its key entity.
+sides and its response entity holds one of the mentions that precede it in its key entity. A response
+mention in the same position stands for a key mention, even if the alignment by dependencies chose another.
 """
 
 import numpy as np
@@ -20,12 +21,14 @@ def zero_counts(alignment: Alignment) -> tuple[Array, Array, Array, Array]:
         none = np.zeros(documents)
         return none, none, none, none
     (order, due), (response_order, given) = map(_zero_anaphors, (key, response), alignment.node_sets)
-    identity, answer = key.identity[order], alignment.look_up(response)[key.identity[order]]
+    entity_of, in_place = alignment.look_up(response), alignment.renamed[key.identity[order]]
+    identity = np.where(entity_of[in_place] >= 0, in_place, key.identity[order])
+    answer = entity_of[identity]
     openers = response.identity[response_order[run_starts(response.entity[response_order])]]
     is_attempted = due & (answer >= 0) & ~np.isin(identity, openers)
     is_resolved = is_attempted.copy()
     is_resolved[group_rows(key.entity[order], answer)[1]] = False  # No earlier mention has the same two entities.
-    is_spurious = given & ~np.isin(response.identity[response_order], identity[due])
+    is_spurious = given & ~np.isin(response.identity[response_order], np.append(identity[due], openers))
     resolved, wanted, attempted = (
         np.bincount(key.document[order], flags, documents) for flags in (is_resolved, due, is_attempted)
     )
@@ -38,6 +41,6 @@ def zero_counts(alignment: Alignment) -> tuple[Array, Array, Array, Array]:
 
 
 def _zero_anaphors(side: Side, sets: NodeSets) -> tuple[Array, Array]:
-    """The mentions by entity and then in text order, the longer first; and which of them, so ordered, are such."""
-    order = np.lexsort((-sets.size[side.row], sets.first[side.row], side.entity))
+    """The mentions by entity and then in text order, the shorter first; and which of them, so ordered, are such."""
+    order = np.lexsort((sets.size[side.row], sets.last[side.row], sets.first[side.row], side.entity))
     return order, ~run_starts(side.entity[order]) & (sets.empty_head[side.row[order]] >= 0)
