@@ -7,6 +7,7 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.annotation.builtin import fill_in
 from coref_nb.annotation.layers import stripped
+from coref_nb.annotation.sentences import with_sentences
 from coref_nb.annotation.spacy_pipeline import Pipeline, load_pipeline
 from coref_nb.base.arguments import of_type, texts_in
 from coref_nb.base.ragged import any_in_group
@@ -17,15 +18,16 @@ from coref_nb.language.tokenising import tokenise
 
 
 def annotate(corpus: Corpus, annotator: str | None = None, language: str | None = None) -> Corpus:
-    """The corpus with tags, syntax and named entities. Its tokens, sentences, mentions and sources are kept.
+    """The corpus with tags, syntax and named entities. Its tokens, mentions and sources are kept.
 
+    So are its sentences, except that a document which a file gave as one unparsed sentence is split.
     With no annotator named, the built-in one adds just what each document lacks. A named one replaces tags, lemmas,
     syntax and named entities. `language` is that of the model to be used; the built-in annotator serves only English.
     """
     of_type(corpus, Corpus, "read")
     if language is not None:
         check_language(corpus, language)
-    pipeline = _pipeline_for(annotator, language)
+    pipeline, corpus = _pipeline_for(annotator, language), with_sentences(corpus)
     if annotator is not None:
         corpus = stripped(corpus)
     if language not in (None, ENGLISH):

@@ -6,6 +6,7 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.corpus.columns import Corpus
+from coref_nb.formats.conll.reader import name_and_part
 
 
 def document_label(corpus: Corpus, document: int) -> str:
@@ -18,7 +19,7 @@ def pair_documents(key: Corpus, response: Corpus) -> Array:
     if not any(key.names) or not any(response.names):
         return np.where(np.arange(len(key)) < len(response), np.arange(len(key)), -1)
     partner = np.full(len(key), -1)
-    for spell in (lambda name, part: (name, part), _name_with_part):
+    for spell in (lambda name, part: (name, part), _name_with_part, _name_in_header):
         waiting: dict[object, deque[int]] = defaultdict(deque)
         for document in np.setdiff1d(np.arange(len(response)), partner).tolist():
             waiting[spell(response.names[document], int(response.parts[document]))].append(document)
@@ -33,3 +34,9 @@ def _name_with_part(name: str, part: int) -> object:
     stem, _, ending = name.rpartition("_")
     is_part = part == 0 and stem and ending.isascii() and ending.isdigit() and len(ending) <= 3
     return (stem, int(ending)) if is_part else (name, part)
+
+
+def _name_in_header(name: str, part: int) -> object:
+    """Some converters take all that follows `#begin document` for the name."""
+    stem, own_part = name_and_part(name.removeprefix("#begin document"))
+    return _name_with_part(stem, part or own_part)

@@ -11,13 +11,19 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, greatest_per_group, group_offsets, owners, run_starts
 from coref_nb.corpus.columns import Source
 from coref_nb.errors import InputError
-from coref_nb.formats.common.cells import Cells
+from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.common.table import Table
 
 BEGIN = re.compile(rb"[ \t]*#[ \t]*begin[ \t]+document\b(.*)")
 END = re.compile(rb"[ \t]*#[ \t]*end[ \t]+document\b")
 WORD, TAG, PARSE, LEMMA, FRAMESET, SENSE, SPEAKER, NAMED_ENTITY, FIRST_ROLE = range(3, 12)
 _NEVER = 1 << 30
+_EXPECTED = (  # by the place of the word
+    "word and coreference",
+    "word number, word and coreference",
+    "document, word number, word and coreference",
+    "CoNLL-2012's (document, part, word number, word, tag and so on, with coreference last)",
+)
 
 
 def _group_maximum(values: Array, offsets: Array) -> Array:
@@ -53,9 +59,9 @@ class ParsedSources(tuple[Source, ...]):
 
 
 class Layout:
-    """Arrays have a row per token."""
+    """Arrays have a row per token. In a `ragged` layout, every line ends in its coreference, however wide it is."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, ragged: bool = False) -> None:
         self.table = table
         self.headers = [b""] * len(table.sources)
         self.end_lines = np.full(len(table.sources), _NEVER)
@@ -67,9 +73,11 @@ class Layout:
         self._fields, self._first_field = table.widths[self.lines], table.first_fields(self.lines)
         self.last = self._field(self._fields - 1)
         self.document_sentences, self.sentence_tokens = table.sentence_offsets(self._sentence_starts(), self.lines)
-        self.width = self._widths()  # counting the coreference column, even where it is empty
+        self.width = self._fields if ragged else self._widths()  # counting the coreference column, even if empty
         self.has_cell = self._fields == self.width
         self._check_widths()
+        narrowest = -_group_maximum(-self.width, self.document_tokens)
+        self._word = np.clip(narrowest - 2, 0, WORD)
 
     @staticmethod
     def of(sources: Sequence[Source]) -> "Layout":
@@ -82,12 +90,44 @@ class Layout:
             except InputError:
                 raise error from None
 
+    @staticmethod
+    def of_last_column(sources: Sequence[Source]) -> "Layout":
+        return Layout(Table(sources, fewest_tabbed=2), ragged=True)
+
     def columns(self, *columns: tuple[int, bool]) -> list[Cells]:
         """Standard columns, each with whether - and _ stand for nothing. Those that the file lacks are empty."""
         return self.table.spread(self._first_field, np.minimum(self._fields, self.width - 1), columns)
 
     def words(self) -> Cells:
-        return self._field(np.minimum(WORD, self.width - 2))
+        return self._field(self._word)
+
+    def check_words(self) -> None:
+        """Words follow their numbers, or else only columns that number or name something. Refuse any other layout."""
+        documents, steps = self.document_tokens, ~run_starts(owners(self.sentence_tokens))
+
+        def counts(cells: Cells) -> Array:
+            number = cells.numbers()
+            return ~any_in_group((number < 0) | (steps & (np.diff(number, prepend=0) != 1)), documents)
+
+        numbered = counts(self._field(np.maximum(self._word - 1, 0)))[self.document] & (self._word > 0)
+        if numbered.all():
+            return
+        faulty = counts(self.words()) & any_in_group(steps, documents)
+        for index in range(WORD):
+            cells = self._field(np.minimum(index, self._word))
+            _, (ids,) = intern([cells])
+            has_digit = np.isin(self.table.data[[cells.start, cells.end - 1]], list(b"0123456789")).any(axis=0)
+            varies = any_in_group(ids != ids[documents[self.document]], documents)
+            faulty |= varies & any_in_group(~has_digit & (index < self._word), documents)
+        self.table.refuse(
+            faulty[self.document] & ~numbered,
+            self.lines,
+            lambda row: (
+                f"column {self._word[row] + 1} ({self.words().shown(row)}) does not seem to hold the words; "
+                f"{self.width[row]} columns must be {_EXPECTED[self._word[row]]}, so rearrange them, or keep only "
+                "the words and the coreference"
+            ),
+        )
 
     def _field(self, index: Array | int) -> Cells:
         return self.table.fields(self._first_field + index)
@@ -152,7 +192,11 @@ class Layout:
         by_sentence = any_in_group(has_roles, documents)[self.document]
         # A document without mentions may leave its last column empty throughout.
         widest = fields == width
-        plausible = np.bincount(self.document[widest & _looks_like_coreference(last)], minlength=len(documents))
+        fits = _looks_like_coreference(last)
+        if not fits.all():  # Some programs repeat an id on the words inside its mention, or write O outside.
+            has_mentions = any_in_group(_is_bracketed(last), documents)[self.document]
+            fits |= has_mentions & ((last.leading_numbers()[0] >= 0) | last.equals(b"O"))
+        plausible = np.bincount(self.document[widest & fits], minlength=len(documents))
         ends_in_words = 2 * plausible < np.bincount(self.document[widest], minlength=len(documents))
         if (ends_in_tab := last.equals(b"_")).any():
             ends_in_tab &= self.table.data[last.end] == TAB

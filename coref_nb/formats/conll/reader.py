@@ -10,14 +10,20 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, group_offsets, offsets_of, owners, ranges
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import Corpus, Layer, Mentions, Roles, Source, Spans, Tokens
+from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import Strings
-from coref_nb.errors import warn
+from coref_nb.errors import InputError, warn
+from coref_nb.formats.common.assembly import cells_of, merged, texts_of
 from coref_nb.formats.common.brackets import Trees, find_brackets, number_ids, pair_up, read_nested
-from coref_nb.formats.common.cells import intern
+from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.conll import layout as columns
 from coref_nb.formats.conll.layout import BEGIN, Layout, ParsedSources
 
 _PART = re.compile(r"(?:^|[;\s])part\s+([0-9]{1,9})$")
+_NUMBERED_BRACKET = re.compile(rb"\([0-9]+\)?|[0-9]+\)")
+_DOUBLE_ANTECEDENT = re.compile(rb"\([0-9]+\+[0-9]\)")
+_NAMED_BRACKET = re.compile(rb"\([^()|]*[A-Za-z]|[A-Za-z][^()|]*\)")
+_BLANK = re.compile(rb"O|[\W_]*")
 
 
 def name_and_part(title: str) -> tuple[str, int]:
@@ -30,6 +36,11 @@ def name_and_part(title: str) -> tuple[str, int]:
 
 def parse_conll(sources: Sequence[Source]) -> Corpus:
     layout = Layout.of(sources)
+    layout.check_words()
+    return read_columns(layout)
+
+
+def read_columns(layout: Layout) -> Corpus:
     table, lines, sentences = layout.table, layout.lines, layout.sentence_tokens
     mentions = read_mentions(layout)
     optional = {"tag": columns.TAG, "lemma": columns.LEMMA, "sense": columns.SENSE, "speaker": columns.SPEAKER}
@@ -53,7 +64,7 @@ def parse_conll(sources: Sequence[Source]) -> Corpus:
     layers: Array = layer(Layer.TAGS, tokens.tag != 0) | layer(Layer.NAMED_ENTITIES, has_entities)
     layers |= layer(Layer.CONSTITUENTS, is_tree & parse.begins_with(b"("))
     layers |= np.uint8(Layer.COREFERENCE)
-    parsed = ParsedSources(sources)
+    parsed = ParsedSources(table.sources)
     parsed.column = layout.coreference_column()
     return replace(
         _corpus_of(layout, strings, tokens, mentions),
@@ -66,10 +77,29 @@ def parse_conll(sources: Sequence[Source]) -> Corpus:
 
 
 def parse_conll_coreference(sources: Sequence[Source]) -> Corpus:
-    """Only the words and the mentions, whatever the other columns hold."""
-    layout = Layout.of(sources)
+    """Only the words and the mentions, whatever the other columns hold and however many a line has."""
+    try:
+        mentions = read_mentions(layout := Layout.of(sources))
+    except InputError as error:
+        if len(sources) > 1:  # Each document gets the reading that fits it.
+            return _one_by_one(sources)
+        try:
+            mentions = read_mentions(layout := Layout.of_last_column(sources))
+        except InputError:
+            raise error from None
     strings, (word,) = intern([layout.words()])
-    return _corpus_of(layout, strings, plain_tokens(word), read_mentions(layout))
+    return _corpus_of(layout, strings, plain_tokens(word), mentions)
+
+
+def _one_by_one(sources: Sequence[Source]) -> Corpus:
+    documents, lines = [], 0
+    for source in sources:
+        try:
+            documents.append(parse_conll_coreference([source]))
+        except InputError as error:
+            raise InputError(error.cause, line=lines + (error.line or 1)) from None
+        lines += source.text.count(b"\n")
+    return concatenate(documents)
 
 
 def _corpus_of(layout: Layout, strings: Strings, tokens: Tokens, mentions: Mentions) -> Corpus:
@@ -91,8 +121,30 @@ def _corpus_of(layout: Layout, strings: Strings, tokens: Tokens, mentions: Menti
 
 
 def read_mentions(layout: Layout) -> Mentions:
+    cells = layout.last.only(layout.has_cell).without(b"-_*")
+    try:
+        return _mentions_in(layout, cells)
+    except InputError:
+        return _mentions_in(layout, _brackets_alone(layout, cells))
+
+
+def _brackets_alone(layout: Layout, cells: Cells) -> Cells:
+    """The cells without what the reference scorer passes over, as in `(1_(0)` or a bare `4` inside a mention."""
+
+    def tidied(cell: bytes, has_brackets: bool) -> bytes:
+        # A column of other values throughout, such as tags, stays and is refused.
+        if _NAMED_BRACKET.search(cell) or not (has_brackets or _BLANK.fullmatch(cell)):
+            return cell
+        return b"|".join(_NUMBERED_BRACKET.findall(_DOUBLE_ANTECEDENT.sub(b"", cell)))
+
+    rows = np.flatnonzero(cells.sizes)
+    has_brackets = any_in_group(cells.begins_with(b"("), layout.document_tokens)[layout.document[rows]]
+    return merged(cells_of(map(tidied, texts_of(cells[rows]), has_brackets)), rows, len(cells))
+
+
+def _mentions_in(layout: Layout, cells: Cells) -> Mentions:
     table = layout.table
-    brackets = find_brackets(table, layout.last.only(layout.has_cell).without(b"-_*"), layout.lines)
+    brackets = find_brackets(table, cells, layout.lines)
     # The reference scorer reads a cell's `(n)` first, then its `(n`, then its `n)`.
     brackets = brackets.take(np.argsort(brackets.row.astype(np.int64) * 3 + brackets.kind, kind="stable"))
     entity = number_ids(table, brackets.text, brackets.line)
