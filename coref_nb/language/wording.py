@@ -85,6 +85,11 @@ def untidy(names: list[str]) -> Iterable[int]:
     return itertools.compress(itertools.count(), map(_MARK.search, names))
 
 
+def is_only_marks(name: str) -> bool:
+    """Whether it has no letter, digit or symbol such as "€"."""
+    return not any(unicodedata.category(character)[0] in "LNS" for character in name)
+
+
 def _lacks(words: str, mark: str, closing: bool) -> bool:
     return any(pair[closing] == mark and not _is_balanced(words, *pair) for pair in _PAIRS if mark in pair)
 

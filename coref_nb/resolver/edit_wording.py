@@ -42,7 +42,7 @@ def edited(text: str, edits: Iterable[tuple[int, int, str, int]], start: int = 0
 
 
 def wordings_of(table: MentionTable, edits: Array, examples: Array) -> list[str]:
-    """The text of each of the `examples` among the planned edits."""
+    """The text of each of the `examples` among the planned edits. It is empty where there is nothing to say."""
     writer = _Writer(table, edits)
     return [writer.words(_Planned._make(edit), ()) for edit in writer.edits[examples].tolist()]
 
@@ -67,6 +67,8 @@ class _Writer:
             if (key := (base, end, (*naming, edit.cluster))) not in self.worded:
                 self.worded[key] = self._name(text, name, *key)
             words, plural = self.worded[key], name.ends_plural
+        if not words.strip():
+            return ""
         if shape & Shape.POSSESSIVE:
             if owner not in self.apostrophes:
                 self.apostrophes[owner] = "’" if text.count("’") > text.count("'") else "'"
@@ -82,16 +84,21 @@ class _Writer:
                 break
             if edit.start >= name.name_start and edit.cluster not in naming:
                 shape = edit.shape & ~Shape.CAPITAL if edit.start == name.name_start else edit.shape
-                inner.append((edit.start, edit.end, self.words(edit._replace(shape=shape), naming), edit.cluster))
+                if words := self.words(edit._replace(shape=shape), naming):
+                    inner.append((edit.start, edit.end, words, edit.cluster))
         if sum(len(words) for _, _, words, _ in inner) > _MOST_INNER_CHARACTERS:
             inner = []
         words = wording.tidy(text, name.name_start, end, edited(text, inner, name.name_start, end))
+        if wording.is_only_marks(words):
+            return ""
         if name.common_start and not (inner and inner[0][0] == name.name_start):
             words = wording.mid_sentence(words)
         return wording.definite(words, name.counted)
 
 
 def _verb(verb: str, shape: int) -> str:
+    if not any(map(str.isalpha, verb)):  # A tagger may take any token for a verb.
+        return ""
     full = wording.spelled_out(verb, bool(shape & Shape.PERFECT))
     agreeing = wording.third_person_singular(full) if shape & Shape.SINGULAR else "are" if full == "am" else full
     return " " * bool(shape & Shape.CONTRACTED) + agreeing

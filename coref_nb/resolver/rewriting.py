@@ -9,7 +9,7 @@ import numpy as np
 from coref_kernels.grammar import FineType
 from coref_kernels.jit import Array
 from coref_kernels.results.edits import find_replaceable, plan_edits
-from coref_kernels.results.records import EDIT, Naming
+from coref_kernels.results.records import EDIT, Naming, Shape
 from coref_nb.base.ragged import offsets_of, ranges
 from coref_nb.errors import InputError
 from coref_nb.resolver.confidence import replacement_confidence
@@ -98,6 +98,7 @@ class Edits(NamedTuple):
         records = records[: plan_edits(table.records, rows[kept], confidence[kept], records)]
         _, examples, records["wording"] = np.unique(records["wording"], return_index=True, return_inverse=True)
         edits = Edits(table, records, wordings_of(table, records, examples))
+        edits = edits if all(edits.wordings) else edits._that_have_words()
         return edits._that_change_something() if options.replace == "all" or table.own_words else edits
 
     def where(self, kept: Array) -> "Edits":
@@ -127,6 +128,12 @@ class Edits(NamedTuple):
         words = self.records["wording"][inside]
         piece_start[at], piece_end[at] = source.offsets[words + 1], source.offsets[words + 2]
         return Excerpts(source, piece_start, piece_end, groups)
+
+    def _that_have_words(self) -> "Edits":
+        """A mention that no words can replace stays, and so does its verb."""
+        is_empty = (np.array(self.wordings, object) == "")[self.records["wording"]]
+        nameless = self.records["row"][is_empty & (self.records["shape"] & Shape.VERB == 0)]
+        return self.where(~is_empty & ~np.isin(self.records["row"], nameless))
 
     def _that_change_something(self) -> "Edits":
         start, end, words = self.place("start"), self.place("end"), self.records["wording"]
