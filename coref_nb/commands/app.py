@@ -1,5 +1,6 @@
 """The Typer app, and how failures reach the user. Commands import the library only when they run."""
 
+import functools
 import gc
 import io
 import os
@@ -64,8 +65,11 @@ def _start(
         announce_compilation()
 
 
+_note_once = functools.cache(note)  # Each batch and each epoch may raise the same warning.
+
+
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    note(f"warning: {message}")
+    _note_once(f"warning: {message}")
 
 
 @stopping_on_signals()

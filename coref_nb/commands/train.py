@@ -57,14 +57,10 @@ def train(
     language: Annotated[
         str | None, typer.Option(metavar="NAME", help="en, universal, or codes such as fr. [default: the corpus's]")
     ] = None,
-    dev_match: Annotated[
-        MatchChoice | None, typer.Option(help="How --dev is scored. [default: exact for English, else head]")
-    ] = None,
+    dev_match: Annotated[MatchChoice | None, typer.Option(help="How --dev is scored. [default: as in score]")] = None,
     dev_singletons: Annotated[
         SingletonChoice | None,
-        typer.Option(
-            help="Whether --dev counts singletons. [default: in English exact match, as the model; else drop]"
-        ),
+        typer.Option(help="Whether --dev counts singletons. [default: as in score]"),
     ] = None,
     threads: Threads = None,
     **settings: Any,
@@ -78,8 +74,10 @@ def train(
     from coref_nb.formats import expand, format_of_name
     from coref_nb.language.profiles import ENGLISH, described, named_language
     from coref_nb.model.file import BUNDLED_PATH, load_model
+    from coref_nb.resolver.resolver import Resolver
+    from coref_nb.scoring import score
     from coref_nb.training import api
-    from coref_nb.training.cascade import dev_rules
+    from coref_nb.training.corpora import dev_corpus, training_corpus
 
     started = time.perf_counter()
     base_path = BUNDLED_PATH if base == "bundled" else base
@@ -96,13 +94,12 @@ def train(
         return config.replace(**given_settings(settings))
 
     config_for(named_language(language or ENGLISH))  # A slip in a setting shows before a large corpus is read.
-    corpus, held_out = (api.labelled(corpora, "training"), None) if corpora else _sample()
-    held_out = api.labelled(dev, "dev") if dev else held_out
+    corpus, held_out = (training_corpus(corpora), None) if corpora else _sample()
+    held_out = dev_corpus(dev) if dev else held_out
     language = api.training_language(corpus, language, base_model, annotator)
     config = config_for(language)
     if config.encoder and encodings is None and out != "-":
         encodings = Path(f"{out}.encodings")
-    dev_scores: list[float] = []
     with progress_bar("Training") as show:
 
         def on_epoch(epoch: "Epoch") -> None:
@@ -111,7 +108,6 @@ def train(
             work = f"{_STAGE_WORK[epoch.stage]}, epoch {epoch.number} of {epoch.total}"
             show(epoch.number, epoch.total, work)
             if epoch.dev_conll is not None:
-                dev_scores.append(epoch.dev_conll)
                 note(f"{work}: dev CoNLL F1 {epoch.dev_conll:.2f}")
 
         show(0, None, "reading, and finding features")
@@ -143,10 +139,10 @@ def train(
     say(f"Profile: {described(model.language)}. --language chooses another.")
     if encodings is not None:
         say(f"The encoder's work is kept in {encodings} for another training. The model does not need it.")
-    if dev_scores and held_out is not None:
-        chosen = dev_rules(held_out, language, model.singletons, dev_match, dev_singletons)
-        rules = str(chosen).partition(", ")[2]
-        say(f"CoNLL F1 on {'dev' if dev else 'the held-out documents'} ({rules}): {dev_scores[-1]:.2f}")
+    if held_out is not None:  # By the saved model, which lacks the smallest weights that the last epoch had.
+        response = Resolver(model, annotator, max_length=sys.maxsize).predict_corpus(held_out, threads=threads)
+        scores = score(held_out, response, match=dev_match, singletons=dev_singletons)
+        say(f"CoNLL F1 on {'dev' if dev else 'the held-out documents'} ({scores.rules}): {scores.conll:.2f}")
     if not corpora:
         program = "python cli.py" if sys.argv[0].endswith("cli.py") else "coref-nb"
         say(f'Try next: {program} predict --model {shlex.quote(out)} --text "Omar sold his boat. He misses it."')

@@ -8,19 +8,18 @@ import numpy as np
 
 from coref_nb.annotation import annotate
 from coref_nb.annotation.annotators import annotator_language
-from coref_nb.annotation.labelled_texts import corpus_of_gap
 from coref_nb.base.output import StrPath
 from coref_nb.config import ENGLISH_ONLY, UNIVERSAL_SETTINGS, Config, preset
-from coref_nb.corpus.columns import Corpus
-from coref_nb.corpus.selection import concatenate
-from coref_nb.errors import InputError
+from coref_nb.corpus.columns import Corpus, Layer
+from coref_nb.errors import InputError, warn
 from coref_nb.features.catalogue import OwnFeatures
-from coref_nb.formats import Format, batches_of, expand, open_input, read, read_gap
 from coref_nb.formats.paths import Paths
 from coref_nb.language.profiles import ENGLISH, joint_language, language_of, named_language
 from coref_nb.model.file import Model, load_model
+from coref_nb.scoring.explanations import counted
 from coref_nb.scoring.rules import Match, Singletons, choose_rules
 from coref_nb.training.cascade import DEFAULT_MEMORY_MB, Cascade, Epoch
+from coref_nb.training.corpora import dev_corpus, partial_corpus, training_corpus
 from coref_nb.training.encoder_fitting import checked_encoder, encodings_folder, train_with_encoder
 from coref_nb.training.lexicon_counts import read_lexicon
 
@@ -46,6 +45,7 @@ def train(
 ) -> Model:
     """Train a model. The same input and config give the same model, whatever `threads` and `memory_mb` are.
 
+    corpus: its documents without a coreference layer are left out, with a warning.
     config: a Config or a preset's name; by default that of `base`, else the `default` preset.
     dev: scored after each epoch for `on_epoch`; it has no effect on the model.
     partial: GAP files, or corpora in another scheme, of which only the pronouns' links are learned.
@@ -61,7 +61,7 @@ def train(
     """
     if isinstance(base, str | PathLike):
         base = load_model(base, features=features)
-    corpus = labelled(corpus, "training")
+    corpus = training_corpus(corpus)
     language = training_language(corpus, language, base, annotator)
     if not isinstance(config, Config):
         config = starting_config(config, language, base)
@@ -70,12 +70,15 @@ def train(
         if lexicon is not None:
             raise InputError("a file of gender and number counts is for English; the universal profile reads FEATS")
     choose_rules(corpus, dev_match, dev_singletons)
+    dev = None if dev is None else annotate(dev_corpus(dev), annotator, language)
+    if dev is not None and (count := np.count_nonzero(~dev.has(Layer.COREFERENCE))):
+        warn(f"dev has {counted(count, 'document')} without a coreference layer; as in `score`, links there are wrong")
     encoder = checked_encoder(config, device, encodings)
     cascade = Cascade(
         annotate(corpus, annotator, language),
         config,
-        dev=(dev := None if dev is None else annotate(labelled(dev, "dev"), annotator, language)),
-        partial=None if partial is None else _partial_corpus(partial, annotator, language),
+        dev=dev,
+        partial=None if partial is None else partial_corpus(partial, annotator, language),
         language=language,
         dev_match=dev_match,
         dev_singletons=dev_singletons,
@@ -90,17 +93,6 @@ def train(
         return cascade.train()
     with encodings_folder(encodings) as folder:
         return train_with_encoder(cascade, encoder, Path(folder), dev=dev, base=base, on_epoch=on_epoch)
-
-
-def labelled(source: Corpus | Paths, role: str) -> Corpus:
-    """The corpus as it is read, if it has gold clusters."""
-    files = [] if isinstance(source, Corpus) else expand(source)
-    corpus = source if isinstance(source, Corpus) else read(files)
-    if not np.any(corpus.mentions.start < corpus.mentions.end):
-        where = "a last CoNLL column with mentions, Entity attributes in CoNLL-U, or `clusters` in jsonlines"
-        file = files[0] if len(files) == 1 else None
-        raise InputError(f"the {role} corpus has no gold clusters; it needs {where}", file)
-    return corpus
 
 
 def training_language(corpus: Corpus, name: str | None, base: Model | None, annotator: str | None) -> str:
@@ -123,18 +115,3 @@ def starting_config(name: str | None, language: str, base: Model | None) -> Conf
         return base.config
     is_profiles_own = language != ENGLISH and name in (None, "default")
     return preset(**UNIVERSAL_SETTINGS) if is_profiles_own else preset(name or "default")
-
-
-def _partial_corpus(source: Corpus | Paths, annotator: str | None, language: str) -> Corpus:
-    if isinstance(source, Corpus):
-        return annotate(source, annotator, language)
-    pieces = []
-    for path in expand(source):
-        with open_input(path) as opened:
-            if opened.format == Format.GAP:
-                if language != ENGLISH:
-                    raise InputError("GAP is for the English profile; leave it out, or train with --language en", path)
-                pieces.append(corpus_of_gap(read_gap(opened), annotator=annotator))
-            else:
-                pieces += [annotate(batch.parse(), annotator, language) for batch in batches_of(opened)]
-    return concatenate(pieces)

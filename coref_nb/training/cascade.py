@@ -27,7 +27,7 @@ from coref_nb.model.pipeline import NETWORK, SPANS, Progress, Step, steps_of
 from coref_nb.model.prediction import starting_point, with_predictions
 from coref_nb.model.stage import Stage
 from coref_nb.scoring import score
-from coref_nb.scoring.rules import Match, Rules, Singletons, choose_rules
+from coref_nb.scoring.rules import Match, Singletons
 from coref_nb.training.calibration import calibrate
 from coref_nb.training.fitting import Fitter
 from coref_nb.training.gold import Gold
@@ -129,9 +129,8 @@ class Cascade:
         clusters, _ = cluster(mentions, links, Calibration().confidence(links.margin), may_stand_alone=alone)
         if len(clusters) == 0:  # Usual in early epochs; the scorer would suspect the input.
             return 0.0
-        response = with_predictions(key, clusters)
-        rules = dev_rules(key, self._language, self._singletons, *self._dev_options)
-        return score(key, response, match=rules.match, singletons=rules.singletons).conll
+        match, singletons = self._dev_options
+        return score(key, with_predictions(key, clusters), match=match, singletons=singletons).conll
 
     def _model_so_far(self, calibration: Calibration) -> Model:
         stages, counts = dict(self._stages), dict(self._counts)
@@ -166,13 +165,6 @@ class Cascade:
         outcome = step.conclude(progress, [(graph, fit.training_scores)])
         lesson = Lesson(name, graph, labels, fit.training_scores, config, outcome)
         return lesson, None if dev_graph is None else dev_outcome(fit.stage.score(dev_graph))
-
-
-def dev_rules(key: Corpus, language: str, keeps: bool, match: Match | None, singletons: Singletons | None) -> Rules:
-    """The shared task's rules, except in English's exact match: there singletons count if the model `keeps` them."""
-    if language == ENGLISH and match in (None, "exact"):
-        return choose_rules(key, "exact", singletons or ("keep" if keeps else "drop"))
-    return choose_rules(key, match, singletons or "drop")
 
 
 def document_groups(corpus: Corpus) -> Array:

@@ -63,13 +63,17 @@ def test_version_and_short_help():
     assert run("score", "-h").stdout == run("score", "--help").stdout
 
 
-@pytest.mark.parametrize("singletons", ["keep", "drop"])
-def test_the_dev_score_names_rules_under_which_score_agrees(singletons, tmp_path):
-    settings = ("--singletons", singletons, "--least-weight", 0, "--epochs", 1)
-    last_line = run("train", SAMPLE_PATH, "--dev", SAMPLE_PATH, *settings, cwd=tmp_path).stdout.splitlines()[-1]
-    run("predict", SAMPLE_PATH, "--model", "coref.model", "--out", "response.conllu", cwd=tmp_path)
-    scores = coref_nb.score(SAMPLE_PATH, tmp_path / "response.conllu", match="exact", singletons=singletons)
-    assert last_line == f"CoNLL F1 on dev ({str(scores.rules).partition(', ')[2]}): {scores.conll:.2f}"
+@pytest.mark.parametrize(
+    ("singletons", "key", "rules"),
+    [("keep", "key.conllu", {}), ("drop", "key.conll", {}), ("keep", "key.conllu", {"singletons": "keep"})],
+)
+def test_the_dev_score_and_its_rules_are_those_of_score(singletons, key, rules, tmp_path):
+    coref_nb.convert(SAMPLE_PATH, tmp_path / key, heads=True)
+    settings = ("--singletons", singletons, "--epochs", 1, *(f"--dev-{name}={rule}" for name, rule in rules.items()))
+    last_line = run("train", SAMPLE_PATH, "--dev", key, *settings, cwd=tmp_path).stdout.splitlines()[-1]
+    run("predict", key, "--model", "coref.model", "--out", "response.conllu", cwd=tmp_path)
+    scores = coref_nb.score(tmp_path / key, tmp_path / "response.conllu", **rules)
+    assert last_line == f"CoNLL F1 on dev ({scores.rules}): {scores.conll:.2f}"
 
 
 def test_output_is_utf_8_whatever_the_code_page():

@@ -48,7 +48,7 @@ def test_from_a_folder_to_a_submission(tmp_path):
     said = run("train", train, "--dev", dev, "--out", model).stdout
     assert "Profile: universal." in said
     run("predict", dev, "--model", model, "--out", out)
-    assert f"(head match, singletons dropped): {coref_nb.score(dev, out).conll:.2f}" in said
+    assert f"(CorefUD rules, head match, singletons dropped): {coref_nb.score(dev, out).conll:.2f}" in said
     without_entities = [re.sub(r"Entity=\(\S+", "_", path.read_text(encoding="utf-8")) for path in (dev, out)]
     assert without_entities[0] == without_entities[1]
     found = udapi.Document(str(out)).coref_mentions

@@ -66,7 +66,7 @@ def test_threads_memory_and_dev_leave_the_model_as_it_is(name, tmp_path):
     model.save(tmp_path / "other")
     assert (tmp_path / "one").read_bytes() == (tmp_path / "other").read_bytes()
     assert [epoch.number for epoch in epochs if epoch.stage == "links"] == list(range(1, 13))
-    assert epochs[-1].dev_conll == pytest.approx(conll(model, dev))
+    assert epochs[-1].dev_conll == pytest.approx(coref_nb.score(dev, predict(dev, model)).conll)
     reseeded = train(few_documents(), config.replace(seed=1), threads=1)
     assert reseeded.stages["links"].weights.tolist() != model.stages["links"].weights.tolist()
 

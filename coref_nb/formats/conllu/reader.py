@@ -62,7 +62,10 @@ def parse_conllu(sources: Sequence[Source]) -> Corpus:
     declared = np.array([bool(source.entity_fields) for source in sources])
     declares_heads = declared & np.array(["head" in field_names(source) for source in sources])
     has_heads = any_in_group(mentions.head != -1, document_mentions) | (declares_heads & ~has_mentions)
-    layers |= (declared | has_mentions) * np.uint8(Layer.COREFERENCE) | has_heads * np.uint8(Layer.MENTION_HEADS)
+    # An earlier document's declaration names the fields, but does not say that this one was annotated.
+    annotated = has_mentions | (declared & np.array([b"global.Entity" in source.text for source in sources]))
+    has_heads &= annotated
+    layers |= annotated * np.uint8(Layer.COREFERENCE) | has_heads * np.uint8(Layer.MENTION_HEADS)
     empty_sentence = layout.sentence_of(layout.empty_lines).astype(np.int32)
     empty_columns = dict(zip(_OF_EMPTY_NODES, ids[len(_TEXTS) :], strict=True))
     return Corpus(

@@ -51,7 +51,7 @@ def rewrite_conllu(corpus: Corpus, sources: Sequence[Source], changes: Changes) 
         old = _Original(corpus, read_entities(layout), sources, heads)
         original, untouched, kept_ids = old.documents, old.untouched, old.entity_ids()
         ids, fields = old.labels(ids, fields)
-        declarations = [old.declaration(n) if original[n] else new for n, new in enumerate(declarations)]
+        declarations = [old.declaration(n) if original[n] and new else new for n, new in enumerate(declarations)]
     values = entity_values(corpus, rows, ~untouched[mentions.document], ids, fields, changes)
 
     document = table.line_document[layout.row_lines]
