@@ -70,6 +70,7 @@ LAYERS = {
     "coref_nb.formats": """
         rows
         reading writing gap
+        edits
         splitting jsonlines
         streams paths word_pieces text_records
         parquet

@@ -14,6 +14,7 @@ from coref_nb.formats.common.kinds import Format, detect
 from coref_nb.formats.common.repeats import warn_of_repeats
 from coref_nb.formats.conll.reader import parse_conll, parse_conll_coreference
 from coref_nb.formats.conllu.reader import parse_conllu
+from coref_nb.formats.edits.sources import reconciled
 from coref_nb.formats.jsonlines import PREDICTED, parse_jsonlines
 from coref_nb.formats.paths import Paths, expand
 from coref_nb.formats.splitting import split_documents
@@ -92,7 +93,7 @@ def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool
     if source.format == Format.PARQUET:
         from coref_nb.formats.parquet.reader import parquet_batches  # Importing Arrow would slow the other formats.
 
-        yield from parquet_batches(source.stream(), source.name, batch_bytes)
+        yield from parquet_batches(source.stream(), source.name, batch_bytes, reconciled)
         return
     documents = split_documents(source, PREDICTED if predicted and source.format == Format.JSONLINES else "")
     done = 0

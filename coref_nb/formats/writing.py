@@ -64,7 +64,7 @@ def render(corpus: Corpus, format: Format) -> Rendered:
         if has_source:
             try:
                 documents += rewrite(part, list(filter(None, part.sources or ())), changes)
-            except InputError as error:  # A corpus from Parquet may have been edited since its sources were stored.
+            except InputError as error:  # A program may have changed the corpus and kept its sources.
                 raise InputError(f"a stored source does not fit its document ({error.cause}); set it to null") from None
         else:
             documents += compose(part, changes)

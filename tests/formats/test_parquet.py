@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from command_line import FIXTURES
-from coref_nb import InputError, annotate, formats, read, write
+from coref_nb import InputError, InputWarning, annotate, formats, read, write
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Layer
 from coref_nb.corpus.selection import concatenate
@@ -130,8 +130,9 @@ def test_an_inconsistent_row_is_named(path, row, table, item, values, message):
 
 @pytest.mark.parametrize("text", ["1\ta" + "\t_" * 8 + "\n", "nonsense\n"])
 def test_a_source_that_is_not_the_documents_is_not_written(path, tmp_path, text):
-    with pytest.raises(InputError, match="stored source"):
-        write(read(edited(path, 1, "source", None, text=text)), tmp_path / "out.conllu")
+    with pytest.warns(InputWarning, match="no longer fits the columns.*: 1, first 'second'"):
+        corpus = read(edited(path, 1, "source", None, text=text))
+    assert content(written(corpus, tmp_path / "out.conllu")[0])["word"] == content(corpus)["word"]
 
 
 def test_a_missing_column_is_named(path):

@@ -19,6 +19,7 @@ from coref_nb.formats.conllu.layout import BAR, Layout
 
 STANDARD_FIELDS = "eid-etype-head-other"
 ID_FIELDS = ("eid", "GRP")
+RELATIONS = (b"Bridge", b"SplitAnte", b"Split")  # attributes that name entities
 _PIECE = re.compile(rb"\[([0-9]{1,9})/([0-9]{1,9})\]")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from coref_kernels.formats.fields import TAB
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import any_in_group, group_offsets, run_starts
+from coref_nb.base.ragged import any_in_group, run_starts
 from coref_nb.corpus.columns import Corpus, Source
 from coref_nb.errors import InputError
 from coref_nb.formats.common.assembly import (
@@ -17,28 +17,25 @@ from coref_nb.formats.common.assembly import (
     merged,
     separated,
     spliced,
-    stacked,
     texts_of,
 )
 from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.lines import marked_lines
 from coref_nb.formats.common.losses import Changes
-from coref_nb.formats.common.repeats import is_repeat
-from coref_nb.formats.common.writable import TextDocument, check_source, same_mentions
+from coref_nb.formats.common.writable import TextDocument, check_source
 from coref_nb.formats.conllu.brackets import Rows, entity_values, head_positions
-from coref_nb.formats.conllu.composer import attribute, declaration_line, has_heads, new_declarations, new_labels
-from coref_nb.formats.conllu.entities import ID_FIELDS, Entities, field_names, read_entities
+from coref_nb.formats.conllu.composer import attribute, declaration_line, new_declarations, new_labels
+from coref_nb.formats.conllu.entities import RELATIONS, read_entities
 from coref_nb.formats.conllu.layout import BAR, GLOBAL_ENTITY, MISC, NEWDOC, Layout
+from coref_nb.formats.conllu.original import Original
 
-# These attributes name entities, so they mean nothing once the entities are others.
-_RELATIONS = (b"Bridge", b"SplitAnte", b"Split")
-_NAMING_ATTRIBUTE = re.compile(rb"(?<=[\t|])(?:Entity|%s)=[^|\t\n]*(?=[^\t\n]*\n)" % b"|".join(_RELATIONS))
+_NAMING_ATTRIBUTE = re.compile(rb"(?<=[\t|])(?:Entity|%s)=[^|\t\n]*(?=[^\t\n]*\n)" % b"|".join(RELATIONS))
 _ID = re.compile(rb"(?<=[=()<,])[^-=()<,:\[]+")
 
 
 def rewrite_conllu(corpus: Corpus, sources: Sequence[Source], changes: Changes) -> list[TextDocument]:
-    """Documents whose mentions are still their source's keep its ids, bracket fields and relations."""
-    layout, rows, mentions = _tidy_layout(sources), Rows(corpus), corpus.mentions
+    """Unless they are predicted, mentions that the source has too keep its ids, bracket fields and relations."""
+    layout, rows, mentions = tidy_layout(sources), Rows(corpus), corpus.mentions
     table = layout.table
     check_source(corpus, layout.sentence_tokens[layout.document_sentences])
     if not np.array_equal(np.flatnonzero(~layout.row_is_token), rows.of_empty_nodes):
@@ -47,8 +44,8 @@ def rewrite_conllu(corpus: Corpus, sources: Sequence[Source], changes: Changes) 
     ids, fields = new_labels(corpus, heads)
     original, untouched = np.zeros((2, len(corpus)), np.bool_)
     kept_ids = [frozenset[bytes]()] * len(corpus)
-    if mentions.antecedent is None:
-        old = _Original(corpus, read_entities(layout), sources, heads)
+    old = Original(corpus, read_entities(layout), sources, rows, heads) if mentions.antecedent is None else None
+    if old:
         original, untouched, kept_ids = old.documents, old.untouched, old.entity_ids()
         ids, fields = old.labels(ids, fields)
         declarations = [old.declaration(n) if original[n] and new else new for n, new in enumerate(declarations)]
@@ -57,15 +54,18 @@ def rewrite_conllu(corpus: Corpus, sources: Sequence[Source], changes: Changes) 
     document = table.line_document[layout.row_lines]
     misc = layout.misc(layout.row_lines)
     is_annotated = values.sizes > 0
-    for key in (b"Entity", *_RELATIONS):
+    for key in (b"Entity", *RELATIONS):
         is_annotated |= misc.attribute(key, BAR)[0].sizes > 0
     edited = np.flatnonzero(is_annotated & ~untouched[document])
-    cells = _new_misc(misc[edited].without(b"_"), values[edited], replaced=~original[document[edited]])
+    cells = misc[edited].without(b"_")
+    if old and len(edited):
+        cells = joined(cells_of(map(old.with_relations, texts_of(cells), document[edited], edited.tolist())))
+    cells = _new_misc(cells, values[edited], replaced=~original[document[edited]])
     texts = spliced(table.data, table.document_bytes, misc.start[edited], misc.end[edited], cells)
     return [_finished(*document) for document in zip(texts, declarations, kept_ids, strict=True)]
 
 
-def _tidy_layout(sources: Sequence[Source]) -> Layout:
+def tidy_layout(sources: Sequence[Source]) -> Layout:
     """The layout of the documents with single tabs and single empty lines, as other programs need them."""
     layout = Layout(sources)
     table = layout.table
@@ -87,59 +87,6 @@ def _tidy_layout(sources: Sequence[Source]) -> Layout:
     return Layout([source._replace(text=texts[n]) if untidy[n] else source for n, source in enumerate(sources)])
 
 
-class _Original:
-    """What the source says about the mentions that the corpus still has."""
-
-    def __init__(self, corpus: Corpus, entities: Entities, sources: Sequence[Source], heads: Array) -> None:
-        mentions = corpus.mentions
-        self.names = [field_names(source) for source in sources]
-        self.declared = [source.entity_fields for source in sources]
-        self.documents = same_mentions(corpus, entities.mentions)
-        self.documents[entities.mentions.document[entities.ids.contains(b"-")]] = False  # No declaration allows these.
-        self.rows, old_rows = (np.flatnonzero(self.documents[m.document]) for m in (mentions, entities.mentions))
-        self.ids, self.brackets, self.heads = entities.ids[old_rows], entities.brackets[old_rows], heads[self.rows]
-        self.document = mentions.document[self.rows]
-        self.offsets = group_offsets(self.document, len(corpus))
-        self.gains_heads = has_heads(corpus) & np.array(["head" not in names for names in self.names])
-        changed = is_repeat(mentions)[self.rows] | (mentions.head[self.rows] != entities.mentions.head[old_rows])
-        self.untouched = self.documents & ~any_in_group(changed, self.offsets)
-
-    def _new_names(self, document: int) -> list[str]:
-        """The id comes first, and a new head field takes its standard place."""
-        names = sorted(self.names[document], key=lambda name: name not in ID_FIELDS)
-        if self.gains_heads[document]:
-            return [names[0], "etype", "head", *(name for name in names[1:] if name != "etype")]
-        return names
-
-    def declaration(self, document: int) -> str:
-        is_empty = self.offsets[document] == self.offsets[document + 1]
-        if self.untouched[document] and not (is_empty and self.gains_heads[document]):
-            return self.declared[document] if is_empty else "-".join(self.names[document])
-        return "-".join(self._new_names(document))
-
-    def labels(self, ids: Cells, fields: Cells) -> tuple[Cells, Cells]:
-        """The given ids and fields of all mentions, with the source's in their place where it has them."""
-        rewritten = np.flatnonzero(~self.untouched[self.document])
-        choice = np.arange(len(ids))
-        choice[self.rows[rewritten]] = len(ids) + np.arange(len(rewritten))
-        old_ids, old_fields = joined(self.ids[rewritten]), cells_of(map(self._fields, rewritten.tolist()))
-        return stacked(ids, old_ids)[choice], stacked(fields, old_fields)[choice]
-
-    def _fields(self, row: int) -> bytes:
-        document = self.document[row]
-        names = self.names[document]
-        values = dict(zip(names, self.brackets.raw(row).split(b"-", len(names) - 1), strict=False))
-        values["head"] = b"%d" % self.heads[row] if self.heads[row] else b""
-        return b"".join(b"-" + values.get(name, b"") for name in self._new_names(document)[1:]).rstrip(b"-")
-
-    def entity_ids(self) -> list[frozenset[bytes]]:
-        """For each document, the ids that are meant to be unique in a file. GRP numbers each document anew."""
-        return [
-            frozenset(texts_of(self.ids[self.offsets[n] : self.offsets[n + 1]]) if names[0] == "eid" else ())
-            for n, names in enumerate(self.names)
-        ]
-
-
 def _around(misc: Cells, item: Cells) -> tuple[Cells, Cells]:
     """What comes before and after an attribute, without the bars beside it."""
     before = np.maximum(item.start - (item.sizes > 0), misc.start)
@@ -147,7 +94,7 @@ def _around(misc: Cells, item: Cells) -> tuple[Cells, Cells]:
 
 
 def _new_misc(misc: Cells, values: Cells, replaced: Array) -> Cells:
-    for key in (b"Entity", *_RELATIONS):
+    for key in (b"Entity", *RELATIONS):
         while ((item := misc.attribute(key, BAR)[0]).sizes * replaced).any():
             start, end = np.where(replaced, (item.start, item.end), misc.end)
             misc = separated(b"|", *_around(misc, Cells(misc.data, start, end)))

@@ -1,6 +1,6 @@
 """Reading the Parquet corpus. No kernel sees a value before it is checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
@@ -23,12 +23,15 @@ from coref_nb.formats.parquet.schema import TABLES, VERSION_KEY
 _BYTES_PER_TOKEN = 50  # as in a CoNLL file, so that a batch size means about the same in both
 _LAYERS = {str(layer.name).lower(): layer for layer in Layer}
 
+Reconcile = Callable[[Corpus, str], Corpus]  # makes the sources of a file's corpus agree with its columns
+
 
 @dataclass(frozen=True)
 class ParquetBatch:
     file: str
     first_document: int
     table: pa.Table
+    reconcile: Reconcile
     format: Format = Format.PARQUET
 
     def __len__(self) -> int:
@@ -45,14 +48,14 @@ class ParquetBatch:
             cause = f"row {self.first_document + error.line} is inconsistent: {error.cause}"
             raise InputError(f"{cause}; mend it, or convert the corpus again", self.file) from None
         warn_of_repeats(corpus, self.file)
-        return corpus
+        return self.reconcile(corpus, self.file)
 
     def split(self) -> list["ParquetBatch"]:
         rows = range(len(self))
         return [replace(self, first_document=self.first_document + n, table=self.table[n : n + 1]) for n in rows]
 
 
-def parquet_batches(stream: IO[bytes], name: str, batch_bytes: int) -> Iterator[ParquetBatch]:
+def parquet_batches(stream: IO[bytes], name: str, batch_bytes: int, reconcile: Reconcile) -> Iterator[ParquetBatch]:
     done = 0
     for table in row_groups(stream, name):
         offsets, _ = _flattened(table["tokens"].combine_chunks())
@@ -60,7 +63,7 @@ def parquet_batches(stream: IO[bytes], name: str, batch_bytes: int) -> Iterator[
         starts = run_starts(offsets[:-1] // max(batch_bytes // _BYTES_PER_TOKEN, 1)) | run_starts(predicted)
         bounds = [*np.flatnonzero(starts).tolist(), len(table)]
         for first, stop in zip(bounds, bounds[1:], strict=False):
-            yield ParquetBatch(name, done + first, table[first:stop])
+            yield ParquetBatch(name, done + first, table[first:stop], reconcile)
         done += len(table)
 
 

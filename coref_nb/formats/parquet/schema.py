@@ -27,7 +27,7 @@ TABLES = {
     "empty_nodes": {"sentence": _INT, "after": _INT, "rank": _INT, "dependencies": _TEXT}
     | {**_WORD, "morphology": _TEXT},
 }
-# The fields that version 1 lacks. They are read as having no value.
+# The fields that version 1 lacks. They are read as having no value, and then taken from the source.
 LATER_FIELDS = {"tokens": ("morphology",), "empty_nodes": (*_WORD, "morphology")}
 SCHEMA = pa.schema(
     {

@@ -1,0 +1,154 @@
+"""Checking stored sources against their columns. The columns are the truth."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from coref_kernels.jit import Array
+from coref_nb.base.ragged import any_in_group, ranges
+from coref_nb.corpus.building import WORD_COLUMNS
+from coref_nb.corpus.columns import NO_MENTIONS, Corpus, Layer, Source
+from coref_nb.corpus.selection import select
+from coref_nb.errors import InputError, warn
+from coref_nb.formats.common.assembly import filled, spliced, string_cells
+from coref_nb.formats.common.kinds import Format
+from coref_nb.formats.common.losses import Changes
+from coref_nb.formats.conll import layout as conll
+from coref_nb.formats.conll.reader import read_columns
+from coref_nb.formats.conllu.reader import parse_conllu
+from coref_nb.formats.edits.conllu import edited_conllu
+from coref_nb.formats.edits.differences import Edit, contents, differences
+from coref_nb.formats.jsonlines import compose_jsonlines, parse_jsonlines
+
+_CONLL_COLUMNS = {"tag": conll.TAG, "lemma": conll.LEMMA, "sense": conll.SENSE, "speaker": conll.SPEAKER}
+
+
+def reconciled(corpus: Corpus, file: str) -> Corpus:
+    """The corpus with sources that say what its columns say, and with the columns that version 1 did not store."""
+    if corpus.sources is None:
+        return corpus
+    sources, result = list(corpus.sources), corpus
+    for format in _EDITORS:
+        documents = [n for n, source in enumerate(corpus.sources) if source and source.format == format]
+        for own, parsed in _readable(documents, [source for n in documents if (source := sources[n])]):
+            if parsed is None:
+                sources[own[0]] = None
+                continue
+            if format == Format.CONLLU:
+                result = _with_later_fields(result, np.array(own), parsed)
+            stored = result if len(own) == len(result) else select(result, own)
+            for n, changed in enumerate(differences(stored, parsed, format)):
+                if changed and (source := sources[own[n]]):
+                    sources[own[n]] = _edited(source, Edit(select(parsed, [n]), select(stored, [n]), changed))
+    if lost := [name for name, old, new in zip(corpus.names, corpus.sources, sources, strict=True) if old and not new]:
+        effect = "its comments and other fields are left out"
+        warn(f"{file}: where a source no longer fits the columns, {effect}: {len(lost):,}, first {lost[0]!r}")
+    return replace(result, sources=tuple(sources) if any(sources) else None)
+
+
+def _parsed(sources: Sequence[Source]) -> Corpus:
+    if sources[0].format == Format.CONLL:  # What was doubtful in the file was said when it was first read.
+        return read_columns(conll.Layout.of([s._replace(text=s.text + b"#end document\n") for s in sources]))
+    return parse_conllu(sources) if sources[0].format == Format.CONLLU else parse_jsonlines(sources)
+
+
+def _readable(documents: list[int], sources: list[Source]) -> Iterator[tuple[list[int], Corpus | None]]:
+    try:
+        yield from [(documents, _parsed(sources))] if documents else []
+    except InputError:
+        for document, source in zip(documents, sources, strict=True):
+            yield from _readable([document], [source]) if len(documents) > 1 else [(documents, None)]
+
+
+def _with_later_fields(corpus: Corpus, documents: Array, parsed: Corpus) -> Corpus:
+    """A version 1 file, and one converted from it, has morphology and the words of empty nodes only in its sources."""
+
+    def recovered(table: str, field: str, ours: Array, theirs: Array, wanted: Array) -> Array:
+        column, found = (getattr(getattr(c, table), field) for c in (corpus, parsed))
+        wanted = wanted & (np.diff(ours)[documents] == np.diff(theirs)) & ~any_in_group(column != 0, ours)[documents]
+        ids, column = found[ranges(theirs[:-1][wanted], theirs[1:][wanted])], column.copy()
+        column[ranges(ours[documents][wanted], ours[documents + 1][wanted])] = ids + (ids != 0) * len(corpus.strings)
+        return column
+
+    def same(column: str) -> Array:
+        ours, theirs = contents(corpus, column), contents(parsed, column)
+        return np.array([ours[document] == theirs[n] for n, document in enumerate(documents)])
+
+    # A named annotator removes the morphology on purpose, and an empty node can copy a word that was since replaced.
+    own_syntax, own_words = ~corpus.has(Layer.MODEL_SYNTAX)[documents] | same("relation"), same("word")
+    ours, theirs = (c.empty_nodes.sentence.searchsorted(c.document_sentences) for c in (corpus, parsed))
+    empty = {
+        field: recovered("empty_nodes", field, ours, theirs, own_words | (field not in ("word", "lemma")))
+        for field in WORD_COLUMNS
+    }
+    morphology = recovered("tokens", "morphology", corpus.document_tokens, parsed.document_tokens, own_syntax)
+    if max(column.max(initial=0) for column in (morphology, *empty.values())) < len(corpus.strings):
+        return corpus
+    return replace(
+        corpus,
+        strings=corpus.strings.extended(parsed.strings),
+        tokens=replace(corpus.tokens, morphology=morphology),
+        empty_nodes=replace(corpus.empty_nodes, **empty),
+    )
+
+
+def _edited(source: Source, edit: Edit) -> Source | None:
+    """The source with the edit, or None if it has no place for it."""
+    if source.format == Format.JSONLINES and _has_pieces_as_words(source, edit):
+        return source
+    same_shape = np.array_equal(edit.old.sentence_tokens, edit.new.sentence_tokens) and edit.new.token_count
+    if not same_shape or "empty_nodes" in edit.changed:
+        return None
+    try:
+        source = source._replace(text=_EDITORS[source.format](source, edit))
+        return None if differences(edit.new, _parsed([source]), source.format)[0] else source
+    except InputError:
+        return None
+
+
+def _has_pieces_as_words(source: Source, edit: Edit) -> bool:
+    """Version 1 took word pieces for words."""
+    record, words = json.loads(source.text), [edit.new.strings[word] for word in edit.new.tokens.word]
+    pieces = [piece for sentence in record.get("sentences") or () for piece in sentence]
+    return "word" in edit.changed and "subtoken_map" in record and pieces == words
+
+
+def _edited_jsonlines(source: Source, edit: Edit) -> bytes:
+    record = json.loads(source.text)
+    new = json.loads(compose_jsonlines(replace(edit.new, mentions=NO_MENTIONS), Changes())[0].text)
+    renewed = ["sentences", *["speakers"] * ("speaker" in edit.changed)]
+    renewed += ["doc_key", "part"] * bool(edit.changed & {"name", "part"})
+    kept = {
+        field: value
+        for field, value in record.items()
+        if field in ("doc_key", "id", "sentences", "speakers")
+        or not edit.is_outdated(json.dumps(value, ensure_ascii=False))
+    }
+    record = kept | {field: new.get(field, 0) for field in renewed}
+    return (json.dumps(record, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+
+
+def _edited_conll(source: Source, edit: Edit) -> bytes:
+    for column in edit.changed & {"word", *_CONLL_COLUMNS}:
+        layout = conll.Layout.of([source])
+        cells = layout.words() if column == "word" else layout.columns((_CONLL_COLUMNS[column], False))[0]
+        rows = np.flatnonzero(edit.differs(column) & (cells.sizes > 0))
+        values = filled(string_cells(edit.new.strings)[getattr(edit.new.tokens, column)[rows]], b"-")
+        (text,) = spliced(layout.table.data, layout.table.document_bytes, cells.start[rows], cells.end[rows], values)
+        source = source._replace(text=text)
+    lines = enumerate(source.text.splitlines(keepends=True))
+    tokens = set(conll.Layout.of([source]).lines.tolist())
+    return b"".join(
+        line
+        for number, line in lines
+        if number in tokens or conll.BEGIN.match(line) or conll.END.match(line) or not edit.is_outdated(line.decode())
+    )
+
+
+_EDITORS = {
+    Format.CONLL.value: _edited_conll,
+    Format.CONLLU.value: edited_conllu,
+    Format.JSONLINES.value: _edited_jsonlines,
+}
