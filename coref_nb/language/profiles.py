@@ -10,6 +10,7 @@ from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError, warn
 from coref_nb.language import english
 from coref_nb.language.english import Codes
+from coref_nb.language.identification import foreign_documents, warn_of_other_language
 from coref_nb.language.universal import UPOS, Upos
 
 ENGLISH, UNIVERSAL = "en", "universal"
@@ -31,7 +32,6 @@ _ENGLISH_FUNCTION_WORDS = Codes(
 )
 _LEAST_ENGLISH_SHARE, _MOST_PENN_SHARE = 0.5, 0.9
 _LEAST_FOREIGN_SHARE = 0.1  # of a corpus's tokens: a few odd documents do not change its profile
-_TOKENS_CHECKED, _FEWEST_TO_WARN = 5_000, 10
 
 
 def is_profile(language: str) -> bool:
@@ -60,7 +60,7 @@ def named_language(name: str) -> str:
 def language_of(corpus: Corpus) -> str:
     """English, unless documents declare another language, or have universal tags on words that are not English."""
     declared = np.array(declared_codes(corpus), object)
-    is_foreign = np.where(declared != "", declared != ENGLISH, _looks_foreign(corpus, corpus.token_count)[0])
+    is_foreign = np.where(declared != "", declared != ENGLISH, _looks_foreign(corpus))
     if np.diff(corpus.document_tokens)[is_foreign].sum() <= _LEAST_FOREIGN_SHARE * corpus.token_count:
         return ENGLISH
     return _of_codes(set() if "" in declared else set(declared))
@@ -86,10 +86,10 @@ def declared_codes(corpus: Corpus) -> list[str]:
     return codes
 
 
-def _looks_foreign(corpus: Corpus, tokens: int) -> tuple[Array, Array]:
-    """For each document, the verdict and the number of function words behind it, among the first `tokens`."""
-    strings, document = corpus.strings, owners(np.minimum(corpus.document_tokens, tokens))
-    word, tag, upos = (getattr(corpus.tokens, name)[:tokens] for name in ("word", "tag", "universal_tag"))
+def _looks_foreign(corpus: Corpus) -> Array:
+    """For each document, whether it has universal tags on function words that are not English."""
+    strings, document = corpus.strings, owners(corpus.document_tokens)
+    word, tag, upos = corpus.tokens.word, corpus.tokens.tag, corpus.tokens.universal_tag
 
     def count(flags: Array) -> Array:
         return np.bincount(document[flags], minlength=len(corpus))
@@ -102,18 +102,15 @@ def _looks_foreign(corpus: Corpus, tokens: int) -> tuple[Array, Array]:
         count(is_function_word & (_ENGLISH_FUNCTION_WORDS.of(strings)[word] != 0)),
     )
     has_penn_tags = count(is_penn[tag]) > _MOST_PENN_SHARE * count(word >= 0)
-    return (known < _LEAST_ENGLISH_SHARE * function_words) & ~has_penn_tags, function_words
+    return (known < _LEAST_ENGLISH_SHARE * function_words) & ~has_penn_tags
 
 
 def check_language(corpus: Corpus, language: str) -> None:
     """Warn of a corpus that is not in the model's language. It must be as it was read, before any annotator."""
     declared = set(declared_codes(corpus)) - {""}
     check_codes(declared, language, "the corpus declares")
-    if language != ENGLISH or declared or not corpus.tokens.universal_tag[:_TOKENS_CHECKED].any():
-        return
-    is_foreign, function_words = _looks_foreign(corpus, _TOKENS_CHECKED)
-    if function_words[is_foreign].sum() >= max(_FEWEST_TO_WARN, function_words.sum() / 2):
-        warn("the model is for English, but the corpus seems to be in another language; train a model on that language")
+    if language == ENGLISH and declared <= {ENGLISH} and foreign_documents(corpus).any():
+        warn_of_other_language("the corpus")
 
 
 def check_codes(codes: set[str], language: str, source: str) -> None:

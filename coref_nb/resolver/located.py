@@ -28,6 +28,7 @@ class LocatedCorpus:
     char_start: Array
     char_end: Array
     found: MentionSet | None = None  # once it is linked: what is known of the corpus's mentions
+    is_foreign: Array | None = None  # once an English model has seen it: the texts that are in another language
 
     @staticmethod
     def spelled_out(corpus: Corpus) -> "LocatedCorpus":

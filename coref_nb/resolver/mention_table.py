@@ -12,7 +12,7 @@ from coref_kernels.jit import Array
 from coref_kernels.results.phrases import describe_phrases
 from coref_kernels.results.places import describe_places
 from coref_kernels.results.pronouns import describe_forms
-from coref_kernels.results.records import MENTION_RECORD
+from coref_kernels.results.records import MENTION_RECORD, Code
 from coref_kernels.results.representatives import TALLY, choose_representatives
 from coref_kernels.results.words import find_cues
 from coref_nb.base.ragged import group_offsets, owners
@@ -46,6 +46,8 @@ class MentionTable:
                     mark_code(text, records[bounds[number] : bounds[number + 1]])
             slots = np.zeros(2 << len(records).bit_length(), np.int32)
             choose_representatives(records, slots, np.zeros(len(records), TALLY))
+            if located.is_foreign is not None:  # Like code, another language is never rewritten.
+                records["code"][located.is_foreign[mentions.document]] = Code.BLOCK
         return MentionTable(located.texts, records, bounds)
 
     @cached_property

@@ -20,6 +20,8 @@ from coref_nb.corpus.conversation import Conversation
 from coref_nb.discourse.grounds import naming_heads
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import OwnFeatures
+from coref_nb.language.identification import foreign_documents, warn_of_other_language
+from coref_nb.language.profiles import ENGLISH
 from coref_nb.language.tokenising import in_sentences
 from coref_nb.model.file import Model, load_model, with_encoder_options
 from coref_nb.model.prediction import predict, predict_whole
@@ -165,6 +167,7 @@ class Resolver:
 
     def link(self, located: LocatedCorpus, mentions: tuple[Array, Array] | None = None) -> LocatedCorpus:
         """Predict the mentions of a corpus that has its syntax."""
+        located = self._identified(located)
         corpus, found = predict_whole(
             located.corpus, self.model, threshold=self.threshold, singletons=self.singletons, mentions=mentions
         )
@@ -182,7 +185,16 @@ class Resolver:
     def _annotated(self, texts: Sequence[str]) -> LocatedCorpus:
         if (longest := max(map(len, map(_checked, texts)), default=0)) > self.max_length:
             raise InputError(too_long(longest, self.max_length))
-        return LocatedCorpus(texts, *annotate_texts(list(texts), self.annotator, self.model.language)).with_speakers()
+        located = LocatedCorpus(texts, *annotate_texts(list(texts), self.annotator, self.model.language))
+        located = self._identified(located.with_speakers())
+        if located.is_foreign is not None and located.is_foreign.any():
+            warn_of_other_language("a text")
+        return located
+
+    def _identified(self, located: LocatedCorpus) -> LocatedCorpus:
+        if self.model.language != ENGLISH or located.is_foreign is not None:
+            return located
+        return dataclasses.replace(located, is_foreign=foreign_documents(located.corpus))
 
     def _parsed(self, corpus: Corpus) -> Corpus:
         check_corpus_length(of_type(corpus, Corpus, "read"), self.max_length)
