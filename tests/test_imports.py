@@ -50,10 +50,11 @@ LAYERS = {
     "coref_nb": """
         commands spacy_component
         jobs
+        analysis
         resolver
         training
         model
-        encoder analysis
+        encoder
         features
         scoring
         annotation

@@ -8,8 +8,9 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.analysis.categories import CATEGORIES
 from coref_nb.analysis.comparison import Analysis, System
+from coref_nb.analysis.entity_names import entity_names
 from coref_nb.analysis.error_table import mention_texts
-from coref_nb.analysis.spanning_trees import CAUSES, TreeLinks
+from coref_nb.analysis.spanning_trees import CAUSES, TreeLinks, own_decisions
 from coref_nb.base.ragged import group_offsets
 from coref_nb.corpus.columns import Corpus
 from coref_nb.scoring.alignment import Alignment, Side
@@ -28,14 +29,15 @@ _MOST_RESAMPLED_DOCUMENTS = 10_000  # over all pairs of systems, to keep the rep
 def corpus_data(corpus: Corpus) -> Json:
     rows = np.arange(len(corpus.mentions))
     side = Side(corpus, rows, corpus.mentions.document, corpus.mentions.entity, rows)
-    response = _side(side, _numbers_in_document(side.entity_documents), len(corpus))
+    response = _side(side, _numbers_in_document(side.entity_documents), entity_names(corpus), len(corpus))
     if corpus.mentions.antecedent is not None:
         response["antecedent"] = corpus.mentions.antecedent.tolist()
+        response["recorded"] = (corpus.mentions.antecedent >= 0).astype(np.int8).tolist()
     return _text(corpus) | {"hasKey": False, "systems": [{"name": "", "response": response}]}
 
 
 def analysis_data(analysis: Analysis) -> Json:
-    summary = analysis.summary()
+    summary, key_names = analysis.summary(), entity_names(analysis.key)
     return _text(analysis.key) | {
         "hasKey": True,
         "rules": str(analysis.systems[0].scores.rules),
@@ -45,7 +47,7 @@ def analysis_data(analysis: Analysis) -> Json:
         "keyLinks": summary["key_links"],
         "differences": _differences(analysis),
         "systems": [
-            _system(system) | {"summary": counts}
+            _system(system, key_names) | {"summary": counts}
             for system, counts in zip(analysis.systems, summary["systems"], strict=True)
         ],
     }
@@ -80,7 +82,7 @@ def _words(corpus: Corpus, tokens: slice, speakers: Array) -> Json:
     }
 
 
-def _system(system: System) -> Json:
+def _system(system: System, key_names: dict[int, str]) -> Json:
     alignment, scores = system.alignment, system.scores
     key, response, count = alignment.key, alignment.response, len(scores.documents)
     key_numbers, response_numbers = _entity_numbers(alignment)
@@ -88,13 +90,15 @@ def _system(system: System) -> Json:
     for document in documents_with_other_tokens(key.corpus, response.corpus, alignment.partner):
         start, stop = response.corpus.document_tokens[alignment.partner[document] :][:2]
         own_words[document] = _words(response.corpus, slice(start, stop), np.zeros(0, np.int32))
+    recorded = own_decisions(response)[0][np.argsort(response.document, kind="stable")]
     return {
         "name": system.name,
+        "lacking": np.flatnonzero(alignment.partner < 0).tolist(),
         "documentScores": f1_percentages(scores.counts, scores.rules)["conll"].round(2).tolist(),
-        "key": _side(key, key_numbers, count, response) | _antecedents(system.recall),
-        "response": _side(response, response_numbers, count, key)
+        "key": _side(key, key_numbers, key_names, count, response) | _antecedents(system.recall),
+        "response": _side(response, response_numbers, entity_names(response.corpus), count, key)
         | _antecedents(system.precision)
-        | {"ownWords": own_words},
+        | {"ownWords": own_words, "recorded": recorded.astype(np.int8).tolist()},
         "errors": _errors(system),
     }
 
@@ -130,17 +134,22 @@ def _places(document: Array) -> Array:
     return np.argsort(np.argsort(document, kind="stable"))
 
 
-def _side(side: Side, entity_numbers: Array, document_count: int, other: Side | None = None) -> Json:
+def _side(
+    side: Side, entity_numbers: Array, names: dict[int, str], document_count: int, other: Side | None = None
+) -> Json:
     """Mentions in the order of the key's documents, with positions counted from their document's start."""
     order = np.argsort(side.document, kind="stable")
     mentions, rows = side.corpus.mentions, side.row[order]
     origin = side.corpus.document_tokens[mentions.document[rows]]
     irregular = np.flatnonzero(np.diff(mentions.node_offsets)[rows] * (mentions.end - mentions.start)[rows].clip(0, 1))
+    examples = np.unique(side.entity[order], return_index=True)[1]
     data: Json = {
         "offsets": group_offsets(side.document, document_count).tolist(),
         "start": (mentions.start[rows] - origin).tolist(),
         "end": (mentions.end[rows] - origin).tolist(),
         "entity": entity_numbers[side.entity[order]].tolist(),
+        # An entity's name goes with one of its mentions.
+        "names": dict(zip(examples.tolist(), map(names.get, mentions.entity[rows[examples]].tolist()), strict=True)),
         "pieces": {index: _unbroken_runs(side.corpus, rows[index], origin[index]) for index in irregular.tolist()},
         "ownWords": {},
     }

@@ -58,7 +58,7 @@ def recall_links(alignment: Alignment, key: DescribedSide, response: DescribedSi
 def precision_links(alignment: Alignment, key: DescribedSide, response: DescribedSide) -> TreeLinks:
     counterpart = alignment.look_up(alignment.key)[response.side.identity]
     piece = _pieces(alignment, response.side, counterpart, last_entity_only=False)
-    decided, antecedent, confidence = _own_decisions(response.side)
+    decided, antecedent, confidence = own_decisions(response.side)
     antecedent = np.where(decided, antecedent, _tree(response, piece))
     return _judge(response, key, antecedent, piece, np.where(decided, confidence, np.nan), _PRECISION_CAUSES)
 
@@ -98,7 +98,7 @@ def _closest(mentions: DescribedSide, group: Array, eligible: Array) -> Array:
     return closest
 
 
-def _own_decisions(side: Side) -> tuple[Array, Array, Array]:
+def own_decisions(side: Side) -> tuple[Array, Array, Array]:
     """Whether the response's own links span each mention's entity, and those links with their confidences."""
     mentions, count = side.corpus.mentions, len(side.row)
     antecedent, confidence = np.full(count, -1), np.full(count, np.nan)

@@ -12,7 +12,9 @@ from coref_nb.errors import InputError
 
 
 def analyze(
-    key: Annotated[str, typer.Argument(help="The gold annotation, or alone, any file whose entities to show.")],
+    key: Annotated[
+        str, typer.Argument(help="The gold annotation, or alone, any corpus or text whose entities to show.")
+    ],
     responses: Annotated[
         list[str] | None, typer.Argument(metavar="[RESPONSE]...", help="One system's output each, in any format.")
     ] = None,
@@ -28,7 +30,8 @@ def analyze(
         raise InputError("the JSON and the report cannot both go to standard output; name a file with --out")
     from coref_nb import analysis
     from coref_nb.base.output import check_output, open_output
-    from coref_nb.formats import expand, format_of_name, read
+    from coref_nb.formats import expand, format_of_name
+    from coref_nb.jobs.browsing import with_entities
     from coref_nb.scoring.inputs import check_one_standard_input
 
     inputs = [key, *(responses or ())]
@@ -38,7 +41,7 @@ def analyze(
         if format_of_name(out) is not None:
             raise InputError("--out writes an HTML report; name it .html, or redirect the tables or --json with >", out)
     options: dict[str, Any] = {"match": match, "singletons": singletons}
-    subject = analysis.analyze(key, responses, **options) if responses else read(key, predicted=True)
+    subject = analysis.analyze(key, responses, **options) if responses else with_entities(key)
     if out is not None:
         with open_output(out) as file:
             file.write(analysis.html_report(subject, PurePath(key).name).encode())

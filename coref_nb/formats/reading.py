@@ -84,10 +84,15 @@ def parse_for_scoring(batch: Batch, with_syntax: bool) -> Corpus:
     return batch.parse_with(parse_conll_coreference if skips_syntax else _PARSERS[batch.format])
 
 
+def format_as_corpus(source: Input) -> Format:
+    """The input's format, where a likeness to a corpus is enough."""
+    is_open = source.format in (Format.TEXT, Format.CSV_ROWS, Format.JSON_ROWS)
+    return (detect(source.head, source.name, corpus_due=True) if is_open else None) or source.format
+
+
 def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[Batch]:
     """Cut an open input into batches of about `batch_bytes`, or of one document where that is larger."""
-    if source.format in (Format.TEXT, Format.CSV_ROWS, Format.JSON_ROWS):
-        source.format = detect(source.head, source.name, corpus_due=True) or source.format
+    source.format = format_as_corpus(source)
     if not source.format.is_corpus:
         raise _not_a_corpus(source)
     if source.format == Format.PARQUET:

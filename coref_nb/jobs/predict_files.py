@@ -59,7 +59,7 @@ class FilePrediction:
 
         def predicted(group: list[Any]) -> tuple[Corpus, Any]:
             if isinstance(group[0], RowBatch):
-                located = ResolvedRows.of(_usable(group), self.resolver, self.added).located
+                located = ResolvedRows.of(usable_rows(group), self.resolver, self.added).located
             else:
                 located = self._located(*group)
             return located.corpus, result_columns(self.resolver, located)
@@ -127,7 +127,7 @@ class FilePrediction:
         prepare = attrgetter("located") if target == "text" else sinks.named_corpus
 
         def predicted(group: list[RowBatch]) -> tuple[Corpus, Any]:
-            resolved = ResolvedRows.of(_usable(group), self.resolver, self.added)
+            resolved = ResolvedRows.of(usable_rows(group), self.resolver, self.added)
             return resolved.located.corpus, resolved if row_sink else prepare(resolved)
 
         row_sink = self._row_sink(target, format, first[0] if first else [], several)
@@ -147,9 +147,9 @@ class FilePrediction:
             return sinks.gap_sink(self.output)
         if target in ("csv", "tsv"):
             delimiter = "," if target == "csv" else "\t"
-            return sinks.csv_sink(self.output, delimiter, _usable(sample), self.added, open_ended, self.verbatim)
+            return sinks.csv_sink(self.output, delimiter, usable_rows(sample), self.added, open_ended, self.verbatim)
         if target == "parquet":
-            return sinks.parquet_sink(self.output, _usable(sample), self.added, open_ended)
+            return sinks.parquet_sink(self.output, usable_rows(sample), self.added, open_ended)
         return None
 
     def _plain_sink(self, target: str) -> AbstractContextManager[Sink]:
@@ -169,7 +169,7 @@ class FilePrediction:
             self.progress(all_documents, all_tokens)
 
 
-def _usable(batches: Sequence[RowBatch]) -> Rows:
+def usable_rows(batches: Sequence[RowBatch]) -> Rows:
     rows = parse_rows(batches)
     if rows.failures:
         raise rows.failures[0].to_error(in_table=batches[0].format == Format.PARQUET_ROWS)

@@ -328,3 +328,90 @@ def test_a_narrow_window_fits_everything(show, width):
     assert page.locator("[data-side]").first.bounding_box()["width"] > 250
     page.click("#lists [value=documents]")
     expect(page.locator("#documents button")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("system, against", [(2, 1), (2, 0), (1, 2), (0, 2)])
+def test_any_two_of_three_systems_stay_compared(show, system, against):
+    systems = {"a": corpus([]), "b": corpus(KEY), "c": corpus(RESPONSE)}
+    page = show(html_report(analyze(corpus(KEY), systems)))
+    page.select_option("#system", index=system)
+    page.select_option("#against", index=against)
+    page.reload()
+    expect(page.locator("#comparison-title")).to_have_text(f"{'abc'[system]} against {'abc'[against]}")
+    count = page.locator("#makers button").first.inner_text()
+    page.locator("#makers button").first.click()
+    expect(page.locator("#findings .error")).to_have_count(int(count))
+    expect(page.locator("#against")).to_have_value(str(against))
+
+
+def heroine(linked=True):
+    sentences = [
+        "Her mother came home .".split(),
+        "Anne Byron 's dog barked , and she fed it there .".split(),
+        "Anne Byron knew that she had n't slept .".split(),
+    ]
+    entities = [[(0, 2), (5, 8), (12, 13), (17, 19), (21, 22)], [(5, 9), (14, 15)]]
+    return corpus(entities if linked else [], sentences=sentences)
+
+
+def test_an_entity_is_headed_by_its_name(show):
+    for subject in (heroine(), analyze(heroine(), heroine())):
+        page = show(html_report(subject))
+        for side in "01":
+            page.goto(f"{page.url.partition('#')[0]}#view=documents&list=entities&side={side}")
+            expect(page.locator("#findings b").first).to_have_text("Anne Byron")
+
+
+@pytest.mark.parametrize(
+    "query, matches, entities, errors",
+    [("he", 0, 0, 0), ("her", 1, 1, 1), ("Byron’s", 1, 2, 4), ("byron 's dog", 1, 1, 1), ("hadn't", 1, 0, 0)],
+)
+def test_every_search_matches_whole_words(show, query, matches, entities, errors):
+    page = show(html_report(analyze(heroine(), heroine(linked=False))))
+    page.click("#show-documents")
+    for tab, box, count in (("search", "text", matches), ("entities", "entity", entities), ("errors", "error", errors)):
+        page.click(f"#lists [value={tab}]")
+        page.fill(f"#{box}-search", query)
+        expect(page.locator("#findings button")).to_have_count(count)
+
+
+def test_raw_text_is_resolved_and_shown(show, tmp_path):
+    (tmp_path / "own.txt").write_text("Nora Quill cannot swim. She hadn't learnt. Nora's boat sank.")
+    page = show(run("analyze", tmp_path / "own.txt", "--out", "-").stdout)
+    expect(page.locator("#findings b")).to_have_text(["Nora Quill"])
+    page.locator("#text .mention", has_text="She").click()
+    expect(page.locator("#inferred")).to_be_empty()
+    page.click("#lists [value=search]")
+    for query, count in (("Nora's", 1), ("nora", 2), ("nor", 0), ("cannot", 1), ("had", 1)):
+        page.fill("#text-search", query)
+        expect(page.locator("#findings button")).to_have_count(count)
+
+
+@pytest.mark.parametrize("height", [720, 400])
+def test_the_chosen_mention_is_in_view_after_a_reload_in_any_window(show, height):
+    long = [*SENTENCE[:-1] * 20, "."]
+    page = show(html_report(corpus([[(at, at + 1) for at in range(0, 1810, 181)]], sentences=[long] * 10)))
+    page.locator("[data-mention='5']").click()
+    page.locator("[data-mention='5']").evaluate("node => node.scrollIntoView({block: 'end'})")
+    page.evaluate("rememberScrolling()")
+    page.set_viewport_size({"width": 1280, "height": height})
+    page.reload()
+    expect(page.locator(".marked")).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_page_says_which_documents_a_response_lacks(show):
+    page = show(html_report(analyze(corpus(KEY, KEY), {"whole": corpus(KEY, []), "half": corpus(KEY)})))
+    expect(page.locator("#lacking p")).to_contain_text(["half lacks 1 of the key's 2 documents (text 1)"])
+    page.click("#show-documents")
+    expect(page.locator("#document-facts")).not_to_contain_text("lacks")
+    page.locator("#documents button").last.click()
+    expect(page.locator("#document-facts")).to_contain_text("half lacks this document")
+
+
+def test_the_page_says_which_links_are_inferred(show):
+    plain = corpus([[NORA, SHE]])
+    linked = replace(plain, mentions=replace(plain.mentions, antecedent=np.array([-1, 0], np.int32)))
+    page = show(html_report(analyze(corpus(KEY), {"plain": plain, "linked": linked})))
+    page.click("#show-documents")
+    page.locator("[data-side='0'] .mention", has_text="she").click()
+    expect(page.locator("#inferred")).to_have_text("The link is inferred from clusters for the key and plain.")

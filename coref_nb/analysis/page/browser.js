@@ -24,8 +24,8 @@ function show(before) {
     drawLinks();
     markText();
     drawFindings();
-    if (place.row === null) revealChosen();
-    else if (place.row !== textView.topRow()) textView.scrollToRow(place.row);
+    if (place.row !== null && place.row !== textView.topRow()) textView.scrollToRow(place.row);
+    if (place.row === null || (!place.away && ["none", "part"].includes(chosenVisibility()))) revealChosen();
   }
 }
 
@@ -39,6 +39,7 @@ function drawDocumentHead() {
   const sizes = textView.columns.map(({ mentions, entities }) => `${counted(mentions.length, "mention")}, ${counted(entities.size, "entity", "entities")}`);
   const facts = [hasKey ? `CoNLL F1 ${system.documentScores[place.document].toFixed(1)}` : sizes[0]];
   if (rival) facts.push(`${signed(documentGains()[place.document], 1)} against ${rival.name}`);
+  for (const its of [system, rival]) if (its?.lacking?.includes(place.document)) facts.push(`${its.name} lacks this document`);
   if (system.response.ownWords[place.document]) facts.push("the response has other tokens than the key");
   byId("document-name").textContent = report.documents[place.document];
   byId("document-facts").textContent = facts.join(" · ");

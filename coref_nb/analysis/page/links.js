@@ -36,13 +36,19 @@ function linkCell(side, mention) {
 
 function drawLinks() {
   const [[side, mention], system] = [pairIn(place.mention), currentSystem()];
-  byId("links").hidden = mention === undefined;
+  byId("links").hidden = byId("inferred").hidden = mention === undefined;
   if (mention === undefined) return;
   const rows = [[place.error === null ? "Mention" : ["Recall error at", "Precision error at"][side], jumpButton(sidesOf(system)[side], mention)]];
+  const inferredFor = [];
+  const addLink = (label, whose, column, anaphor) => {
+    rows.push([label, linkCell(column, anaphor)]);
+    if (anaphor !== undefined && antecedentOf(column, anaphor) >= 0 && !column.recorded?.[anaphor]) inferredFor.push(whose);
+  };
   if (hasKey) {
-    rows.push(["The key links to", linkCell(system.key, counterparts(side, mention, system)[0])]);
-    for (const its of [system, rivalSystem()].filter(Boolean)) rows.push([`${its.name} links to`, linkCell(its.response, counterparts(side, mention, its)[1])]);
-  } else rows.push(["Linked to", linkCell(system.response, mention)]);
+    addLink("The key links to", "the key", system.key, counterparts(side, mention, system)[0]);
+    for (const its of [system, rivalSystem()].filter(Boolean)) addLink(`${its.name} links to`, its.name, its.response, counterparts(side, mention, its)[1]);
+  } else addLink("Linked to", "this file", system.response, mention);
+  byId("inferred").textContent = inferredFor.length ? `The link is inferred from clusters for ${new Intl.ListFormat("en").format(inferredFor)}.` : "";
   const hadFocus = [...byId("link-rows").children].indexOf(document.activeElement);
   byId("link-rows").replaceChildren(...rows.flatMap(([label, cell]) => [element("span", { className: "hint clipped", title: label }, label), cell]));
   byId("link-rows").children[hadFocus]?.focus();
@@ -76,12 +82,18 @@ function markText() {
   textView.highlight(entities, marks);
 }
 
-function revealChosen() {
+// What is to be in view, if anything: a selector, its position, and that of the other end of its link.
+function chosenTarget() {
   const [side, ends] = chosenEnds();
   const position = ([start, end]) => Math.min(start, end - 1);
-  if (place.at !== null) textView.reveal(".visited", position(pairIn(place.at)));
-  else if (ends.length) {
-    const positions = ends.map((mention) => position(spanOf(textView.columns[side].side, mention)));
-    textView.reveal(`[data-side="${side}"] [data-mention="${ends[0]}"]`, ...positions);
-  } else textView.scrollToRow(0);
+  if (place.at !== null) return [".visited", position(pairIn(place.at))];
+  const positions = ends.map((mention) => position(spanOf(textView.columns[side].side, mention)));
+  return ends.length ? [`[data-side="${side}"] [data-mention="${ends[0]}"]`, ...positions] : null;
+}
+
+const chosenVisibility = () => chosenTarget() && textView.visibility(...chosenTarget());
+
+function revealChosen() {
+  if (chosenTarget()) textView.reveal(...chosenTarget());
+  else textView.scrollToRow(0);
 }

@@ -29,7 +29,7 @@ function listedErrors() {
       (place.scope === "all" || errors.document[error] === place.document) &&
       filters.every((name) => errors[name][error] === place[name]) &&
       (place.made === "any" || isShared(error) === (place.made === "both")) &&
-      contains(`${errors.anaphorText[error]}\n${errors.antecedentText[error]}`, place.words),
+      hasWords(`${errors.anaphorText[error]}\n${errors.antecedentText[error]}`, place.words),
   );
 }
 
@@ -51,15 +51,16 @@ function listErrors(changes) {
 }
 
 const listedColumn = () => textView.columns[place.side];
-const namesOf = (mentions) => mentions.map((mention) => mentionText(listedColumn().side, place.document, mention));
+const namesOf = (mentions, seam) => mentions.map((mention) => mentionText(listedColumn().side, place.document, mention, seam));
 
 function listedEntities() {
-  const isWanted = ([, mentions]) => !place.called || namesOf(mentions).some((name) => contains(name, place.called));
+  const isWanted = ([, mentions]) => !place.called || namesOf(mentions, SEAM).some((name) => hasWords(name, place.called));
   return [...listedColumn().entities].filter(isWanted).sort((a, b) => b[1].length - a[1].length);
 }
 
 function entityButton([entity, mentions]) {
-  const [name, ...others] = new Set(namesOf(mentions.slice(0, MOST_NAMING_MENTIONS)).map(shortened));
+  const spellings = namesOf(mentions.slice(0, MOST_NAMING_MENTIONS));
+  const [name, ...others] = new Set([listedColumn().names.get(entity) ?? spellings[0], ...spellings].map(shortened));
   const swatch = element("i", { className: "swatch", style: { "--hue": hue(entity) } });
   const label = span("clipped", element("b", {}, name), span("hint", ...others.map((other) => ` · ${other}`)));
   return element("button", { title: "Click again, or press N or →, for the next mention" }, swatch, label, span("hint", mentions.length));

@@ -26,7 +26,8 @@ function placeIn(fields) {
     system,
     against: against === system ? otherSystem : against,
     document: documentNumber,
-    row: number("row", Infinity), // at the top of the text; without one, what is chosen is brought into view
+    row: number("row", Infinity), // at the top of the text
+    away: number("away", 2, 0), // 1 if the reader has scrolled away from what is chosen; else that is kept in view
     error,
     mention: offsets[documentNumber] <= mention && mention < offsets[documentNumber + 1] ? `${side}-${mention}` : null,
     at: start <= end && end <= report.documentTokens[documentNumber + 1] - report.documentTokens[documentNumber] ? `${start}-${end}` : null,
@@ -45,7 +46,12 @@ function placeIn(fields) {
 const DEFAULT_PLACE = placeIn(new URLSearchParams());
 const NOTHING_CHOSEN = { error: null, mention: null, at: null };
 const pairIn = (field) => field?.split("-").map(Number) ?? [];
-const fieldsOf = (wanted) => new URLSearchParams(Object.entries(wanted).filter(([name, value]) => value !== null && value !== DEFAULT_PLACE[name]));
+
+// Only what differs from its default. The default rival depends on the system.
+function fieldsOf(wanted) {
+  const defaults = { ...placeIn(new URLSearchParams({ system: wanted.system })), system: DEFAULT_PLACE.system };
+  return new URLSearchParams(Object.entries(wanted).filter(([name, value]) => value !== null && value !== defaults[name]));
+}
 
 function writeAddress(method) {
   const address = `#${fieldsOf(place)}`;
@@ -53,10 +59,15 @@ function writeAddress(method) {
   shownAddress = location.hash;
 }
 
+function noteScrolling() {
+  place.row = textView.topRow();
+  place.away = Number(chosenVisibility() === "none");
+}
+
 function rememberScrolling() {
   // A different address means that Back was pressed, and its view is about to be shown.
   if (place.view !== "documents" || !textView || location.hash !== shownAddress) return;
-  place.row = textView.topRow();
+  noteScrolling();
   writeAddress("replace");
 }
 
@@ -65,7 +76,7 @@ function go(changes, { addToHistory = true } = {}) {
   const before = place;
   place = placeIn(fieldsOf({ ...place, ...changes }));
   show(before);
-  if (place.view === "documents" && textView) place.row = textView.topRow();
+  if (place.view === "documents" && textView) noteScrolling();
   writeAddress(addToHistory ? "assign" : "replace");
 }
 

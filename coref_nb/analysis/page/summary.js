@@ -18,12 +18,20 @@ function drawSummary() {
     card("Recall errors", errors("recall"), 0, `of ${links("recall")} in the key`, "recall"),
     card("Precision errors", errors("precision"), 0, `of ${links("precision")} in the response`, "precision"),
   );
+  const incomplete = report.systems.filter(({ lacking }) => lacking.length);
+  byId("lacking").hidden = !incomplete.length;
+  byId("lacking").replaceChildren(...incomplete.map(lackingNote));
   byId("rules").textContent = report.rules;
   byId("scores").replaceChildren(scoreTable());
   for (const type of ERROR_TYPES) drawErrorBars(byId(`${type}-chart`), type);
   drawDocumentChart(byId("document-chart"), system.documentScores, 0, 100, (score) => score.toFixed(1));
   byId("comparison").hidden = !rival;
   if (rival) drawComparison(system, rival);
+}
+
+function lackingNote({ name, lacking }) {
+  const names = shortened(lacking.map((number) => report.documents[number]).join(", "));
+  return element("p", {}, `${name} lacks ${figure(lacking.length)} of the key's ${counted(report.documents.length, "document")} (${names}). All mentions there count as missed.`);
 }
 
 function drawComparison(system, rival) {

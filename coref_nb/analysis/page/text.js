@@ -3,17 +3,17 @@ const ROWS_PER_BLOCK = 40;
 const MOST_TOKENS_PER_ROW = 250;
 const MOST_NESTING = 40;
 
-// A token is twice its word's number, plus 1 if a space follows.
-function wordsOf(text, start, stop) {
-  return text.tokens.slice(start, stop).map((token) => text.words[token >> 1] + (token & 1 ? " " : "")).join("");
+// A token is twice its word's number, plus 1 if a space follows. `seam` follows the others.
+function wordsOf(text, start, stop, seam = "") {
+  return text.tokens.slice(start, stop).map((token) => text.words[token >> 1] + (token & 1 ? " " : seam)).join("");
 }
 
 const piecesOf = (side, mention) => side.pieces[mention] ?? [[side.start[mention], side.end[mention]]];
 
-function mentionText(side, documentNumber, mention) {
+function mentionText(side, documentNumber, mention, seam) {
   const ownWords = side.ownWords[documentNumber];
   const origin = ownWords ? 0 : report.documentTokens[documentNumber];
-  const words = ([start, end]) => wordsOf(ownWords ?? report, origin + start, origin + end).trim() || "∅";
+  const words = ([start, end]) => wordsOf(ownWords ?? report, origin + start, origin + end, seam).trim() || "∅";
   return piecesOf(side, mention).map(words).join(" … ");
 }
 
@@ -34,6 +34,7 @@ class Column {
     this.mentions = range(side.offsets[documentNumber], side.offsets[documentNumber + 1]);
     this.mentions.sort((a, b) => side.start[a] - side.start[b] || side.end[b] - side.end[a]);
     this.entities = new Map();
+    this.names = new Map(this.mentions.filter((mention) => side.names[mention]).map((mention) => [side.entity[mention], side.names[mention]]));
     for (const mention of this.mentions) {
       if (!this.entities.has(side.entity[mention])) this.entities.set(side.entity[mention], []);
       this.entities.get(side.entity[mention]).push(mention);
@@ -219,6 +220,15 @@ class TextView {
   scrollToRow(row) {
     const { top } = this.boxOf(Math.min(row, this.rows.length - 1));
     this.container.scrollTop += top - this.container.getBoundingClientRect().top;
+  }
+
+  // How much of what `selector` picks at a position is in view: "none", "part" or "all".
+  visibility(selector, position) {
+    const row = this.builtRow(this.rowOf(position));
+    if (!row) return "none";
+    const [{ top, bottom }, view] = [row.querySelector(selector) ?? row, this.container].map((node) => node.getBoundingClientRect());
+    if (bottom <= view.top || top >= view.bottom) return "none";
+    return top < view.top || bottom > view.bottom ? "part" : "all";
   }
 
   // Brings a position into view, and an earlier one too if both fit. Of a tall row, `selector` picks what to show.

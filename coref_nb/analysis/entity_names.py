@@ -1,0 +1,30 @@
+"""What to call the entities of any corpus: the names that results and the `entities` command give them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from coref_kernels.base.repeats import number_by_appearance
+from coref_nb.annotation import annotate
+from coref_nb.corpus.columns import Corpus, Mentions
+from coref_nb.resolver.entities import Entities
+from coref_nb.resolver.located import LocatedCorpus
+from coref_nb.resolver.mention_table import MentionTable
+
+
+def entity_names(corpus: Corpus) -> dict[int, str]:
+    """By entity. One that has only zeros has no name."""
+    given = corpus.mentions
+    rows = np.lexsort((-given.end, given.start))
+    rows = rows[(given.start < given.end)[rows]]
+    if not len(rows):
+        return {}
+    entity = number_by_appearance(given.entity[rows].astype(np.int64))
+    mentions = Mentions.plain(given.document[rows], given.start[rows], given.end[rows], entity)
+    if given.antecedent is not None and given.confidence is not None:
+        place = np.full(len(given) + 1, -1, np.int32)
+        place[rows] = np.arange(len(rows))
+        mentions = replace(mentions, antecedent=place[given.antecedent[rows]], confidence=given.confidence[rows])
+    located = LocatedCorpus.spelled_out(annotate(corpus))
+    entities = Entities.of(MentionTable.of(replace(located, corpus=replace(located.corpus, mentions=mentions))))
+    return dict(zip(given.entity[rows[entities.chosen]].tolist(), entities.names, strict=True))

@@ -1,0 +1,28 @@
+"""The entities of any files, as one corpus to browse."""
+
+from collections.abc import Iterator
+
+from coref_nb import formats
+from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate
+from coref_nb.formats.reading import format_as_corpus
+from coref_nb.formats.rows.cutting import row_batches
+from coref_nb.jobs.added import Added
+from coref_nb.jobs.predict_files import usable_rows
+from coref_nb.jobs.resolved_rows import ResolvedRows
+from coref_nb.jobs.sinks import named_corpus
+from coref_nb.resolver.resolver import load
+
+
+def with_entities(path: str) -> Corpus:
+    """A corpus has its own. Raw text gets those that the fast model finds."""
+    return concatenate(corpus for file in formats.expand(path) for corpus in _corpora(file))
+
+
+def _corpora(file: str) -> Iterator[Corpus]:
+    with formats.open_input(file) as source:
+        if format_as_corpus(source).is_corpus:
+            yield from (batch.parse() for batch in formats.batches_of(source, predicted=True))
+        else:
+            for batch in row_batches(source, None):
+                yield named_corpus(ResolvedRows.of(usable_rows([batch]), load(), Added()))
