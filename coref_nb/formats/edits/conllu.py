@@ -70,7 +70,7 @@ class _Editor:
             is_shown = not is_empty and int(start) > joined_up_to
             if not is_range:
                 row = self._with_columns(row, new := by_id.get(row[ID], row), is_empty)
-                row[MISC] = self._misc(row[MISC], new[MISC], self.respelled[tokens].any(), is_shown)
+                row[MISC] = self._misc(row[MISC], new[MISC], bool(self.respelled[tokens].any()), is_shown)
             elif self.reads_otherwise[tokens].any():
                 continue  # Nothing tells how the new words are written together.
             else:
