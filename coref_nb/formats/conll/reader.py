@@ -20,9 +20,9 @@ from coref_nb.formats.conll import layout as columns
 from coref_nb.formats.conll.layout import BEGIN, Layout, ParsedSources
 
 _PART = re.compile(r"(?:^|[;\s])part\s+([0-9]{1,9})$")
-_NUMBERED_BRACKET = re.compile(rb"\([0-9]+\)?|[0-9]+\)")
+_NUMBERED_BRACKET = re.compile(rb"\([0-9]+\)?|(?<![0-9])[0-9]+\)")
 _DOUBLE_ANTECEDENT = re.compile(rb"\([0-9]+\+[0-9]\)")
-_NAMED_BRACKET = re.compile(rb"\([^()|]*[A-Za-z]|[A-Za-z][^()|]*\)")
+_NAMED_BRACKET = re.compile(rb"(?=.*[A-Za-z]).*[()]")
 _BLANK = re.compile(rb"O|[\W_]*")
 
 
@@ -133,7 +133,7 @@ def _brackets_alone(layout: Layout, cells: Cells) -> Cells:
 
     def tidied(cell: bytes, has_brackets: bool) -> bytes:
         # A column of other values throughout, such as tags, stays and is refused.
-        if _NAMED_BRACKET.search(cell) or not (has_brackets or _BLANK.fullmatch(cell)):
+        if _NAMED_BRACKET.match(cell) or not (has_brackets or _BLANK.fullmatch(cell)):
             return cell
         return b"|".join(_NUMBERED_BRACKET.findall(_DOUBLE_ANTECEDENT.sub(b"", cell)))
 
