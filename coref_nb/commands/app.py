@@ -1,6 +1,5 @@
 """The Typer app, and how failures reach the user. Commands import the library only when they run."""
 
-import functools
 import gc
 import io
 import os
@@ -65,11 +64,12 @@ def _start(
         announce_compilation()
 
 
-_note_once = functools.cache(note)  # Each batch and each epoch may raise the same warning.
+_shown: dict[str, Warning | str] = {}  # Each batch, on any thread, may raise the same warning.
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    _note_once(f"warning: {message}")
+    if _shown.setdefault(str(message), message) is message:
+        note(f"warning: {message}")
 
 
 @stopping_on_signals()

@@ -66,8 +66,14 @@ def node_sets(corpus: Corpus, origin: Array, shapes: dict[tuple[int, ...], int],
     listed = {}
     node_counts = np.diff(mentions.node_offsets)
     codes = encode(mentions.nodes, np.repeat(shift, node_counts)).tolist()
-    for mention in np.flatnonzero(node_counts).tolist():
+    # A predicted span holds the empty nodes between its words, as it does once it is written.
+    places = sentence_start + empty.after if mentions.antecedent is not None else sentence_start[:0]
+    low, high = places.searchsorted(mentions.start, "right"), places.searchsorted(mentions.end)
+    for mention in np.flatnonzero((node_counts > 0) | (low < high)).tolist():
         nodes = tuple(codes[mentions.node_offsets[mention] : mentions.node_offsets[mention + 1]])
+        if not nodes:
+            inner = empty_codes[low[mention] : high[mention]] + shift[mention] * _STEP
+            nodes = tuple(sorted([*range(first[mention], last[mention] + 1, _STEP), *inner.tolist()]))
         tokens = tuple(code for code in nodes if code % _STEP == 0)
         nodes = nodes if with_empty_nodes else tokens or nodes
         first[mention], last[mention], size[mention] = nodes[0], nodes[-1], len(nodes)

@@ -71,7 +71,7 @@ def train(
             raise InputError("a file of gender and number counts is for English; the universal profile reads FEATS")
     choose_rules(corpus, dev_match, dev_singletons)
     dev = None if dev is None else annotate(dev_corpus(dev), annotator, language)
-    if dev is not None and (count := np.count_nonzero(~dev.has(Layer.COREFERENCE))):
+    if dev is not None and (count := int(np.count_nonzero(~dev.has(Layer.COREFERENCE)))):
         warn(f"dev has {counted(count, 'document')} without a coreference layer; as in `score`, links there are wrong")
     encoder = checked_encoder(config, device, encodings)
     cascade = Cascade(

@@ -14,7 +14,7 @@ FOREIGN = [
     "Pekka ja Liisa tulivat kotiin. He olivat väsyneitä.",
     "Kari kom hjem i går. Hun bor her.",
     "Ali her gün okula gider. Her sabah erken kalkar.",
-    "Иван купил телефон у компании Apple. It хороший.",
+    "Иван купил новый телефон у компании Apple. Он смотрел на нём фильм It весь вечер.",
 ]
 ENGLISH = [
     "Bo ate. He slept.",
