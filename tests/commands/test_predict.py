@@ -75,7 +75,7 @@ def test_json_rows_keep_their_fields():
     rows = [{"id": 7, "body": TEXT, "tags": {"a": [1]}, "clusters": "old"}, {"body": "\ud83d", "more": None}]
     content = gzip.compress("\r\n\r\n".join(map(json.dumps, rows)).encode())
     assert json_rows(predict("a.jsonl.gz", content, "b.jsonl", text_column="body", resolve=True)) == [
-        rows[0] | {"clusters": CLUSTERS, "resolved_text": RESOLVED},
+        rows[0] | {"input_clusters": "old", "clusters": CLUSTERS, "resolved_text": RESOLVED},
         rows[1] | {"clusters": [], "resolved_text": "\ud83d"},
     ]
 

@@ -32,6 +32,13 @@ def test_the_error_names_the_option_that_reads_the_file():
     assert "Chloé Roy" in run("entities", "a.csv", "--encoding", "cp1252").stdout
 
 
+@pytest.mark.parametrize("column", ["text", "résumé"])
+def test_a_header_in_another_encoding_is_not_garbled(column):
+    Path("a.csv").write_bytes("résumé,text\nHello.,Hello.\n".encode("cp1252"))
+    with pytest.raises(InputError, match="a.csv:1: invalid byte 0xE9.*--encoding"):
+        run_bulk("a.csv", "out", text_column=column)
+
+
 def test_bulk_records_the_encoding_and_spares_files_that_state_their_own():
     Path("a.csv").write_bytes(CSV.encode("cp1252"))
     Path("b.csv").write_bytes(CSV.encode("utf-8-sig"))

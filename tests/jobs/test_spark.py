@@ -48,7 +48,10 @@ def test_every_column_passes_through(spark):
     resolved = coref_nb.resolve_spark(frame, resolver, **options)
     first, second = (row.asDict(recursive=True) for row in resolved.collect())
     (expected,) = coref_nb.resolve_batch(pa.table({"body": [rows[0][2]]}), resolver, **options).to_pylist()
-    assert first == {"id": 1} | others | expected and first["resolved_text"] == "Omar sold Omar's boat."
-    assert second == dict.fromkeys(first) | {"id": 2}
+    assert (
+        first == {"id": 1, "input_clusters": 7} | others | expected
+        and first["resolved_text"] == "Omar sold Omar's boat."
+    )
+    assert second == dict.fromkeys(first) | {"id": 2, "input_clusters": 7}
     with pytest.raises(coref_nb.InputError, match="no column 'text'"):
         coref_nb.resolve_spark(frame)

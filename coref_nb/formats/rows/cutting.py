@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from coref_nb.base.parallel import in_batches
+from coref_nb.decoding import decoded
 from coref_nb.errors import InputError
 from coref_nb.formats import Format, Input, format_of_name, read_gap
 from coref_nb.formats.common import limits
@@ -136,10 +137,11 @@ def _csv_rows(source: Input, column: str) -> tuple[tuple[str, ...], str, Records
     """The header, its spelling of the text column, and the rows after it."""
     delimiters = "\t" * (target_of_name(source.name) == "tsv") + DELIMITERS  # One column shows no delimiter.
     if header := find_header(source.lines(), lambda names: column.lower() in map(str.lower, names), delimiters):
+        decoded("".join(header.names).encode(errors="surrogateescape"), source.name, header.line)
         matches = [name for name in header.names if name.lower() == column.lower()]
         return _distinct(header.names), column if column in matches else matches[0], header.records
     if found := source.head.strip().splitlines()[:1]:
-        raise InputError(no_such_column(column, [found[0].decode(errors="replace")]), source.name, 1)
+        raise InputError(no_such_column(column, [decoded(found[0], source.name)]), source.name, 1)
     return (), column, iter(())
 
 
