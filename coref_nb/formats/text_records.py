@@ -11,7 +11,9 @@ from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.character_spans import with_mentions, with_speakers
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.corpus.conversation import Conversation
+from coref_nb.corpus.selection import take_mentions
 from coref_nb.errors import InputError, warn
+from coref_nb.formats.common.repeats import is_repeat
 from coref_nb.language.tokenising import in_sentences, tokenise
 
 Record = dict[str, Any]
@@ -32,6 +34,7 @@ def corpus_of_texts(records: Sequence[Record], clusters: Sequence[Clusters]) -> 
     for text, entities in zip(texts, clusters, strict=True):
         _check_characters(text, entities or [])
     rows = [(n, *span, k) for n, entities in enumerate(clusters) for k, c in enumerate(entities or ()) for span in c]
+    rows.sort(key=lambda row: row[1] - row[2])  # Of those that widen to the same tokens, the longest stays.
     mentions = np.array(rows, np.int64).reshape(-1, 4)
     corpus, char_start, char_end = tokenise(texts)
     corpus = with_mentions(with_speakers(corpus, char_start, char_end, texts), char_start, char_end, mentions)
@@ -40,7 +43,10 @@ def corpus_of_texts(records: Sequence[Record], clusters: Sequence[Clusters]) -> 
     kept = {(n, texts[n][start:end]) for n, start, end in places}
     if widened := [words for n, start, end, _ in rows if (n, words := texts[n][start:end].strip()) not in kept]:
         warn(f"mentions that start or end inside a token were widened: {len(widened):,}, first {widened[0][:40]!r}")
-    return replace(corpus, layers=np.array([Layer.COREFERENCE * (given is not None) for given in clusters], np.uint8))
+    if (repeats := is_repeat(found)).any():
+        warn(f"mentions with the same tokens as another were left out: {np.count_nonzero(repeats):,}")
+    layers = np.array([Layer.COREFERENCE * (given is not None) for given in clusters], np.uint8)
+    return replace(corpus, mentions=take_mentions(found, np.flatnonzero(~repeats)), layers=layers)
 
 
 def corpus_of_tokens(records: Sequence[Record], clusters: Sequence[Clusters]) -> Corpus:

@@ -54,6 +54,13 @@ def test_a_mention_inside_a_token_is_widened_with_a_warning(tmp_path):
     assert mentions_of(corpus) == [("Hart", 0), ("her", 0)]
 
 
+def test_of_mentions_that_share_their_tokens_the_longest_stays(tmp_path):
+    path = saved(tmp_path / "a.jsonl", {"text": TEXT, "clusters": [[[4, 6], [24, 26]], [[4, 8], [14, 17]]]})
+    with pytest.warns(InputWarning, match="left out: 1|widened"):
+        assert mentions_of(coref_nb.read(path)) == [("Hart", 0), ("her", 0), ("It", 1)]
+        assert coref_nb.score(path, path).conll == 100
+
+
 @pytest.mark.parametrize("span", [[30, 99], [5, 5], [-1, 3], [3, 4], [0, 10**30], ["0", "3"], [1]])
 def test_a_bad_span_is_refused_with_its_line(tmp_path, span):
     path = saved(tmp_path / "a.jsonl", {"text": "", "clusters": []}, {"text": TEXT, "clusters": [[span]]})
