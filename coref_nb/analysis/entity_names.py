@@ -6,7 +6,10 @@ import numpy as np
 
 from coref_kernels.base.repeats import number_by_appearance
 from coref_nb.annotation import annotate
-from coref_nb.corpus.columns import Corpus, Mentions
+from coref_nb.corpus.columns import Corpus, Layer, Mentions
+from coref_nb.language.profiles import ENGLISH, language_of
+from coref_nb.mentions.mention_set import describe
+from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.resolver.entities import Entities
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_table import MentionTable
@@ -25,6 +28,9 @@ def entity_names(corpus: Corpus) -> dict[int, str]:
         place = np.full(len(given) + 1, -1, np.int32)
         place[rows] = np.arange(len(rows))
         mentions = replace(mentions, antecedent=place[given.antecedent[rows]], confidence=given.confidence[rows])
-    located = LocatedCorpus.spelled_out(annotate(corpus))
-    entities = Entities.of(MentionTable.of(replace(located, corpus=replace(located.corpus, mentions=mentions))))
+    language = language_of(corpus) if corpus.has(Layer.DEPENDENCIES).all() else ENGLISH
+    located = LocatedCorpus.spelled_out(annotate(corpus) if language == ENGLISH else corpus)
+    found = describe(prepare_text(located.corpus, language), mentions.start, mentions.end)
+    located = replace(located, corpus=replace(located.corpus, mentions=mentions), found=found)
+    entities = Entities.of(MentionTable.of(located))
     return dict(zip(given.entity[rows[entities.chosen]].tolist(), entities.names, strict=True))

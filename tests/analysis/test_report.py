@@ -11,6 +11,7 @@ from coref_nb.analysis import analyze, html_report
 from coref_nb.corpus.building import from_sentences
 from coref_nb.scoring import compare
 from scoring_reference import conll_text
+from toy_language import conllu, parsed
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -360,6 +361,13 @@ def test_an_entity_is_headed_by_its_name(show):
         for side in "01":
             page.goto(f"{page.url.partition('#')[0]}#view=documents&list=entities&side={side}")
             expect(page.locator("#findings b").first).to_have_text("Anne Byron")
+
+
+def test_an_entity_has_its_name_in_another_language(show):
+    pronoun = "1 elle PRON PronType=Prs|Person=3 2 nsubj (e1--1); 2 dort VERB _ 0 root"
+    name = "1 Voici VERB _ 0 root; 2 Aude PROPN _ 1 obj (e1--1)"
+    page = show(html_report(parsed(conllu(pronoun, pronoun, pronoun, name, comments="# lang = fr\n"))))
+    expect(page.locator("#findings b")).to_have_text(["Aude"])
 
 
 @pytest.mark.parametrize(
