@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from coref_nb.commands.console import Json, note
+from coref_nb.commands.resolver_options import Encoding, TextColumn
 from coref_nb.commands.score import MatchOption, SingletonOption
 from coref_nb.commands.tables import print_json, print_table
 from coref_nb.errors import InputError
@@ -22,10 +23,14 @@ def analyze(
     match: MatchOption = None,
     singletons: SingletonOption = None,
     json: Json = False,
+    text_column: TextColumn = None,
+    encoding: Encoding = None,
 ) -> None:
     """Count and list the recall and precision errors of one or more systems."""
     if not responses and (out is None or json or match or singletons):
         raise InputError("name a response to analyse; or, to browse this one file, give only --out REPORT.html")
+    if responses and (text_column or encoding):
+        raise InputError("--text-column and --encoding are for browsing one file; leave them out, or name no response")
     if json and out == "-":
         raise InputError("the JSON and the report cannot both go to standard output; name a file with --out")
     from coref_nb import analysis
@@ -41,7 +46,7 @@ def analyze(
         if format_of_name(out) is not None:
             raise InputError("--out writes an HTML report; name it .html, or redirect the tables or --json with >", out)
     options: dict[str, Any] = {"match": match, "singletons": singletons}
-    subject = analysis.analyze(key, responses, **options) if responses else with_entities(key)
+    subject = analysis.analyze(key, responses, **options) if responses else with_entities(key, text_column, encoding)
     if out is not None:
         with open_output(out) as file:
             file.write(analysis.html_report(subject, PurePath(key).name).encode())

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral, Number
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from coref_nb.errors import InputError
 
 Label = str | Integral  # of a speaker
@@ -88,7 +90,7 @@ def _texts(part: Any, from_tool: bool) -> Iterator[tuple[str, bool]]:
     """Pictures, reasoning and the arguments of calls give none."""
     if isinstance(part, str):
         yield part, from_tool
-    elif isinstance(part, list | tuple) or getattr(part, "ndim", 0):  # pandas gives an array for a list.
+    elif isinstance(part, list | tuple) or (isinstance(part, np.ndarray) and part.ndim):  # pandas gives arrays.
         for inner in part:
             yield from _texts(inner, from_tool)
     elif (result := _field(part, *_RESULT_FIELDS)) is not None:

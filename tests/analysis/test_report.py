@@ -395,6 +395,17 @@ def test_raw_text_is_resolved_and_shown(show, tmp_path):
         expect(page.locator("#findings button")).to_have_count(count)
 
 
+def test_rows_are_resolved_and_a_prediction_keeps_its_own_clusters(show, tmp_path):
+    (tmp_path / "rows.csv").write_text("id,body\né,Omar sold his boat.\n", "cp1252")
+    page = show(
+        run("analyze", tmp_path / "rows.csv", "--text-column", "body", "--encoding", "cp1252", "--out", "-").stdout
+    )
+    expect(page.locator("#text .mention")).to_have_text(["Omar", "his"])
+    (tmp_path / "out.jsonl").write_text('{"text": "Omar sold his boat.", "clusters": [[[0, 4], [14, 18]]]}')
+    page = show(run("analyze", tmp_path / "out.jsonl", "--out", "-").stdout)
+    expect(page.locator("#text .mention")).to_have_text(["Omar", "boat"])
+
+
 @pytest.mark.parametrize("height", [720, 400])
 def test_the_chosen_mention_is_in_view_after_a_reload_in_any_window(show, height):
     long = [*SENTENCE[:-1] * 20, "."]

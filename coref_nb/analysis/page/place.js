@@ -44,7 +44,7 @@ function placeIn(fields) {
 }
 
 const DEFAULT_PLACE = placeIn(new URLSearchParams());
-const NOTHING_CHOSEN = { error: null, mention: null, at: null };
+const NOTHING_CHOSEN = { error: null, mention: null, at: null, away: 0 };
 const pairIn = (field) => field?.split("-").map(Number) ?? [];
 
 // Only what differs from its default. The default rival depends on the system.
