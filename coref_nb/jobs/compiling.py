@@ -24,10 +24,9 @@ from coref_nb.base.parallel import thread_count
 
 TEXT = 'Omar Haddad sold his boat to Maria Lopez. "I miss it," he told her. Ms. Lopez said that the boat was hers.'
 _MOST_COMPILERS = 7  # Each takes a few hundred megabytes, and compiles shared helpers again.
-_FEW_KERNELS = 20  # With more in the cache, there is little left to share.
 _OBJECTS_PER_COLLECTION = 100_000  # The compiler makes many objects and little garbage.
 _MOST_INTERPRETED = 500  # characters
-_TELLING = ("parser.parse_sentences", "reporting.list_reported")  # With these compiled, so is most that a text needs.
+_TELLING = ("annotation/parser.py", "linking/reporting.py")  # With these compiled, so is most that a text needs.
 Call = tuple[str, tuple[Any, ...]]  # a kernel's name and the types of its arguments
 
 
@@ -49,10 +48,10 @@ def share_compiling(threads: int | None) -> None:
 
         def on_start(self, started: event.Event) -> None:
             if self.is_first and (path := started.data["dispatcher"].stats.cache_path):
-                self.is_first, folder = False, Path(path).parent
+                self.is_first = False
                 gc.set_threshold(_OBJECTS_PER_COLLECTION)
                 with contextlib.suppress(OSError, RuntimeError):
-                    if folder == writable_cache() and sum(1 for _ in folder.glob("*/*.nbi")) < _FEW_KERNELS:
+                    if Path(path).is_relative_to(writable_cache()) and not any(map(is_cached, _TELLING)):
                         compile_ahead(thread_count(threads))
 
         def on_end(self, _: event.Event) -> None:

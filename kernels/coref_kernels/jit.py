@@ -22,7 +22,8 @@ def kernel(function: Callable[..., Any]) -> Any:
     if IS_INTERPRETED:
         return interpreted(function)
     options = {"nogil": True, "error_model": "numpy", **_if_known(no_cfunc_wrapper=True, _nrt=False)}
-    folder = cache_folder() if Path(function.__code__.co_filename).is_relative_to(PACKAGE) else None
+    module = Path(function.__code__.co_filename)
+    folder = cache_folder(module) if module.is_relative_to(PACKAGE) else None
     if folder is None:
         return numba.njit(**options)(function)
     config: Any = numba.config

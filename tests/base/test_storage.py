@@ -139,6 +139,8 @@ def test_the_kernel_cache_is_never_stale_and_never_required(tmp_path):
     assert outcome(NUMBA_BOUNDSCHECK="1") == "checked"
     (package / "nested" / "callee.py").write_text(CALLEE.format(20))
     assert outcome() == "22 compiled"
+    (package / "unrelated.py").write_text(CALLEE.format(30))
+    assert outcome() == "22 cached"
     files = set(tmp_path.rglob("*"))
     (temporary := tmp_path / "temporary").mkdir()
     assert outcome(FORBID_WRITING_THE_CACHE, TMPDIR=str(temporary)) == "22 cached"
