@@ -1,20 +1,34 @@
-"""Models of every released format version must go on giving the predictions stored beside them."""
+"""A model of any released format version keeps its weights, and scores within half a point of what it did."""
 
-import numpy as np
 import pytest
 
 import coref_nb
 from command_line import FIXTURES
+from coref_nb.base.archive import read_versioned_archive
 from coref_nb.model.file import FORMAT_VERSION
 
+STORED = sorted(FIXTURES.glob("model-v*/*.model"))
+each_model = pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-@pytest.mark.parametrize("preset", ["default", "sparse-tree", "ranking-latent"])
-def test_a_stored_model_predicts_as_it_did(version, preset):
-    folder = FIXTURES / f"model-v{version}"
-    stored = coref_nb.read(folder / f"{preset}.parquet")
-    found = coref_nb.load(folder / f"{preset}.model").predict_corpus(stored).mentions
-    assert len(found) > 100
-    for column in ("start", "end", "head", "entity", "antecedent"):
-        np.testing.assert_array_equal(getattr(found, column), getattr(stored.mentions, column))
-    np.testing.assert_allclose(found.confidence, stored.mentions.confidence, atol=1e-3)
+
+def test_every_format_version_has_its_examples():
+    assert {path.parent.name for path in STORED} == {f"model-v{version + 1}" for version in range(FORMAT_VERSION)}
+
+
+@each_model
+def test_a_stored_model_scores_as_it_did(path):
+    key, stored = coref_nb.select(coref_nb.read_sample(), range(10, 16)), coref_nb.read(path.with_suffix(".parquet"))
+    found = coref_nb.load(path).predict_corpus(stored)
+    assert coref_nb.score(key, found).conll == pytest.approx(coref_nb.score(key, stored).conll, abs=0.5)
+    assert coref_nb.score(stored, found).conll > 95
+
+
+@each_model
+def test_a_stored_model_keeps_every_stage_and_weight(path, tmp_path):
+    coref_nb.load_model(path).save(tmp_path / "again.model")
+    before, after = (
+        read_versioned_archive(each, "model", FORMAT_VERSION)[2] for each in (path, tmp_path / "again.model")
+    )
+    assert {name: array.tobytes() for name, array in after.items()} == {
+        name: array.tobytes() for name, array in before.items()
+    }

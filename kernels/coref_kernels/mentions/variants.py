@@ -28,7 +28,8 @@ def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int | n
         if start > 0 and tokens[start - 1].sentence == sentence and among(tokens[start - 1].tag, _DETERMINERS):
             if not start <= tokens[start - 1].head or tokens[start - 1].relation != Relation.DET:
                 count = add_span(spans, count, start - 1, end, variant)
-        if end < len(tokens) and among(last, NOMINALS) and among(tokens[end].tag, _OPENS_CLAUSE):
+        goes_on = end < len(tokens) and tokens[end].sentence == sentence
+        if goes_on and among(last, NOMINALS) and among(tokens[end].tag, _OPENS_CLAUSE):
             stop = end
             while stop < len(tokens) and stop < start + LONGEST_MENTION and tokens[stop].sentence == sentence:
                 if among(tokens[stop].tag, _BREAKS):
