@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -21,28 +21,24 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
-def ordered_map(function: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None) -> Iterator[Outcome]:
+def ordered_map(
+    function: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None
+) -> Generator[Outcome, None, None]:
     """Like `map`, reading only a few items ahead, so that memory does not grow with the input."""
     workers = thread_count(threads)
     if workers == 1:
         yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(workers)
+    pool, pending = ThreadPoolExecutor(workers), deque[Future[Outcome]]()
     try:
-        yield from in_order((pool.submit(function, item) for item in items), ahead=2 * workers)
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def in_order(futures: Iterable[Future[Outcome]], ahead: int) -> Iterator[Outcome]:
-    """The results of lazily submitted work, with no more than `ahead` further futures pending."""
-    pending: deque[Future[Outcome]] = deque()
-    for future in futures:
-        pending.append(future)
-        if len(pending) > ahead:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
 
 
 def in_batches(items: Iterable[Item], size_of: Callable[[Item], float], size: float) -> Iterator[list[Item]]:

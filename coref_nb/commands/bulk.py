@@ -61,9 +61,9 @@ def bulk(
         _keep_arrow_from_importing_pandas()
     else:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for the faults that the run reports in a line.
+    from coref_nb.formats.paths import ERRORS
     from coref_nb.jobs.added import Added
-    from coref_nb.jobs.bulk.folder import ERRORS
-    from coref_nb.jobs.bulk.run import Progress, run_bulk
+    from coref_nb.jobs.bulk.run import BulkProgress, run_bulk
 
     share_compiling(threads)
     resolver = options.resolver_from(context)
@@ -71,7 +71,7 @@ def bulk(
     options.check_rewriting_is_wanted(replace, min_confidence, keep_quotations, added.rewrites)
     with progress_bar("Resolving") as update:
 
-        def show(now: Progress) -> None:
+        def show(now: BulkProgress) -> None:
             failed = f", {now.failures:,} failed" if now.failures else ""
             status = f"{now.documents:,} documents{failed}, {now.tokens_per_second:,.0f} tokens/s"
             update(now.bytes_read, now.total_bytes, status)

@@ -1,10 +1,10 @@
 """From what users name (files, folders, patterns) to the files meant, on disk or in a store."""
 
-import fnmatch
+import glob
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from coref_nb.base.arguments import paths_in
@@ -13,10 +13,11 @@ from coref_nb.errors import InputError, printable, warn
 
 Paths = StrPath | Iterable[StrPath]
 
-# What Hadoop, Spark, Delta Lake, Arrow and `bulk` put beside their data.
+MANIFEST, ERRORS, SUCCESS, LOCK = _BULK_FILES = "_run.json", "_errors.jsonl", "_SUCCESS", "_lock"
+# What Hadoop, Spark, Delta Lake and Arrow put beside their data.
 _MARKER = re.compile(
-    r"_(SUCCESS|FAILED|temporary|(common_|spark_)?metadata|(started|committed)_(vacuum)?\d+|delta_log|change_data"
-    r"|lock|run\.json|errors\.jsonl)|.*_\$folder\$"
+    r"_(FAILED|temporary|(common_|spark_)?metadata|(started|committed)_(vacuum)?\d+|delta_log|change_data)"
+    r"|.*_\$folder\$"
 )
 _NOTICE = re.compile(r"(readme|licen[cs]e)(\.(txt|md|markdown|rst))?", re.IGNORECASE)
 _MOST_NAMED = 20
@@ -32,7 +33,7 @@ def expand(paths: Paths, *, quiet: bool = False) -> list[str]:
         if path == "-" or (os.path.exists(path) and not os.path.isdir(path)):
             files.append(path)
             continue
-        matches = [path] if os.path.isdir(path) else sorted(matching(path, _names_on_disk))
+        matches = [path] if os.path.isdir(path) else sorted(glob.glob(path, recursive=True))
         if not matches:
             raise InputError("no such file or folder; check the name", path)
         found: dict[str, None] = {}
@@ -49,34 +50,17 @@ def expand(paths: Paths, *, quiet: bool = False) -> list[str]:
 
 def is_data_name(name: str, is_file: bool) -> bool:
     """Whether a file or folder found inside a folder is read."""
-    return not (name.startswith(".") or _MARKER.fullmatch(name) or (is_file and _NOTICE.fullmatch(name)))
+    is_marker = name in _BULK_FILES or _MARKER.fullmatch(name)
+    return not (name.startswith(".") or is_marker or (is_file and _NOTICE.fullmatch(name)))
 
 
 def warn_of_skipped(skipped: Collection[str], place: str) -> None:
-    if skipped:
-        names = sorted(skipped, key=lambda path: (os.path.basename(path).startswith((".", "_")), path))
+    """Nothing is said of the files that `bulk` keeps beside its shards."""
+    runs = [path.removesuffix(MANIFEST) for path in skipped if os.path.basename(path) == MANIFEST]
+    if unexpected := set(skipped) - {folder + name for folder in runs for name in _BULK_FILES}:
+        names = sorted(unexpected, key=lambda path: (os.path.basename(path).startswith((".", "_")), path))
         more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
         warn(f"{place}: skipped {printable(', '.join(names[:_MOST_NAMED]))}{more}; to read one, name it as an input")
-
-
-def matching(pattern: str, names_in: Callable[[str], Iterable[str]], folder: str = "") -> Iterator[str]:
-    """The paths that match a shell pattern, in which `**` stands for any number of folders."""
-    part, slash, rest = pattern.replace(os.sep, "/").partition("/")
-    if slash and not set(part) & set("*?["):
-        yield from matching(rest, names_in, f"{folder}{part}/")
-        return
-    if part == "**" and rest:
-        yield from matching(rest, names_in, folder)
-    for name in fnmatch.filter(names_in(folder), part):
-        if part.startswith(".") or not name.startswith("."):
-            if not rest and (not slash or names_in(f"{folder}{name}/")):
-                yield folder + name
-            if rest or part == "**":
-                yield from matching(pattern if part == "**" else rest, names_in, f"{folder}{name}/")
-
-
-def _names_on_disk(folder: str) -> list[str]:
-    return os.listdir(folder or ".") if os.access(folder or ".", os.R_OK) and os.path.isdir(folder or ".") else []
 
 
 def _files_under(top: Path, skipped: set[str]) -> list[str]:

@@ -87,7 +87,7 @@ class FilePrediction:
                 if format.is_corpus:
                     yield from formats.batches_of(source)
                 else:
-                    yield from (batch.with_numeric(numeric) for batch in row_batches(source, self.text_column))
+                    yield from row_batches(source, self.text_column, numeric=numeric)
 
     def _target(self, format: Format, first_file: str) -> str:
         named = target_of_name(self.output)

@@ -7,7 +7,7 @@ import pytest
 
 from bulk_support import SAMPLE
 from command_line import run
-from coref_nb import InputWarning
+from coref_nb import InputWarning, read, run_bulk
 from coref_nb.formats import expand
 from coref_nb.jobs.bulk.inputs import list_inputs
 
@@ -53,3 +53,15 @@ def test_a_command_names_a_skipped_file_once():
     make("in/README")
     Path("in/a.conllu").write_bytes(SAMPLE.read_bytes())
     assert run("analyze", "in", "--out", "page.html").stderr.count("skipped in/README;") == 1
+
+
+@pytest.mark.filterwarnings("error::coref_nb.InputWarning")
+def test_nothing_is_said_of_the_bookkeeping_in_a_bulk_folder(tmp_path):
+    Path("bad.conllu").write_text("# newdoc id = bad\n1\tHi\t_\t_\t_\t_\t0\troot\t_\tEntity=(e1--1\n\n")
+    assert run_bulk([SAMPLE, "bad.conllu"], "in/run").failures == 1
+    assert read("in/run").names == read("in").names == read(SAMPLE).names
+    assert len(list_inputs((tmp_path / "in").as_uri())) == 1
+    make("in/_SUCCESS", "in/run/README")
+    with pytest.warns(InputWarning) as warnings:
+        read("in")
+    assert named_in(warnings) == ["_SUCCESS", "run/README"]

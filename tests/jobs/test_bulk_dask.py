@@ -14,8 +14,8 @@ from bulk_support import files_in, records, start_bulk, write_json_lines
 from coref_nb import InputError, run_bulk
 from coref_nb.errors import InputWarning
 from coref_nb.jobs.bulk import cluster as cluster_module
+from coref_nb.jobs.bulk.folder import Folder
 from coref_nb.jobs.bulk.inputs import InputFile
-from coref_nb.jobs.bulk.storage import Disk
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
@@ -65,9 +65,9 @@ def wait_until(condition):
 
 def test_workers_read_and_write_the_same_shards_and_fill_only_gaps(client, local, tmp_path, monkeypatch):
     source, expected = local
-    writing = Disk.writing
+    writing = Folder.writing
     monkeypatch.setattr(InputFile, "open", None)  # This process reads no input and writes no shard.
-    monkeypatch.setattr(Disk, "writing", lambda disk, name: writing(disk, name) if name[0] == "_" else None)
+    monkeypatch.setattr(Folder, "writing", lambda folder, name: writing(folder, name) if name[0] == "_" else None)
     monkeypatch.chdir(tmp_path)  # The workers stay in their own folder.
     seen, options = [], OPTIONS | {"scheduler": client.scheduler.address, "worker_io": True}
     summary = run_bulk(source, "out", **options, progress=seen.append)

@@ -12,7 +12,7 @@ from pyarrow import fs
 from bulk_support import files_in, records, write_json_lines
 from command_line import run
 from coref_nb import InputError, run_bulk
-from coref_nb.jobs.bulk.storage import Store
+from coref_nb.jobs.bulk.folder import Folder
 
 pytest.importorskip("moto")
 
@@ -70,14 +70,15 @@ def test_a_shard_that_cannot_be_reached_is_not_taken_for_damaged(uri, store, mon
     for reused in (False, True):  # The output lies among the inputs.
         summary = run_bulk(uri("in"), uri("in/out"))
         assert (summary.documents, summary.reused_shards) == (24, reused)
-    reading = Store.reading
+    content = Folder.content
 
     def unreliable(self, name):
         if name.startswith("part"):
             raise TimeoutError("timed out")
-        return reading(self, name)
+        return content(self, name)
 
-    monkeypatch.setattr(Store, "reading", unreliable)
+    monkeypatch.setattr(Folder, "content", unreliable)
+    monkeypatch.setattr(pq, "read_metadata", lambda _: unreliable(None, "part"))
     with pytest.raises(OSError, match="timed out"):
         run_bulk(uri("in"), uri("in/out"))
     assert "_SUCCESS" in objects_in(store, "in/out")

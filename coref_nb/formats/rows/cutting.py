@@ -37,9 +37,6 @@ class RowBatch:
     def __len__(self) -> int:
         return len(self.content)
 
-    def with_numeric(self, keys: frozenset[str]) -> "RowBatch":
-        return replace(self, numeric=keys) if keys else self
-
     def split(self) -> list["RowBatch"]:
         """A batch for each row."""
         return [replace(self, first_row=self.first_row + n, content=self.content[n : n + 1]) for n in range(len(self))]
@@ -68,7 +65,9 @@ def text_batch(text: str, number: int = 0) -> RowBatch:
     return RowBatch("", Format.TEXT, number, len(text), TEXT, [(None, {TEXT: text})])
 
 
-def row_batches(source: Input, text_column: str | None, batch_bytes: int = BATCH_BYTES) -> Iterator[RowBatch]:
+def row_batches(
+    source: Input, text_column: str | None, batch_bytes: int = BATCH_BYTES, numeric: frozenset[str] = frozenset()
+) -> Iterator[RowBatch]:
     format, column = format_to_read(source, text_column), text_column or TEXT
     header: tuple[str, ...] = ()
     rows: Iterable[tuple[int | None, Any]]
@@ -77,7 +76,7 @@ def row_batches(source: Input, text_column: str | None, batch_bytes: int = BATCH
 
         done = 0
         for table, size in table_slices(source, column, batch_bytes, ROW_BYTES):
-            yield RowBatch(source.name, format, done, size, column, table)
+            yield RowBatch(source.name, format, done, size, column, table, numeric=numeric)
             done += len(table)
         return
     if format == Format.JSON_ROWS and SPREAD_JSON.match(source.head):
@@ -97,7 +96,7 @@ def row_batches(source: Input, text_column: str | None, batch_bytes: int = BATCH
             at = header.index(column)
             text = sum(len(cells[at]) for _, cells in batch if isinstance(cells, list) and at < len(cells))
             size = text + (size - text) // min(len(header) // WIDE, _MOST_JOINED)
-        yield RowBatch(source.name, format, done, size, column, batch, header)
+        yield RowBatch(source.name, format, done, size, column, batch, header, numeric)
         done += len(batch)
 
 

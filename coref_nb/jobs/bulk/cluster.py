@@ -2,18 +2,20 @@
 
 import contextlib
 import functools
+import itertools
 import pickle
 import secrets
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from coref_nb.base.parallel import Item, Outcome
+from coref_nb.base.parallel import Item, Outcome, in_batches
 from coref_nb.errors import InputError, warn
+from coref_nb.jobs.bulk.inputs import InputFile
 from coref_nb.jobs.bulk.manifest import build_of
 from coref_nb.resolver.resolver import Resolver
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:  # Dask is an extra, and slow to import.
 WAIT_FOR_WORKERS = 60  # seconds
 _POLL_SECONDS = 1.0
 _TASKS_PER_THREAD = 4
+_BYTES_PER_TASK, _LEAST_FILE_BYTES = 16 << 20, 1 << 18
 _CURES = {
     "release": "has another release of coref-nb; install the same on all",
     "model": "has another bundled model; install the same coref-nb on all",
@@ -30,13 +33,13 @@ _CURES = {
 }
 
 
-class Cluster:
+class DaskCluster:
     def __init__(self, client: "Client", address: str, resolver: Resolver) -> None:
         self._client, self._address, self._resolver = client, address, resolver
         self._build = build_of(resolver)
         self._count_threads()
 
-    def map(self, function: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    def map(self, function: Callable[[Item], Outcome], items: Iterable[Item]) -> Generator[Outcome, None, None]:
         """Like `map`. The function goes to each worker once, and a lost worker's tasks are run again elsewhere."""
         import cloudpickle
 
@@ -49,6 +52,15 @@ class Cluster:
                 yield self._result(pending.popleft())
         while pending:
             yield self._result(pending.popleft())
+
+    def map_files(self, function: Callable[[InputFile], Outcome], files: Iterable[InputFile]) -> Iterator[Outcome]:
+        """Small files share a task."""
+        batches = in_batches(files, lambda file: max(file.size, _LEAST_FILE_BYTES), _BYTES_PER_TASK)
+        try:
+            yield from itertools.chain.from_iterable(self.map(lambda batch: list(map(function, batch)), batches))
+        except FileNotFoundError as error:
+            cure = "mount it at the same path on all, or leave out --worker-io"
+            raise InputError(f"a worker cannot find this input; {cure}", error.filename) from None
 
     def _submit(self, *call: Any) -> "Future":
         with warnings.catch_warnings():
@@ -69,28 +81,22 @@ class Cluster:
 
     def _count_threads(self) -> None:
         """Waits a while for workers if there are none."""
-        began, has_warned = time.monotonic(), False
-        while not (threads := self._threads_now()):
-            if time.monotonic() - began > WAIT_FOR_WORKERS:
-                cure = f"start some with `dask worker {self._address}`, and the same command resumes"
-                raise InputError(f"the scheduler has no workers; {cure}")
-            if not has_warned:
-                warn(f"the scheduler has no workers; waiting up to {WAIT_FOR_WORKERS} seconds for one")
-                has_warned = True
-            time.sleep(_POLL_SECONDS)
-        self.threads, self._counted = threads, time.monotonic()
-
-    def _threads_now(self) -> int:
         try:
-            if self._client.status == "running":
-                return sum(self._client.nthreads().values())
+            while self._client.status == "running" and not (threads := sum(self._client.nthreads().values())):
+                warn(f"the scheduler has no workers; waiting up to {WAIT_FOR_WORKERS} seconds for one")
+                self._client.wait_for_workers(1, timeout=WAIT_FOR_WORKERS)
+        except TimeoutError:
+            cure = f"start some with `dask worker {self._address}`, and the same command resumes"
+            raise InputError(f"the scheduler has no workers; {cure}") from None
         except OSError:
-            pass
-        raise CancelledError
+            raise CancelledError from None
+        if self._client.status != "running":
+            raise CancelledError
+        self.threads, self._counted = threads, time.monotonic()
 
 
 @contextlib.contextmanager
-def cluster_at(address: str, resolver: Resolver) -> Iterator[Cluster]:
+def cluster_at(address: str, resolver: Resolver) -> Iterator[DaskCluster]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -101,7 +107,7 @@ def cluster_at(address: str, resolver: Resolver) -> Iterator[Cluster]:
         raise InputError(f"cannot reach a Dask scheduler ({error}); check that it is running", address) from None
     with client, client.as_current():
         try:
-            yield Cluster(client, address, resolver)
+            yield DaskCluster(client, address, resolver)
         except ImportError as error:
             raise InputError(f"a worker cannot load the job ({error}); install coref-nb on every worker") from None
         except KilledWorker:

@@ -1,8 +1,6 @@
 """The files of a bulk run, on disk or in any store that pyarrow reaches."""
 
-import collections
 import contextlib
-import io
 import itertools
 import os
 import re
@@ -16,9 +14,9 @@ import pyarrow as pa
 from pyarrow import fs
 
 from coref_nb.base.arguments import paths_in
-from coref_nb.base.output import StrPath
 from coref_nb.errors import InputError, credentials_in, without_secrets
-from coref_nb.formats.paths import Paths, expand, is_data_name, matching, warn_of_skipped
+from coref_nb.formats.common.watched import Watched
+from coref_nb.formats.paths import Paths, expand, is_data_name, warn_of_skipped
 
 _URI = re.compile(r"([a-z][\w+.-]+)://", re.IGNORECASE)
 _ENCODED = re.compile(r"([\w.~!$&'()*+,;=:-]|%[0-9A-Fa-f]{2})*", re.ASCII)  # RFC 3986's userinfo
@@ -32,6 +30,7 @@ class InputFile(NamedTuple):
     modified: int | None  # nanoseconds
     path: str
     store: Any = None  # a pyarrow FileSystem; None for the local disk
+    number: int = 0  # its place among the run's inputs
 
     @contextlib.contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -53,32 +52,25 @@ class ChangedInput(OSError):
     """Its argument is the file's name. As an OSError it stops the run, where an InputError would skip rows."""
 
 
-class _Unchanged(io.RawIOBase):
+class _Unchanged(Watched):
     """A stream that gives no byte, and no early end, from a file that has changed since it was listed."""
 
     def __init__(self, stream: IO[bytes], file: InputFile) -> None:
-        self._stream, self._file = stream, file
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return self._stream.seek(*((self._file.size + offset,) if whence == os.SEEK_END else (offset, whence)))
+        super().__init__(stream, file.name)
+        self._file = file
 
     def read(self, size: int = -1) -> bytes:
-        left = max(self._file.size - self._stream.tell(), 0)
-        if not (size := left if size < 0 else min(size, left)):
+        if (left := self._file.size - self.tell()) <= 0:
             return b""
-        if len(content := self._stream.read(size)) < size or self._file.has_changed():
-            raise ChangedInput(self._file.name)
-        return content
+        try:
+            return super().read(left if size < 0 else min(size, left))
+        finally:
+            if self._file.has_changed():
+                raise ChangedInput(self._file.name)
 
 
-def is_uri(path: StrPath) -> bool:
-    return bool(_URI.match(os.fspath(path)))
+def is_uri(path: str) -> bool:
+    return bool(_URI.match(path))
 
 
 @contextlib.contextmanager
@@ -90,7 +82,7 @@ def keeping_secrets(uri: str, failure: str) -> Iterator[None]:
         raise InputError(f"{failure}: {cure}", uri)
     try:
         yield
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         is_in_doubt = credentials.count("@") > 1
         cause = f"check the name, and {cure}" if is_in_doubt else str(error).replace(uri, without_secrets(uri))
         raise InputError(f"{failure}: {cause}", uri) from None
@@ -138,17 +130,17 @@ def _stored_files(uri: str) -> list[InputFile]:
         if base.is_file and fixed == len(parts):
             return [_stored_file(base, scheme, store)]
         listed = store.get_file_info(fs.FileSelector(base.path, allow_not_found=True, recursive=True))
-    names = collections.defaultdict(list)
-    for info in listed:
-        names[info.path.removesuffix(info.base_name)].append(info.base_name)
-    patterns = ("/".join([*parts[fixed:], *below]) for below in ([], ["**"], ["**", ".*"]))
-    matches = {path for pattern in patterns for path in matching(pattern, names.__getitem__, f"{base.path}/")}
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
+    pattern = "".join(wildcards.get(part) or re.escape(part) for part in re.split(r"(\*\*/?|\*)", path.rstrip("/")))
+    matches = [info for info in listed if re.fullmatch(f"{pattern}(/.*)?", info.path)]
     not_data = {info.path for info in listed if not is_data_name(info.base_name, info.is_file)}
-    skipped_as = {
-        path: not_data.intersection(itertools.accumulate(path.split("/"), "{}/{}".format)) for path in matches
-    }
-    warn_of_skipped({f"{scheme}://{min(paths)}" for paths in skipped_as.values() if paths}, shown)
-    found = [info for info in listed if info.is_file and info.path in matches and not skipped_as[info.path]]
+    found, skipped = [], set()
+    for info in matches:
+        if left_out := not_data.intersection(itertools.accumulate(info.path.split("/"), "{}/{}".format)):
+            skipped.add(f"{scheme}://{min(left_out)}")
+        elif info.is_file:
+            found.append(info)
+    warn_of_skipped(skipped, shown)
     if not found:
         raise InputError("there are no files to read here; check the name", shown)
     return [_stored_file(info, scheme, store) for info in sorted(found, key=lambda info: info.path.split("/"))]

@@ -12,12 +12,14 @@ from typing import Any
 import pyarrow as pa
 
 from coref_nb.errors import InputError
+from coref_nb.formats.rows.cutting import BATCH_BYTES
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.bulk.inputs import InputFile
-from coref_nb.jobs.bulk.pieces import Cutting
 from coref_nb.resolver.resolver import Resolver
 
 FORMAT_VERSION = 1
+_LEAST_SHARD_BYTES, _MOST_SHARD_BYTES = 1_000_000, 64_000_000
+_SHARDS_WANTED = 100
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,12 @@ class Manifest:
     def schema(self) -> pa.Schema:
         return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(self.encoded_schema)))
 
-    @property
-    def cutting(self) -> Cutting:
-        return Cutting(
-            self.settings.get("text_column"), self.settings.get("encoding"), self.batch_bytes, self.shard_bytes
-        )
-
     @staticmethod
-    def of(
-        settings: dict[str, Any], files: Sequence[InputFile], shard: int, batch: int, schema: pa.Schema
-    ) -> "Manifest":
-        return Manifest(settings, _stamps(files), shard, batch, base64.b64encode(schema.serialize()).decode())
+    def of(settings: dict[str, Any], files: Sequence[InputFile], shard: int | None, schema: pa.Schema) -> "Manifest":
+        share = sum(file.size for file in files) // _SHARDS_WANTED
+        shard = shard or min(max(share, _LEAST_SHARD_BYTES), _MOST_SHARD_BYTES)
+        encoded_schema = base64.b64encode(schema.serialize()).decode()
+        return Manifest(settings, _stamps(files), shard, min(shard, BATCH_BYTES), encoded_schema)
 
     @staticmethod
     def parse(content: bytes, path: str) -> "Manifest":
@@ -65,10 +62,10 @@ class Manifest:
     def encoded(self) -> bytes:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}).encode() + b"\n"
 
-    def difference(self, settings: dict[str, Any], files: Sequence[InputFile], shard_bytes: int | None) -> str | None:
+    def difference(self, settings: dict[str, Any], files: Sequence[InputFile]) -> str | None:
         """How a run with these would differ from the one recorded, in words."""
         then = self.settings | {"shard_size": self.shard_bytes}
-        for name, value in (settings | {"shard_size": shard_bytes or self.shard_bytes}).items():
+        for name, value in settings.items():
             if then.get(name) != value and (name in then or value):  # A setting of a later release was off.
                 values = "" if name in ("model", "features") else f" ({then.get(name)}, not {value})"
                 return f"it was started with another {name.replace('_', ' ')} setting{values}"

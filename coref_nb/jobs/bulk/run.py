@@ -4,33 +4,29 @@ import contextlib
 import functools
 import itertools
 import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
 
 from coref_nb.base.arguments import of_type, path_of
 from coref_nb.base.output import StrPath
 from coref_nb.base.parallel import ordered_map, thread_count
 from coref_nb.decoding import checked_encoding
 from coref_nb.errors import InputError
-from coref_nb.formats.paths import Paths
-from coref_nb.formats.rows.cutting import BATCH_BYTES
+from coref_nb.formats.paths import ERRORS, MANIFEST, SUCCESS, Paths
+from coref_nb.formats.rows.partitions import numeric_keys
 from coref_nb.jobs.added import Added
-from coref_nb.jobs.bulk import assignments
-from coref_nb.jobs.bulk.cluster import Cluster, cluster_at
-from coref_nb.jobs.bulk.folder import ERRORS, Folder, Shard
+from coref_nb.jobs.bulk.cluster import DaskCluster, cluster_at
+from coref_nb.jobs.bulk.folder import Folder
 from coref_nb.jobs.bulk.inputs import ChangedInput, InputFile, list_inputs
-from coref_nb.jobs.bulk.job import Job, Outcome
+from coref_nb.jobs.bulk.job import Job, ResolvedGroup, Totals
 from coref_nb.jobs.bulk.manifest import Manifest, settings_of
-from coref_nb.jobs.bulk.pieces import Content, Cutting, Position, size_of
+from coref_nb.jobs.bulk.pieces import START, Cutting
 from coref_nb.jobs.bulk.resuming import check_resumable
-from coref_nb.jobs.bulk.storage import storage_at
-from coref_nb.jobs.bulk.survey import output_schema
+from coref_nb.jobs.bulk.survey import output_schema, sample_of
+from coref_nb.jobs.bulk.worker_io import write_on_workers
 from coref_nb.resolver.resolver import Resolver, load
 
-_LEAST_SHARD_BYTES, _MOST_SHARD_BYTES = 1_000_000, 64_000_000
-_SHARDS_WANTED = 100
 _LEAST_SECONDS = 0.001  # A coarse clock may not have moved yet.
 
 
@@ -44,15 +40,8 @@ class Summary:
     shards: int = 0
     reused_shards: int = 0  # found finished when this run began
 
-    def add(self, shard: Shard, reused: bool = False) -> None:
-        self.documents += shard.documents
-        self.tokens += shard.tokens
-        self.failures += len(shard.failures)
-        self.shards += 1
-        self.reused_shards += reused
 
-
-class Progress(NamedTuple):
+class BulkProgress(NamedTuple):
     bytes_read: int
     total_bytes: int
     documents: int
@@ -73,7 +62,7 @@ def run_bulk(
     shard_bytes: int | None = None,
     scheduler: str | None = None,
     threads: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
+    progress: Callable[[BulkProgress], None] | None = None,
     worker_io: bool = False,
 ) -> Summary:
     """Resolve files, folders, patterns or URIs into Parquet shards in `output`, resuming any run that is there.
@@ -86,27 +75,27 @@ def run_bulk(
     if worker_io and scheduler is None:
         raise InputError("--worker-io is for Dask workers; give --scheduler too")
     resolver = load() if resolver is None else of_type(resolver, Resolver, "load")
-    folder, threads = Folder(storage_at(path_of(output))), thread_count(threads)
+    folder, threads, encoding = Folder(path_of(output)), thread_count(threads), checked_encoding(encoding)
     added = Added.of(resolver, resolve, columns, chunk_size)
-    encoding = checked_encoding(encoding)
-    settings, files = settings_of(resolver, added, text_column, encoding), _inputs_outside(folder, inputs)
+    settings = settings_of(resolver, added, text_column, encoding)
+    outside = (file for file in list_inputs(inputs) if not folder.holds(file))
+    if not (files := [file._replace(number=number) for number, file in enumerate(outside)]):
+        raise InputError("there is no input outside the output folder; choose another --out folder", folder.shown)
+    cutting = Cutting(text_column, encoding, numeric_keys(file.name for file in files))
     with _resumable(folder), folder.claimed(), contextlib.ExitStack() as stack:
-        workers = _Workers(stack, resolver, threads, scheduler, worker_io)
+        # A finished run needs no scheduler.
+        cluster = functools.cache(lambda: stack.enter_context(cluster_at(str(scheduler), resolver)))
         manifest = folder.manifest()
         if manifest is None or (manifest.settings.get("release") != settings["release"] and not folder.shard_numbers()):
-            size = shard_bytes or _shard_bytes_for(files)
-            schema = output_schema(files, text_column, encoding, added, workers.map_files)
-            manifest = Manifest.of(settings, files, size, min(size, BATCH_BYTES), schema)
-            folder.begin(manifest)
-        job = Job(resolver, added, manifest.schema)
-        check_resumable(folder, manifest, settings, files, shard_bytes, job)
-        return _Run(folder, files, manifest.cutting, job, workers, progress).finish()
-
-
-def _inputs_outside(folder: Folder, inputs: Paths) -> list[InputFile]:
-    if files := [file for file in list_inputs(inputs) if not folder.storage.holds(file)]:
-        return files
-    raise InputError("there is no input outside the output folder; choose another --out folder", folder.storage.shown)
+            sample = functools.partial(sample_of, cutting)
+            samples = cluster().map_files(sample, files) if worker_io else ordered_map(sample, files, threads)
+            manifest = Manifest.of(settings, files, shard_bytes, output_schema(files, samples, added))
+            with folder.writing(MANIFEST) as file:
+                file.write(manifest.encoded())
+        cutting = replace(cutting, batch_bytes=manifest.batch_bytes, shard_bytes=manifest.shard_bytes)
+        job = Job(resolver, added, cutting, manifest.schema)
+        check_resumable(folder, manifest, settings | {"shard_size": shard_bytes or manifest.shard_bytes}, files, job)
+        return _Run(folder, files, job, progress).finish(cluster if scheduler else None, threads, worker_io)
 
 
 @contextlib.contextmanager
@@ -119,109 +108,65 @@ def _resumable(folder: Folder) -> Iterator[None]:
         raise InputError(f"the file changed during the run; {cure}", error.args[0]) from None
     except OSError as error:
         cause = f"{error.strerror or error}; once that is mended, the same command resumes the run"
-        raise OSError(error.errno, cause, error.filename or folder.storage.shown) from error
-
-
-def _shard_bytes_for(files: list[InputFile]) -> int:
-    return min(max(sum(file.size for file in files) // _SHARDS_WANTED, _LEAST_SHARD_BYTES), _MOST_SHARD_BYTES)
-
-
-@dataclass
-class _Workers:
-    """Threads, or a cluster that is called on only once there is work."""
-
-    stack: contextlib.ExitStack
-    resolver: Resolver
-    threads: int
-    scheduler: str | None
-    do_io: bool
-
-    @functools.cached_property
-    def cluster(self) -> Cluster:
-        return self.stack.enter_context(cluster_at(str(self.scheduler), self.resolver))
-
-    def map(self, job: Job, groups: Iterable[list[Content]]) -> Generator[Outcome, None, None]:
-        yield from ordered_map(job, groups, self.threads) if self.scheduler is None else self.cluster.map(job, groups)
-
-    def map_files(self, function: Callable[[InputFile], Any], files: Sequence[InputFile]) -> Iterator[Any]:
-        if not self.do_io:
-            return ordered_map(function, files, self.threads)
-        return assignments.map_files(self.cluster, function, files)
+        raise OSError(error.errno, cause, error.filename or folder.shown) from error
 
 
 class _Run:
     def __init__(
-        self,
-        folder: Folder,
-        files: list[InputFile],
-        cutting: Cutting,
-        job: Job,
-        workers: _Workers,
-        progress: Callable[[Progress], None] | None,
+        self, folder: Folder, files: list[InputFile], job: Job, progress: Callable[[BulkProgress], None] | None
     ) -> None:
-        self.folder, self.files, self.cutting, self.job, self.workers = folder, files, cutting, job, workers
-        self.summary, self.start = Summary(), Position()
-        for shard in folder.shards():
-            self.summary.add(shard, reused=True)
-            self.start = shard.end
-        self.meter = _Meter(progress, files, self.summary)
+        self.folder, self.files, self.job, self.progress = folder, files, job, progress
+        self.offsets = list(itertools.accumulate((file.size for file in files), initial=0))
+        self.summary, self.end, self.new_tokens, self.began = Summary(), START, 0, time.monotonic()
 
-    def finish(self) -> Summary:
-        folder, summary = self.folder, self.summary
+    def finish(self, cluster: Callable[[], DaskCluster] | None, threads: int, worker_io: bool) -> Summary:
+        folder, summary, job = self.folder, self.summary, self.job
+        for shard in folder.shards():
+            self._count(shard)
+            summary.shards = summary.reused_shards = summary.shards + 1
         if folder.is_finished(summary.shards):
-            if summary.failures and ERRORS not in folder.storage.names():
+            if summary.failures and ERRORS not in folder.names():
                 folder.write_errors()
             return summary
-        folder.reopen()
-        self._write_on_workers() if self.workers.do_io else self._write_here()
+        folder.remove([SUCCESS, ERRORS])
+        if cluster and worker_io:
+            for shard, read, is_old in write_on_workers(cluster(), job, folder, self.files, summary.shards, self.end):
+                self._report(shard, read, is_old)
+                summary.shards += 1
+                summary.reused_shards += is_old
+        else:
+            groups = job.cutting.groups(job.cutting.pieces(self.files, self.end))
+            resolved = cluster().map(job, groups) if cluster else ordered_map(job, groups, threads)
+            with contextlib.closing(resolved):
+                for first in resolved:
+                    self._write_shard(itertools.chain([first], resolved))
         if not summary.shards:  # Readers need one file to learn the columns from.
-            summary.add(folder.write_shard(0, self.job.schema, ()))
+            self._write_shard(())
         folder.finish({name: count for name, count in asdict(summary).items() if name != "reused_shards"})
         return summary
 
-    def _write_here(self) -> None:
-        waiting: deque[tuple[int, Position, int]] = deque()
-
-        def contents() -> Iterator[list[Content]]:
-            for group in self.cutting.groups(self.cutting.pieces(self.start, self.files[self.start.file :])):
-                waiting.append((size_of(group), group[-1].end, group[-1].bytes_read))
-                yield [piece.content for piece in group]
-
-        def one_shard(first: Outcome) -> Iterator[tuple[Outcome, Position]]:
+    def _write_shard(self, groups: Iterable[ResolvedGroup]) -> None:
+        def until_full() -> Iterator[ResolvedGroup]:
             filled = 0
-            for outcome in itertools.chain([first], outcomes):
-                size, end, bytes_read = waiting.popleft()
-                self.meter.add(sum(map(len, outcome.tables)), len(outcome.failures), outcome.tokens, end, bytes_read)
-                yield outcome, end
-                if (filled := filled + size) >= self.cutting.shard_bytes:
+            for group in groups:
+                self._report(group.totals, group.bytes_read)
+                yield group
+                if (filled := filled + group.size) >= self.job.cutting.shard_bytes:
                     return
 
-        with contextlib.closing(self.workers.map(self.job, contents())) as outcomes:
-            for first in outcomes:
-                self.summary.add(self.folder.write_shard(self.summary.shards, self.job.schema, one_shard(first)))
+        self.folder.write_shard(self.summary.shards, self.job.schema, until_full())
+        self.summary.shards += 1
 
-    def _write_on_workers(self) -> None:
-        writer, first = assignments.ShardWriter(self.job, self.cutting, self.folder), self.summary.shards
-        for shard, planned in assignments.write_on_workers(self.workers.cluster, writer, self.files, first, self.start):
-            reused = planned.written is not None
-            self.summary.add(shard, reused)
-            self.meter.add(
-                shard.documents, len(shard.failures), 0 if reused else shard.tokens, shard.end, planned.bytes_read
-            )
+    def _count(self, totals: Totals) -> None:
+        self.end = totals.end
+        self.summary.documents += totals.documents
+        self.summary.tokens += totals.tokens
+        self.summary.failures += len(totals.failures)
 
-
-class _Meter:
-    def __init__(self, report: Callable[[Progress], None] | None, files: list[InputFile], earlier: Summary) -> None:
-        self.report, self.began = report, time.monotonic()
-        self.offsets = list(itertools.accumulate((file.size for file in files), initial=0))
-        self.documents, self.failures, self.tokens = earlier.documents, earlier.failures, 0
-
-    def add(self, documents: int, failures: int, tokens: int, end: Position, bytes_read: int) -> None:
-        self.documents += documents
-        self.failures += failures
-        self.tokens += tokens
-        if self.report is not None:
-            rate = self.tokens / max(time.monotonic() - self.began, _LEAST_SECONDS)
-            self.report(
-                Progress(self.offsets[end.file] + bytes_read, self.offsets[-1], self.documents, self.failures, rate)
-            )
+    def _report(self, totals: Totals, bytes_read: int, is_old: bool = False) -> None:
+        self._count(totals)
+        self.new_tokens += 0 if is_old else totals.tokens
+        if self.progress is not None:
+            rate = self.new_tokens / max(time.monotonic() - self.began, _LEAST_SECONDS)
+            done = self.offsets[self.end.file] + bytes_read
+            self.progress(BulkProgress(done, self.offsets[-1], self.summary.documents, self.summary.failures, rate))
