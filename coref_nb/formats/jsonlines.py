@@ -111,7 +111,7 @@ def _document(record: Record, source: Source) -> tuple[Any, Any, Any]:
     return pieces.sentences(), speakers and pieces.speakers(speakers), clusters
 
 
-def _parse(sources: Sequence[Source]) -> Corpus:
+def parse_jsonlines(sources: Sequence[Source]) -> Corpus:
     def reader_of(line: tuple[Any, Source]) -> Any:
         if not isinstance(line[0], dict) or not is_unsplit(line[0]):
             return None
@@ -136,18 +136,6 @@ def _corpus_of_sentences(records: list[Record], sources: Sequence[Source]) -> Co
     speaker = corpus.tokens.speaker * ~string_cells(corpus.strings).equals(_NO_SPEAKER.encode())[corpus.tokens.speaker]
     tokens = replace(corpus.tokens, speaker=speaker)
     return replace(corpus, tokens=tokens, sources=tuple(sources))
-
-
-def parse_jsonlines(sources: Sequence[Source]) -> Corpus:
-    try:
-        return _parse(sources)
-    except InputError:
-        for line, source in enumerate(sources, 1):
-            try:
-                _parse([source])
-            except InputError as error:
-                raise InputError(error.cause, line=line) from None
-        raise
 
 
 def _divided(items: list[Any], offsets: Any) -> list[list[Any]]:

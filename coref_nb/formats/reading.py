@@ -1,12 +1,12 @@
 """Reading corpora: whole, or in batches that are cheap to cut and can be parsed on any thread."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Union
+from typing import Any
 
 from coref_nb.base.parallel import in_batches
-from coref_nb.corpus.columns import Corpus, Source
+from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate
 from coref_nb.decoding import decoded
 from coref_nb.errors import InputError, warn
@@ -20,12 +20,6 @@ from coref_nb.formats.paths import Paths, expand
 from coref_nb.formats.splitting import split_documents
 from coref_nb.formats.streams import Input, open_input
 
-if TYPE_CHECKING:
-    from coref_nb.formats.parquet.reader import ParquetBatch
-
-# Whole documents of one file, not yet parsed. A batch can be pickled.
-Batch = Union["_TextBatch", "ParquetBatch"]
-
 BATCH_BYTES = 4 << 20
 _PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu, Format.JSONLINES: parse_jsonlines}
 _NAME = re.compile(rb'begin\s+document[ \t]*\(?([^)\n]*)|newdoc[ \t]+id[ \t]*=(.*)|"doc_key"\s*:\s*"([^"]*)')
@@ -33,55 +27,67 @@ _CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences' or with 'text
 
 
 @dataclass(frozen=True)
-class _TextBatch:
+class Batch:
+    """Whole documents of one file, not yet parsed. It can be pickled."""
+
     file: str
     format: Format
     first_document: int  # how many documents of the file come before this batch
-    documents: tuple[tuple[int, Source], ...]  # each with the number of its first line
+    documents: Any  # rows of an Arrow table, or a list of sources, each after the number of its first line
 
     def __len__(self) -> int:
         return len(self.documents)
 
     def parse(self) -> Corpus:
-        corpus = self.parse_with(_PARSERS[self.format])
+        corpus = parse_for_scoring(self, with_syntax=True)
         warn_of_repeats(corpus, self.file)
         return corpus
 
-    def parse_with(self, parser: Callable[[Sequence[Source]], Corpus]) -> Corpus:
-        for line, source in self.documents:
-            if not source.text.isascii():
-                decoded(source.text, self.file, line)
-        try:
-            return parser([source for _, source in self.documents])
-        except InputError as error:
-            raise InputError(error.cause, self.file, self._line_in_file(error.line or 1)) from None
-
-    def split(self) -> list[Batch]:
-        numbered = enumerate(self.documents, self.first_document)
-        return [replace(self, first_document=number, documents=(document,)) for number, document in numbered]
-
-    def _line_in_file(self, line: int) -> int:
-        for first_line, source in self.documents:
-            if line <= source.text.count(b"\n"):
-                return first_line + line - 1
-            line -= source.text.count(b"\n")
-        return self.documents[-1][0]
+    def split(self) -> list["Batch"]:
+        first, documents = self.first_document, self.documents
+        return [replace(self, first_document=first + n, documents=documents[n : n + 1]) for n in range(len(self))]
 
 
 def first_name(batch: Batch) -> str | None:
     """The name of a batch's first document, found without parsing it, since it may be the one at fault."""
-    if not isinstance(batch, _TextBatch):
-        return batch.table["name"][0].as_py()
+    if batch.format == Format.PARQUET:
+        return batch.documents["name"][0].as_py()
     found = _NAME.search(batch.documents[0][1].text)
     return found[found.lastindex or 0].decode(errors="replace").strip() if found else None
 
 
 def parse_for_scoring(batch: Batch, with_syntax: bool) -> Corpus:
     """Parse without warning of repeated spans, which the scorer explains, and if allowed, without CoNLL's syntax."""
-    if not isinstance(batch, _TextBatch):
-        return batch.parse()
-    skips_syntax = batch.format == Format.CONLL and not with_syntax
-    return batch.parse_with(parse_conll_coreference if skips_syntax else _PARSERS[batch.format])
+    try:
+        return _parse_rows(batch) if batch.format == Format.PARQUET else _parse_text(batch, with_syntax)
+    except InputError:
+        if len(batch) == 1:
+            raise
+    # Alone, each document gets the reading that fits it, and an error names the right one.
+    return concatenate(parse_for_scoring(single, with_syntax) for single in batch.split())
+
+
+def _parse_text(batch: Batch, with_syntax: bool) -> Corpus:
+    for line, source in batch.documents:
+        if not source.text.isascii():
+            decoded(source.text, batch.file, line)
+    parser = parse_conll_coreference if batch.format == Format.CONLL and not with_syntax else _PARSERS[batch.format]
+    try:
+        return parser([source for _, source in batch.documents])
+    except InputError as error:
+        raise InputError(error.cause, batch.file, batch.documents[0][0] + (error.line or 1) - 1) from None
+
+
+def _parse_rows(batch: Batch) -> Corpus:
+    from coref_nb.formats.parquet.reader import parse_parquet
+
+    try:
+        return reconciled(parse_parquet(batch.documents, batch.file), batch.file)
+    except InputError as error:
+        if error.file:
+            raise
+        cause = f"row {batch.first_document + 1} is inconsistent: {error.cause}"
+        raise InputError(f"{cause}; mend it, or convert the corpus again", batch.file) from None
 
 
 def format_as_corpus(source: Input) -> Format:
@@ -98,14 +104,15 @@ def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool
     if source.format == Format.PARQUET:
         from coref_nb.formats.parquet.reader import parquet_batches  # Importing Arrow would slow the other formats.
 
-        yield from parquet_batches(source.stream(), source.name, batch_bytes, reconciled)
-        return
-    documents = split_documents(source, PREDICTED if predicted and source.format == Format.JSONLINES else "")
+        batches = parquet_batches(source.stream(), source.name, batch_bytes)
+    else:
+        documents = split_documents(source, PREDICTED if predicted and source.format == Format.JSONLINES else "")
+        batches = in_batches(documents, lambda document: len(document[1].text), batch_bytes)
     done = 0
-    for batch in in_batches(documents, lambda document: len(document[1].text), batch_bytes):
-        yield _TextBatch(source.name, source.format, done, tuple(batch))
+    for batch in batches:
+        yield Batch(source.name, source.format, done, batch)
         done += len(batch)
-    if not done:
+    if not done and source.format != Format.PARQUET:
         warn(f"{source.name}: the file holds no documents")
 
 

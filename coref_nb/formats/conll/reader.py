@@ -10,7 +10,6 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, group_offsets, offsets_of, owners, ranges
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import Corpus, Layer, Mentions, Roles, Source, Spans, Tokens
-from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError, warn
 from coref_nb.formats.common.assembly import cells_of, merged, texts_of
@@ -81,25 +80,14 @@ def parse_conll_coreference(sources: Sequence[Source]) -> Corpus:
     try:
         mentions = read_mentions(layout := Layout.of(sources))
     except InputError as error:
-        if len(sources) > 1:  # Each document gets the reading that fits it.
-            return _one_by_one(sources)
+        if len(sources) > 1:  # The caller then tries each document alone.
+            raise
         try:
             mentions = read_mentions(layout := Layout.of_last_column(sources))
         except InputError:
             raise error from None
     strings, (word,) = intern([layout.words()])
     return _corpus_of(layout, strings, plain_tokens(word), mentions)
-
-
-def _one_by_one(sources: Sequence[Source]) -> Corpus:
-    documents, lines = [], 0
-    for source in sources:
-        try:
-            documents.append(parse_conll_coreference([source]))
-        except InputError as error:
-            raise InputError(error.cause, line=lines + (error.line or 1)) from None
-        lines += source.text.count(b"\n")
-    return concatenate(documents)
 
 
 def _corpus_of(layout: Layout, strings: Strings, tokens: Tokens, mentions: Mentions) -> Corpus:

@@ -1,18 +1,17 @@
 """What differs between a document's columns and its source."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from urllib.parse import unquote
 
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import owners
-from coref_nb.corpus.building import TEXT_COLUMNS, WORD_COLUMNS
+from coref_nb.corpus.building import WORD_COLUMNS
 from coref_nb.corpus.columns import Corpus, Layer
-from coref_nb.corpus.selection import moved_nodes
+from coref_nb.corpus.tables import STRING_FIELDS, tables_of
 from coref_nb.formats.common.kinds import Format
 
 _HELD_BY_ALL = ("name", "part", "sentences", "word", "speaker")
@@ -21,46 +20,30 @@ _HELD = {
     Format.CONLL.value: (*_HELD_BY_ALL, "tag", "lemma", "sense", "constituents", "named_entities", "roles"),
     Format.CONLLU.value: (
         *(*_HELD_BY_ALL, *WORD_COLUMNS[1:], "head", "relation", "space_after", "starts_paragraph"),
-        *("named_entities", "empty_nodes", "empty_words"),
+        *("named_entities", "empty_nodes"),
     ),
 }
 _ANNOTATED = {*WORD_COLUMNS[1:], "head", "relation", "constituents", "named_entities"}
 _LONGEST_SHORT_WORD = 3
 
 
-def contents(corpus: Corpus, name: str) -> list[bytes]:
-    """Each document's share of a column or table, whatever its batch and table of strings; empty if it has no value."""
-    hashes, bounds, sentences = corpus.strings.hashes, corpus.document_tokens, corpus.document_sentences
+def contents(corpus: Corpus, names: Iterable[str]) -> dict[str, list[bytes]]:
+    """Each document's share of columns or tables, whatever its batch and strings; empty where it has no value."""
+    tables, hashes = tables_of(corpus), corpus.strings.hashes
+    starts_paragraph = tables["sentences"].columns.pop("starts_paragraph")
+    tables["tokens"].columns["head"] += 1
+    found = {
+        **tables,
+        **{field: (corpus.document_tokens, {field: column}) for field, column in tables["tokens"].columns.items()},
+        "starts_paragraph": (corpus.document_sentences, {"": starts_paragraph}),
+        "part": (np.arange(len(corpus) + 1), {"": corpus.parts}),
+    }
 
-    def texts(ids: Array) -> Array:
-        return (hashes[ids] - hashes[0]).view(np.int64)
+    def shares(bounds: Array, columns: dict[str, Array]) -> list[bytes]:
+        values = [(hashes[c] - hashes[0]).view(np.int64) if f in STRING_FIELDS else c for f, c in columns.items()]
+        return [rows.tobytes() if rows.any() else b"" for rows in np.split(np.column_stack(values), bounds[1:-1])]
 
-    if name == "name":
-        return [title.encode() for title in corpus.names]
-    if name == "part":
-        bounds, columns = np.arange(len(corpus) + 1), [corpus.parts]
-    elif name in ("sentences", "starts_paragraph"):
-        bounds, columns = (
-            sentences,
-            [np.diff(corpus.sentence_tokens) if name == "sentences" else corpus.starts_paragraph],
-        )
-    elif name == "head":
-        columns = [moved_nodes(corpus.tokens.head, -bounds[owners(bounds)]) + 1]
-    elif name in vars(corpus.tokens):
-        columns = [texts(column) if name in TEXT_COLUMNS else column for column in [getattr(corpus.tokens, name)]]
-    elif name in ("empty_nodes", "empty_words"):
-        empty = corpus.empty_nodes
-        bounds = empty.sentence.searchsorted(sentences)
-        columns = [empty.sentence - sentences[owners(bounds)], empty.after, empty.rank]
-        if name == "empty_words":
-            columns = [texts(getattr(empty, field)) for field in (*WORD_COLUMNS, "dependencies")]
-    else:
-        spans = getattr(corpus, name)
-        offsets = getattr(spans, "predicate", spans.start).searchsorted(bounds)
-        places = [column - bounds[owners(offsets)] for field, column in vars(spans).items() if field != "label"]
-        bounds, columns = offsets, [*places, texts(spans.label)]
-    table = np.column_stack(columns)
-    return [rows.tobytes() if (rows := table[first:stop]).any() else b"" for first, stop in pairwise(bounds.tolist())]
+    return {name: list(map(str.encode, corpus.names)) if name == "name" else shares(*found[name]) for name in names}
 
 
 def differences(stored: Corpus, parsed: Corpus, format: str) -> list[set[str]]:
@@ -73,8 +56,9 @@ def differences(stored: Corpus, parsed: Corpus, format: str) -> list[set[str]]:
     parsed_anew &= parsed.has(Layer.DEPENDENCIES | Layer.CONSTITUENTS)
     was_split = (np.diff(parsed.document_sentences) == 1) & stored.has(Layer.MODEL_SYNTAX)
     found: list[set[str]] = [set() for _ in stored.names]
+    in_columns, in_source = contents(stored, _HELD[format]), contents(parsed, _HELD[format])
     for name in _HELD[format]:
-        for n, (ours, theirs) in enumerate(zip(contents(stored, name), contents(parsed, name), strict=True)):
+        for n, (ours, theirs) in enumerate(zip(in_columns[name], in_source[name], strict=True)):
             if ours != theirs:
                 is_annotation = name in _ANNOTATED and (parsed_anew[n] or not theirs)
                 is_split = name in ("sentences", "starts_paragraph") and was_split[n]

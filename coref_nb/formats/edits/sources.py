@@ -72,9 +72,10 @@ def _with_later_fields(corpus: Corpus, documents: Array, parsed: Corpus) -> Corp
         column[ranges(ours[documents][wanted], ours[documents + 1][wanted])] = ids + (ids != 0) * len(corpus.strings)
         return column
 
+    in_columns, in_source = (contents(c, ("word", "relation")) for c in (corpus, parsed))
+
     def same(column: str) -> Array:
-        ours, theirs = contents(corpus, column), contents(parsed, column)
-        return np.array([ours[document] == theirs[n] for n, document in enumerate(documents)])
+        return np.array([in_columns[column][document] == in_source[column][n] for n, document in enumerate(documents)])
 
     # A named annotator removes the morphology on purpose, and an empty node can copy a word that was since replaced.
     own_syntax, own_words = ~corpus.has(Layer.MODEL_SYNTAX)[documents] | same("relation"), same("word")
@@ -99,7 +100,7 @@ def _edited(source: Source, edit: Edit) -> Source | None:
     if source.format == Format.JSONLINES and _has_pieces_as_words(source, edit):
         return source
     same_shape = np.array_equal(edit.old.sentence_tokens, edit.new.sentence_tokens) and edit.new.token_count
-    if not same_shape or "empty_nodes" in edit.changed:
+    if not same_shape:
         return None
     try:
         source = source._replace(text=_EDITORS[source.format](source, edit))
