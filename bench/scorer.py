@@ -2,21 +2,17 @@
 
 python bench/scorer.py versus KEY RESPONSE --scorer-pl PATH    whole processes, against `scorer.pl all`
 python bench/scorer.py large                                   one document of 200,000 mentions
-python bench/scorer.py assignment                              SciPy and the kernel on one large CEAF component
 """
 
 import tempfile
-from functools import partial
 from pathlib import Path
 from typing import Annotated
-from unittest import mock
 
 import numpy as np
 import typer
 
 from coref_kernels.jit import Array
-from coref_nb.scoring import assignment
-from measuring import PROGRAM, cpu_seconds, measure, measure_warm
+from measuring import PROGRAM, measure, measure_warm
 from workloads import write_copies
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, help=__doc__)
@@ -65,20 +61,6 @@ def large(mentions: int = 200_000) -> None:
                 sentences = "".join(f"d\t0\t0\tit\t({entity})\nd\t0\t1\tworks\t-\n\n" for entity in entities.tolist())
                 file.write_text(f"#begin document (d); part 000\n{sentences}#end document\n")
             print(f"{label:22}{measure_warm(*PROGRAM, 'score', *files, runs=1)}")
-
-
-@app.command("assignment")
-def compare_solvers(mentions: int = 32_000) -> None:
-    """Show why a component of more than 2,000 cells goes to a kernel instead of SciPy."""
-    for size in (mentions // 16, mentions // 4, mentions):
-        for label in ("one long chain", "unrelated entities"):
-            cells, shared = np.unique(np.stack(clusterings(size)[label]), axis=1, return_counts=True)
-            components = assignment.Components(*cells)
-            seconds = []
-            for most_for_scipy in (0, 0, len(shared)):  # The first run loads the kernel.
-                with mock.patch.object(assignment, "_MOST_EDGES_FOR_SCIPY", most_for_scipy):
-                    seconds.append(cpu_seconds(partial(components.best_matching, shared)))
-            print(f"{label:20}{len(shared):8,} cells: SciPy {seconds[2]:6.2f}, kernel {seconds[1]:5.2f} CPU s")
 
 
 if __name__ == "__main__":

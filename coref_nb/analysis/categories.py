@@ -8,7 +8,7 @@ from coref_kernels.grammar import Kind, WordClass
 from coref_kernels.jit import Array
 from coref_nb.corpus.columns import Corpus
 from coref_nb.mentions.mention_set import span_facts
-from coref_nb.scoring.alignment import Side
+from coref_nb.scoring.alignment import ScoredSide
 
 # The columns of Martschat and Strube's error tables, with their labels.
 CATEGORIES = {
@@ -31,7 +31,7 @@ _PRONOUNS = {
 class DescribedSide:
     """A side's scored mentions, with what the key's syntax says of each, so that all systems are judged alike."""
 
-    side: Side
+    side: ScoredSide
     start: Array  # counted from the start of the document
     end: Array
     head: Array  # a token of the key, or -1 for a mention that has none there
@@ -49,7 +49,7 @@ class DescribedSide:
         return np.select(list(tests.values()), [codes.index(name) for name in tests], codes.index("remaining"))
 
 
-def describe(side: Side, parsed_key: Corpus) -> DescribedSide:
+def describe(side: ScoredSide, parsed_key: Corpus) -> DescribedSide:
     mentions = side.corpus.mentions
     own_origin = side.corpus.document_tokens[mentions.document[side.row]]
     start, end = mentions.start[side.row] - own_origin, mentions.end[side.row] - own_origin

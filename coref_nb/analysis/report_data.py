@@ -13,9 +13,9 @@ from coref_nb.analysis.error_table import mention_texts
 from coref_nb.analysis.spanning_trees import CAUSES, TreeLinks, own_decisions
 from coref_nb.base.ragged import group_offsets
 from coref_nb.corpus.columns import Corpus
-from coref_nb.scoring.alignment import Alignment, Side
+from coref_nb.scoring.alignment import Alignment, ScoredSide
 from coref_nb.scoring.arrays import group_rows, join_equal
-from coref_nb.scoring.assignment import Components
+from coref_nb.scoring.assignment import best_matching
 from coref_nb.scoring.documents import document_label
 from coref_nb.scoring.explanations import documents_with_other_tokens
 from coref_nb.scoring.resampling import FEW_DOCUMENTS, compare
@@ -28,7 +28,7 @@ _MOST_RESAMPLED_DOCUMENTS = 10_000  # over all pairs of systems, to keep the rep
 
 def corpus_data(corpus: Corpus) -> Json:
     rows = np.arange(len(corpus.mentions))
-    side = Side(corpus, rows, corpus.mentions.document, corpus.mentions.entity, rows)
+    side = ScoredSide(corpus, rows, corpus.mentions.document, corpus.mentions.entity, rows)
     response = _side(side, _numbers_in_document(side.entity_documents), entity_names(corpus), len(corpus))
     if corpus.mentions.antecedent is not None:
         response["antecedent"] = corpus.mentions.antecedent.tolist()
@@ -116,7 +116,7 @@ def _entity_numbers(alignment: Alignment) -> tuple[Array, Array]:
     left, right = join_equal(key.identity, response.identity)
     cell, example = group_rows(key.entity[left], response.entity[right])
     ours, theirs = key.entity[left[example]], response.entity[right[example]]
-    matched = Components(ours, theirs).best_matching(np.bincount(cell))
+    matched = best_matching(ours, theirs, np.bincount(cell))
     alone = np.setdiff1d(np.arange(len(response.entity_documents)), theirs[matched])
     numbers = _numbers_in_document(np.concatenate((key.entity_documents, response.entity_documents[alone])))
     response_numbers = np.zeros(len(response.entity_documents), np.int64)
@@ -135,7 +135,7 @@ def _places(document: Array) -> Array:
 
 
 def _side(
-    side: Side, entity_numbers: Array, names: dict[int, str], document_count: int, other: Side | None = None
+    side: ScoredSide, entity_numbers: Array, names: dict[int, str], document_count: int, other: ScoredSide | None = None
 ) -> Json:
     """Mentions in the order of the key's documents, with positions counted from their document's start."""
     order = np.argsort(side.document, kind="stable")

@@ -7,7 +7,7 @@ import numpy as np
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
 from coref_nb.analysis.categories import CATEGORIES, DescribedSide
-from coref_nb.scoring.alignment import Alignment, Side
+from coref_nb.scoring.alignment import Alignment, ScoredSide
 from coref_nb.scoring.arrays import group_rows
 
 CAUSES = {
@@ -70,7 +70,7 @@ def unresolved_links(key: DescribedSide) -> dict[str, int]:
     return links.count(links.is_error)
 
 
-def _pieces(alignment: Alignment, side: Side, counterpart: Array, last_entity_only: bool) -> Array:
+def _pieces(alignment: Alignment, side: ScoredSide, counterpart: Array, last_entity_only: bool) -> Array:
     """MUC's partition: mentions share a number if both sides put them in one entity. A repeated span is found once."""
     found = np.zeros(len(counterpart), np.bool_)
     found[group_rows(side.entity, side.identity)[1]] = True
@@ -98,7 +98,7 @@ def _closest(mentions: DescribedSide, group: Array, eligible: Array) -> Array:
     return closest
 
 
-def own_decisions(side: Side) -> tuple[Array, Array, Array]:
+def own_decisions(side: ScoredSide) -> tuple[Array, Array, Array]:
     """Whether the response's own links span each mention's entity, and those links with their confidences."""
     mentions, count = side.corpus.mentions, len(side.row)
     antecedent, confidence = np.full(count, -1), np.full(count, np.nan)

@@ -9,17 +9,17 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import greatest_per_group
 from coref_nb.corpus.columns import Corpus
 from coref_nb.scoring.arrays import group_rows, join_between, join_equal
-from coref_nb.scoring.assignment import Components, dense_matching
+from coref_nb.scoring.assignment import best_matching, dense_matching
 from coref_nb.scoring.documents import pair_documents
 from coref_nb.scoring.node_sets import NodeSets, node_sets
-from coref_nb.scoring.rules import Rules, is_corefud
+from coref_nb.scoring.rules import ScoringRules, is_corefud
 
 _MOST_DENSE_CELLS = 4_000_000
 _ZERO_RELATION_WEIGHT = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class ScoredSide:
     """The mentions of the key or of the response that are scored, in the corpus's order."""
 
     corpus: Corpus
@@ -28,9 +28,9 @@ class Side:
     entity: Array  # numbered from 0 in order of first appearance
     identity: Array  # equal for copies of one span, and for a key and a response mention that match
 
-    def where(self, kept: Array) -> "Side":
+    def where(self, kept: Array) -> "ScoredSide":
         entity = group_rows(self.entity[kept])[0]
-        return Side(self.corpus, self.row[kept], self.document[kept], entity, self.identity[kept])
+        return ScoredSide(self.corpus, self.row[kept], self.document[kept], entity, self.identity[kept])
 
     @functools.cached_property
     def entity_sizes(self) -> Array:
@@ -43,11 +43,11 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    key: Side
-    response: Side
+    key: ScoredSide
+    response: ScoredSide
     partner: Array  # for each key document, its response document or -1
     identity_count: int
-    rules: Rules
+    rules: ScoringRules
     node_sets: tuple[NodeSets, NodeSets]  # of the key's and the response's corpus
     renamed: Array  # for each span, numbered as the key's identities are, its identity in the response
 
@@ -66,12 +66,12 @@ class Alignment:
         span_of[self.renamed] = spans
         return self.renamed[table[self.key.identity]], table[span_of[self.response.identity]]
 
-    def look_up(self, side: Side) -> Array:
+    def look_up(self, side: ScoredSide) -> Array:
         """For each identity, its entity on one side: the later of several, or -1 for none."""
         return greatest_per_group(side.identity, side.entity, self.identity_count)
 
 
-def align(key: Corpus, response: Corpus, rules: Rules) -> Alignment:
+def align(key: Corpus, response: Corpus, rules: ScoringRules) -> Alignment:
     partner = pair_documents(key, response)
     paired = np.flatnonzero(partner >= 0)
     key_document = np.full(len(response), -1)
@@ -96,7 +96,7 @@ def align(key: Corpus, response: Corpus, rules: Rules) -> Alignment:
     matcher.match_identical()
     if rules.match != "exact":
         matcher.match_overlapping(rules.match == "partial")
-    found = Side(response, found.row, found.document, found.entity, matcher.renamed[found.identity])
+    found = ScoredSide(response, found.row, found.document, found.entity, matcher.renamed[found.identity])
     if rules.scorer == "conll":
         earliest = np.lexsort((found.entity, found.identity))
         kept = found.identity >= count
@@ -105,7 +105,7 @@ def align(key: Corpus, response: Corpus, rules: Rules) -> Alignment:
     return Alignment(gold, found, partner, 2 * count, rules, (key_sets, response_sets), matcher.renamed)
 
 
-def _scored_side(corpus: Corpus, key_document: Array, identity: Array, rules: Rules) -> Side:
+def _scored_side(corpus: Corpus, key_document: Array, identity: Array, rules: ScoringRules) -> ScoredSide:
     mentions = corpus.mentions
     entity = mentions.entity
     document = key_document[mentions.document]
@@ -114,13 +114,15 @@ def _scored_side(corpus: Corpus, key_document: Array, identity: Array, rules: Ru
     kept = (document >= 0) & (first_copy | (rules.scorer == "conll"))
     if rules.singletons == "drop":
         kept &= np.bincount(entity, first_copy)[entity] > 1
-    return Side(corpus, np.arange(len(mentions)), document, entity, identity).where(kept)
+    return ScoredSide(corpus, np.arange(len(mentions)), document, entity, identity).where(kept)
 
 
 class _Matcher:
     """Pairs off distinct key and response mentions one to one, in stages that each see only what is still free."""
 
-    def __init__(self, key: Side, key_sets: NodeSets, response: Side, response_sets: NodeSets, count: int) -> None:
+    def __init__(
+        self, key: ScoredSide, key_sets: NodeSets, response: ScoredSide, response_sets: NodeSets, count: int
+    ) -> None:
         self.key, self.key_sets, self.response, self.response_sets = key, key_sets, response, response_sets
         # Indices into each side, sorted by start, end and length.
         self.free_keys, self.free_responses = group_rows(key.identity)[1], group_rows(response.identity)[1]
@@ -157,10 +159,7 @@ class _Matcher:
     def _assign(self, keys: Array, responses: Array, left: Array, right: Array, weights: Array) -> None:
         """Take the heaviest one-to-one choice among the candidate pairs `keys[left]`, `responses[right]`."""
         left, right, weights = left[weights > 0], right[weights > 0], weights[weights > 0]
-        if not len(weights):
-            return
-        chosen = np.zeros(len(weights), np.bool_)
-        chosen[Components(left, right).best_matching(weights)] = True
+        chosen = best_matching(left, right, weights)
         # Where there was a choice there may be a tie, which only the official scorer's whole matrix breaks as it does.
         key_documents, response_documents = self.key.document[keys], self.response.document[responses]
         by_document = np.argsort(key_documents[left], kind="stable")

@@ -13,12 +13,12 @@ from coref_nb.scoring.documents import pair_documents
 from coref_nb.scoring.evaluation import evaluate
 from coref_nb.scoring.explanations import explain_key
 from coref_nb.scoring.inputs import check_one_standard_input, read_clustered_key, read_response
-from coref_nb.scoring.rules import Rules
+from coref_nb.scoring.rules import ScoringRules
 from coref_nb.scoring.scores import TALLIES, Scores, fractions, recall_precision_f1
 
 _ALL = ("muc", "bcub", "ceafm", "ceafe", "blanc")
 _RULE = "-" * 74
-_RULES = Rules("conll", "exact", "keep")
+_RULES = ScoringRules("conll", "exact", "keep")
 
 
 def run_scorer(metric: str, key_path: StrPath, response_path: StrPath, name: str | None) -> list[str]:

@@ -15,7 +15,7 @@ from coref_nb.formats.common.repeats import is_repeat
 from coref_nb.scoring.alignment import Alignment
 from coref_nb.scoring.arrays import group_rows
 from coref_nb.scoring.documents import document_label
-from coref_nb.scoring.rules import Rules, declares_heads
+from coref_nb.scoring.rules import ScoringRules, declares_heads
 
 _MOST_NAMED = 20
 _MOST_QUOTED = 8
@@ -69,7 +69,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def explain_key(key: Corpus, rules: Rules, match_was_given: bool) -> None:
+def explain_key(key: Corpus, rules: ScoringRules, match_was_given: bool) -> None:
     _explain_repeats(key, "key", rules)
     if rules.scorer == "corefud" and not match_was_given and not declares_heads(key):
         warn("the key declares no mention heads, so mentions are matched exactly; `convert` can add heads")
@@ -95,7 +95,7 @@ def explain(alignment: Alignment) -> None:
         warn("no mention matches one of the key, so every score is 0; check how the response counts span ends")
 
 
-def _explain_repeats(corpus: Corpus, side: str, rules: Rules) -> None:
+def _explain_repeats(corpus: Corpus, side: str, rules: ScoringRules) -> None:
     mentions = corpus.mentions
     rows = np.flatnonzero(is_repeat(mentions))
     if not len(rows):

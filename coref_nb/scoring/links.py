@@ -12,7 +12,7 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import greatest_per_group
-from coref_nb.scoring.alignment import Alignment, Side
+from coref_nb.scoring.alignment import Alignment, ScoredSide
 from coref_nb.scoring.arrays import group_rows, join_equal
 
 
@@ -31,7 +31,7 @@ class _Memberships:
     repeats_in_entity: Array  # bool per span
 
     @staticmethod
-    def of(side: Side, span_count: int) -> "_Memberships":
+    def of(side: ScoredSide, span_count: int) -> "_Memberships":
         first = group_rows(side.identity, side.entity)[1]
         span, entity = side.identity[first], side.entity[first]
         entity_count = np.bincount(span, minlength=span_count)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.scoring.alignment import Alignment, Side
+from coref_nb.scoring.alignment import Alignment, ScoredSide
 from coref_nb.scoring.arrays import group_rows, join_equal
-from coref_nb.scoring.assignment import Components
+from coref_nb.scoring.assignment import best_matching
 from coref_nb.scoring.links import MentionLinks, SpanLinks, pairs_among
 from coref_nb.scoring.scores import TALLIES
 from coref_nb.scoring.zeros import zero_counts
@@ -57,7 +57,6 @@ class _Overlaps:
         self.document = key.entity_documents[self.key_entity]
         self.key_size = key.entity_sizes[self.key_entity]
         self.response_size = response.entity_sizes[self.response_entity]
-        self.components = Components(self.key_entity, self.response_entity)
 
         copies = np.bincount(membership)[left]
         self.key_copies = np.bincount(cell, copies, len(example))
@@ -102,10 +101,7 @@ class _Overlaps:
 
     def _best_matching(self, similarity: Array) -> Array:
         """The similarity of the matched cells, and 0 elsewhere."""
-        matched = np.zeros(len(similarity))
-        cells = self.components.best_matching(similarity)
-        matched[cells] = similarity[cells]
-        return matched
+        return similarity * best_matching(self.key_entity, self.response_entity, similarity)
 
     def _per_mention(self, recall: Array, precision: Array) -> Tally:
         return (
@@ -118,8 +114,8 @@ class _Overlaps:
     def _over_cells(self, values: Array) -> Array:
         return np.bincount(self.document, values, self.document_count)
 
-    def _mentions(self, side: Side) -> Array:
+    def _mentions(self, side: ScoredSide) -> Array:
         return np.bincount(side.document, minlength=self.document_count)
 
-    def _entities(self, side: Side) -> Array:
+    def _entities(self, side: ScoredSide) -> Array:
         return np.bincount(side.entity_documents, minlength=self.document_count)

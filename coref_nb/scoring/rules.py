@@ -12,7 +12,7 @@ Singletons = Literal["keep", "drop"]
 
 
 @dataclass(frozen=True)
-class Rules:
+class ScoringRules:
     """`scorer` settles what the official scorers disagree on: repeated spans, zero mentions and BLANC's halves."""
 
     scorer: Literal["conll", "corefud"]
@@ -24,14 +24,14 @@ class Rules:
         return f"{scorer} rules, {self.match} match, singletons {'kept' if self.singletons == 'keep' else 'dropped'}"
 
 
-def choose_rules(key: Corpus, match: Match | None, singletons: Singletons | None) -> Rules:
+def choose_rules(key: Corpus, match: Match | None, singletons: Singletons | None) -> ScoringRules:
     """Fill in the defaults of the official scorer for the key's format."""
     for name, value, choices in (("match", match, get_args(Match)), ("singletons", singletons, get_args(Singletons))):
         if value is not None and value not in choices:
             raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     if not is_corefud(key):
-        return Rules("conll", match or "exact", singletons or "keep")
-    return Rules("corefud", match or ("head" if declares_heads(key) else "exact"), singletons or "drop")
+        return ScoringRules("conll", match or "exact", singletons or "keep")
+    return ScoringRules("corefud", match or ("head" if declares_heads(key) else "exact"), singletons or "drop")
 
 
 def is_corefud(corpus: Corpus) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.scoring.rules import Rules
+from coref_nb.scoring.rules import ScoringRules
 
 TALLIES = ("muc", "bcub", "ceafm", "ceafe", "lea", "mentions", "coreference_links", "non_coreference_links", "zero")
 _LINKS = slice(TALLIES.index("coreference_links"), TALLIES.index("non_coreference_links") + 1)
@@ -36,7 +36,7 @@ def recall_precision_f1(counts: Array) -> Array:
     return np.stack((recall, precision, ratio(2 * precision * recall, precision + recall)), axis=-1)
 
 
-def fractions(counts: Array, rules: Rules) -> dict[str, Array]:
+def fractions(counts: Array, rules: ScoringRules) -> dict[str, Array]:
     """Each metric's recall, precision and F1, from counts of shape (..., `TALLIES`, 4)."""
     figures = recall_precision_f1(counts)
     by_name = {name: figures[..., index, :] for index, name in enumerate(TALLIES)}
@@ -47,7 +47,7 @@ def fractions(counts: Array, rules: Rules) -> dict[str, Array]:
     return by_name
 
 
-def f1_percentages(counts: Array, rules: Rules) -> dict[str, Array]:
+def f1_percentages(counts: Array, rules: ScoringRules) -> dict[str, Array]:
     """The F1 of each metric, and the CoNLL mean."""
     by_name = fractions(counts, rules)
     f1 = {name: 100 * by_name[name][..., 2] for name in _WITH_ZEROS}
@@ -64,7 +64,7 @@ class Scores:
 
     documents: tuple[str, ...]  # the key's
     counts: Array  # per document and tally: recall's numerator and denominator, then precision's
-    rules: Rules
+    rules: ScoringRules
 
     muc = _metric("muc")
     bcub = _metric("bcub")

@@ -9,7 +9,7 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import run_starts
-from coref_nb.scoring.alignment import Alignment, Side
+from coref_nb.scoring.alignment import Alignment, ScoredSide
 from coref_nb.scoring.arrays import group_rows
 from coref_nb.scoring.node_sets import NodeSets
 
@@ -40,7 +40,7 @@ def zero_counts(alignment: Alignment) -> tuple[Array, Array, Array, Array]:
     )
 
 
-def _zero_anaphors(side: Side, sets: NodeSets) -> tuple[Array, Array]:
+def _zero_anaphors(side: ScoredSide, sets: NodeSets) -> tuple[Array, Array]:
     """The mentions by entity and then in text order, the shorter first; and which of them, so ordered, are such."""
     order = np.lexsort((sets.size[side.row], sets.last[side.row], sets.first[side.row], side.entity))
     return order, ~run_starts(side.entity[order]) & (sets.empty_head[side.row[order]] >= 0)

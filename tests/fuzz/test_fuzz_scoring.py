@@ -7,7 +7,7 @@ from coref_nb import InputError
 from coref_nb.analysis import analyze, html_report
 from coref_nb.corpus.building import from_sentences
 from coref_nb.formats import read_gap
-from coref_nb.scoring import assignment, score, score_gap
+from coref_nb.scoring import score_gap
 from format_examples import GAP_KEY
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.errors.InputWarning")
@@ -45,7 +45,7 @@ def arbitrary_corpus(generator):
 
 
 @pytest.mark.parametrize("match", ["exact", "head", "partial"])
-def test_any_two_corpora_are_scored_alike_by_both_solvers_and_reported(match, monkeypatch):
+def test_any_two_corpora_are_scored_and_reported(match):
     generator = random.Random(match)
     for _ in range(60):
         key, response = arbitrary_corpus(generator), arbitrary_corpus(generator)
@@ -55,6 +55,3 @@ def test_any_two_corpora_are_scored_alike_by_both_solvers_and_reported(match, mo
         assert np.all(counts >= 0)
         assert analysis.errors["type"].to_pylist().count("recall") == (counts[:, 0, 1] - counts[:, 0, 0]).sum()
         assert html_report(analysis).count("</script>") == 2
-        with monkeypatch.context() as patch:
-            patch.setattr(assignment, "_MOST_EDGES_FOR_SCIPY", 0)
-            assert score(key, response, **options).counts == pytest.approx(counts)

@@ -6,20 +6,16 @@ from coref_kernels.base import assignment as kernel
 from coref_nb.scoring import assignment
 
 
-@pytest.mark.parametrize("solver", ["scipy", "kernel"])
 @pytest.mark.parametrize("with_ties", [False, True])
-def test_matching_is_as_heavy_as_the_dense_optimum(solver, with_ties, monkeypatch):
-    monkeypatch.setattr(assignment, "_BATCH_EDGES", 10)
-    if solver == "kernel":
-        monkeypatch.setattr(assignment, "_MOST_EDGES_FOR_SCIPY", 0)
+def test_matching_is_as_heavy_as_the_dense_optimum(with_ties):
     random = np.random.default_rng(0)
     for _ in range(150):
         shape = random.integers(1, 50, 2)
         table = random.integers(1, 4, shape) / 3 if with_ties else random.random(shape)
         table *= random.random(shape) < random.choice([0.02, 0.05, 0.3])
         left, right = np.nonzero(table)
-        edges = assignment.Components(left, right).best_matching(table[left, right])
-        assert len(set(left[edges])) == len(set(right[edges])) == len(edges)
+        edges = assignment.best_matching(left, right, table[left, right])
+        assert len(set(left[edges])) == len(set(right[edges])) == edges.sum()
         best = table[linear_sum_assignment(table, maximize=True)].sum()
         assert table[left, right][edges].sum() == pytest.approx(best)
 
