@@ -22,7 +22,7 @@ from coref_nb.base.ragged import group_offsets, offsets_of, owners
 from coref_nb.corpus.columns import Corpus
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_table import MentionTable
-from coref_nb.resolver.rewriting import DEFAULT_MIN_CONFIDENCE, Edits, Rewriting
+from coref_nb.resolver.rewriting import DEFAULT_MIN_CONFIDENCE, Rewriting
 
 THIRD_PERSON = re.compile("he|him|his|she|hers?|its?|they|them|theirs?", re.IGNORECASE)
 LINES = (0, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.9, 0.95)
@@ -105,9 +105,9 @@ class Judged(NamedTuple):
 
 def judged(resolver: coref_nb.Resolver, gold: LocatedCorpus) -> Judged:
     table = MentionTable.of(resolver.locate(gold.texts))
-    edits = Edits.of(table, Rewriting(min_confidence=0)).records
-    rows, first = np.unique(edits["row"], return_index=True)
-    return Judged(edits["confidence"][first], are_right(table, gold)[rows], replaceable_count(gold))
+    texts = zip(table.bounds.tolist(), Rewriting(min_confidence=0).edits(table), strict=False)
+    made = {first + row: edits[0].confidence for first, own in texts for row, edits in own.items() if edits}
+    return Judged(np.array([*made.values()]), are_right(table, gold)[[*made]], replaceable_count(gold))
 
 
 def plot(curves: dict[str, Judged], path: Path) -> None:

@@ -10,7 +10,7 @@ from coref_nb.corpus.columns import Corpus, Layer, Mentions
 from coref_nb.language.profiles import ENGLISH, language_of
 from coref_nb.mentions.mention_set import describe
 from coref_nb.mentions.token_facts import prepare_text
-from coref_nb.resolver.entities import Entities
+from coref_nb.resolver.entities import names_of_rows
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_table import MentionTable
 
@@ -32,5 +32,6 @@ def entity_names(corpus: Corpus) -> dict[int, str]:
     located = LocatedCorpus.spelled_out(annotate(corpus) if language == ENGLISH else corpus)
     found = describe(prepare_text(located.corpus, language), mentions.start, mentions.end)
     located = replace(located, corpus=replace(located.corpus, mentions=mentions), found=found)
-    entities = Entities.of(MentionTable.of(located))
-    return dict(zip(given.entity[rows[entities.chosen]].tolist(), entities.names, strict=True))
+    table = MentionTable.of(located)
+    chosen = table.representatives
+    return dict(zip(given.entity[rows[chosen]].tolist(), names_of_rows(table, chosen), strict=True))

@@ -1,5 +1,6 @@
 """Small array idioms for data held as offsets over flat content."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,11 @@ def owners(offsets: Array) -> Array:
 def group_offsets(owner: Array, groups: int) -> Array:
     """The inverse of `owners`."""
     return offsets_of(np.bincount(owner, minlength=groups))
+
+
+def cut(items: list[Any], offsets: Array) -> list[list[Any]]:
+    """The items as a list for each group."""
+    return [items[first:stop] for first, stop in pairwise(offsets.tolist())]
 
 
 def ranges(start: Array, end: Array) -> Array:

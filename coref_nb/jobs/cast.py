@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from coref_nb.resolver.columns import ResultColumns
-from coref_nb.resolver.nested import to_python
 
 
 class Member(NamedTuple):
@@ -50,8 +49,8 @@ class _Tally:
 def named_entities(found: ResultColumns) -> list[list[dict[str, Any]]]:
     """For each text, its entities that have a key, with the number of their quotations."""
     texts = []
-    for entities, quotations in zip(to_python(found.entities()), to_python(found.quotations()), strict=True):
-        spoken = Counter(quotation["cluster"] for quotation in quotations)
+    for text, entities in enumerate(found.entities):
+        spoken = Counter(quotation.cluster for quotation in found.quotations(text))
         texts.append([entity | {"spoken": spoken[number]} for number, entity in enumerate(entities) if entity["key"]])
     return texts
 

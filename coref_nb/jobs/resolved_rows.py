@@ -1,18 +1,19 @@
 """Rows with their results, as records or as Arrow columns."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
 from coref_nb.formats import Format, format_of_name
 from coref_nb.formats.rows.columns import CLUSTERS, Record, making_way
 from coref_nb.formats.rows.parsing import Rows
-from coref_nb.jobs.added import CHUNKS, Added
+from coref_nb.jobs.added import Added
 from coref_nb.resolver.clusters import cluster_column
 from coref_nb.resolver.length_limit import too_long
 from coref_nb.resolver.located import LocatedCorpus
-from coref_nb.resolver.nested import Column, to_arrow, to_python
 from coref_nb.resolver.resolver import Resolver, result_columns
 
 if TYPE_CHECKING:
@@ -38,21 +39,31 @@ class ResolvedRows:
     def records(self, *reserved: str) -> Iterator[Record]:
         """`reserved` names the columns that the caller will add."""
         ours = {*self.added.names, *reserved}
-        for record, added in zip(self.rows.records(), to_python(self._columns()), strict=True):
-            yield making_way(record, ours) | added
+        columns = self._columns()
+        for record, *values in zip(self.rows.records(), *columns.values(), strict=True):
+            yield making_way(record, ours) | dict(zip(columns, values, strict=True))
 
     def columns(self) -> dict[str, Any]:
         columns = self._columns()
-        return {field.name: to_arrow(columns[field.name], field.type) for field in self.added.fields()}
+        return {field.name: _arrow_array(columns[field.name], field.type) for field in self.added.fields()}
 
     def table(self, schema: "pa.Schema", **more_columns: list[Any]) -> "pa.Table":
         from coref_nb.formats.rows.schema import table_of  # Importing Arrow would slow the other formats.
 
         return table_of(self.rows.parts, self.columns() | more_columns, schema)
 
-    def _columns(self) -> dict[str, Column]:
-        columns: dict[str, Column] = {CLUSTERS: cluster_column(self.located)}
+    def _columns(self) -> dict[str, list[Any]]:
+        columns: dict[str, list[Any]] = {CLUSTERS: cluster_column(self.located)}
         if names := self.added.names[1:]:
-            found, size = result_columns(self.resolver, self.located), self.added.chunk_size
-            columns |= {name: found.chunks(size or 0) if name == CHUNKS else getattr(found, name)() for name in names}
+            found = result_columns(self.resolver, self.located)
+            columns |= {name: found.plain(name, self.added.chunk_size) for name in names}
         return columns
+
+
+def _arrow_array(values: list[Any], kind: "pa.DataType") -> "pa.Array":
+    import pyarrow as pa
+
+    try:
+        return pa.array(values, kind)
+    except UnicodeEncodeError:  # Half of a surrogate pair, at any depth.
+        return pa.array(json.loads(storable(json.dumps(values, ensure_ascii=False))), kind)

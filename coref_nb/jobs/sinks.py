@@ -25,7 +25,6 @@ from coref_nb.resolver import display
 from coref_nb.resolver.clusters import cluster_column
 from coref_nb.resolver.gap_answers import gap_answers
 from coref_nb.resolver.located import LocatedCorpus
-from coref_nb.resolver.nested import to_python
 from coref_nb.resolver.resolver import Resolver
 
 _to_json = json.JSONEncoder(ensure_ascii=False, default=jsonable).encode
@@ -69,7 +68,7 @@ def text_sink(path: StrPath, resolver: Resolver, resolve: bool) -> Iterator[Sink
         if resolve:
             shown = [display.resolved_text(result, coloured) for result in resolver.results(located)]
         else:  # Brackets need none of the kernels behind results, which a first run would wait for.
-            clusters = zip(located.texts, to_python(cluster_column(located)), strict=True)
+            clusters = zip(located.texts, cluster_column(located), strict=True)
             shown = [display.marked_text(text, own, coloured) for text, own in clusters]
         return [storable(text).encode() for text in shown]
 

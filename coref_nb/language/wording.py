@@ -1,49 +1,48 @@
 """The small changes of English form that let a name stand where a pronoun stood."""
 
 import functools
-import itertools
 import re
 import unicodedata
-from collections.abc import Iterable
 
-from coref_kernels.results.records import Cue
+from coref_kernels.results.records import WordCue
 
 CUES = {
-    Cue.ARTICLE: "the a an",
-    Cue.ASIDE: "that",
-    Cue.OF: "of",
-    Cue.AND: "and &",
-    Cue.OR: "or",
-    Cue.GLUE: "- / _ =",
-    Cue.MARKUP: "# ## ### #### * ** *** _ __ > - + •",
-    Cue.HEADING_MARK: "# ## ### #### ##### ###### == === ====",
-    Cue.BINDER: """
+    WordCue.ARTICLE: "the a an",
+    WordCue.ASIDE: "that",
+    WordCue.OF: "of",
+    WordCue.AND: "and &",
+    WordCue.OR: "or",
+    WordCue.GLUE: "- / _ =",
+    WordCue.MARKUP: "# ## ### #### * ** *** _ __ > - + •",
+    WordCue.HEADING_MARK: "# ## ### #### ##### ###### == === ====",
+    WordCue.BINDER: """
         every each no any either neither none few most whatever whichever whoever what which who nobody nothing
         anybody anyone anything everybody everyone everything somebody someone something""",
-    Cue.SOME: "some several many all both",
-    Cue.PARTITIVE: "lot lots number couple majority minority rest half third quarter percent % some all many several",
-    Cue.FLOATING: "all both each",
-    Cue.PLURAL_WORD: "these those both many several people police",
-    Cue.SUBJECT_FORM: "i we you he she it they",
-    Cue.POSSESSIVE_FORM: "my mine our ours your yours his hers its their theirs",
-    Cue.HER: "her",
-    Cue.OWN: "own",
-    Cue.GIVING: """
+    WordCue.SOME: "some several many all both",
+    WordCue.PARTITIVE: """
+        lot lots number couple majority minority rest half third quarter percent % some all many several""",
+    WordCue.FLOATING: "all both each",
+    WordCue.PLURAL_WORD: "these those both many several people police",
+    WordCue.SUBJECT_FORM: "i we you he she it they",
+    WordCue.POSSESSIVE_FORM: "my mine our ours your yours his hers its their theirs",
+    WordCue.HER: "her",
+    WordCue.OWN: "own",
+    WordCue.GIVING: """
         give gives gave given giving offer offers offered offering teach teaches taught teaching owe owes owed lend
         lends lent wish wishes wished grant grants granted hand hands handed promise promises promised cost costs
         award awards awarded""",
-    Cue.BRINGING: """
+    WordCue.BRINGING: """
         bring brings brought bringing send sends sent sending show shows showed shown showing buy buys bought tell
         tells told telling serve serves served deny denies denied""",
-    Cue.AWAY: "away back to",
-    Cue.CLITIC: "'s 'd 'll 're 've 'm",
-    Cue.HAD_OR_WOULD: "'d",
-    Cue.AFTER_HAD: "better been",
-    Cue.PLURAL_AUXILIARY: "am are were have do",
-    Cue.NOT: "n't",
-    Cue.NEVER_PASSIVE: """
+    WordCue.AWAY: "away back to",
+    WordCue.CLITIC: "'s 'd 'll 're 've 'm",
+    WordCue.HAD_OR_WOULD: "'d",
+    WordCue.AFTER_HAD: "better been",
+    WordCue.PLURAL_AUXILIARY: "am are were have do",
+    WordCue.NOT: "n't",
+    WordCue.NEVER_PASSIVE: """
         been got had gone come become arrived died happened fallen risen grown lived stayed decided said""",
-    Cue.NAMING: "called named",
+    WordCue.NAMING: "called named",
 }
 
 _INDEFINITE = re.compile(r"(an?(?! (lot|few|little|couple|number) )|some|several|many|another) (?!of )")
@@ -78,11 +77,6 @@ def tidy(text: str, start: int, end: int, words: str | None = None) -> str:
         if (found := re.search(rf"(?<![^\W_]){opening}(?=\w)", words)) and closing not in words[found.end() :]:
             words = words + closing if after.startswith(closing) else words[: found.start()] + words[found.end() :]
     return " ".join(words.split())
-
-
-def untidy(names: list[str]) -> Iterable[int]:
-    """The places of the names that `tidy` might change."""
-    return itertools.compress(itertools.count(), map(_MARK.search, names))
 
 
 def is_only_marks(name: str) -> bool:

@@ -1,5 +1,4 @@
 """Raw text in, clusters and resolved text out.
 
-texts -> LocatedCorpus -> ClusterOffsets -> Arrow lists or JSON
-                       -> mention tables -> Result objects and resolved text
+texts -> LocatedCorpus -> MentionTable -> ResultColumns, a row per text -> Result, a view of one row
 """

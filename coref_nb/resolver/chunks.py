@@ -3,20 +3,15 @@
 import numbers
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import pairwise
-
-import numpy as np
+from collections.abc import Iterator
+from itertools import accumulate
 
 from coref_kernels.grammar import Kind
-from coref_kernels.jit import Array
-from coref_kernels.results.records import Naming
-from coref_nb.base.ragged import group_offsets, offsets_of, owners, pair_keys
 from coref_nb.errors import InputError
-from coref_nb.resolver.entities import Entities
-from coref_nb.resolver.layout import Layout
-from coref_nb.resolver.nested import Joined, Lists
-from coref_nb.resolver.rewriting import Edits
+from coref_nb.resolver.edit_wording import edited
+from coref_nb.resolver.mention_table import MentionTable
+from coref_nb.resolver.parts import Chunk, Edit
+from coref_nb.resolver.structure import TextStructure
 
 _WHOLE_WORDS = re.compile(r".*\S(?=\s)", re.DOTALL)
 _WORD_START = re.compile(r"\S|\Z")
@@ -28,62 +23,50 @@ def checked_chunk_size(size: int) -> int:
     return min(int(size), 2**31)
 
 
-def chunk_column(layout: Layout, entities: Entities, edits: Edits, size: int) -> Lists:
-    table, records = entities.table, entities.table.records
-    start, end, bounds = _cut(table.texts, layout, size)
-    shift = table.joined.offsets[owners(bounds)]
-    chunk = np.searchsorted(start + shift, table.place(slice(None), "head_start"), "right") - 1
-    pair = pair_keys(chunk, entities.entity)
+def chunks_of(
+    table: MentionTable, text: int, structure: TextStructure, edits: dict[int, list[Edit]], names: list[str], size: int
+) -> list[Chunk]:
+    """`edits` are by the mention's row, and `names` by cluster."""
+    records, own_words = table.records[table.rows_of(text)], table.own_words.get(text, {})
+    is_nominal = records["kind"] <= Kind.NOUN.value
+    names_it = (is_nominal & (records["kind"] <= records["kind"][records["representative"]])).tolist()
+    is_topic, clusters = (is_nominal & ~records["unfit"]).tolist(), records["cluster"].tolist()
+    spans = list(_spans(table.texts[text], structure, size))
+    rows_in: list[list[int]] = [[] for _ in spans]
+    for row, head in enumerate(records["head_start"].tolist()):
+        rows_in[bisect_right(spans, (head + 1,)) - 1].append(row)
 
-    # A hard cut can part a pronoun from its verb, and then neither may change.
-    edit_rows = edits.records["row"]
-    is_edited = np.bincount(edit_rows, minlength=len(records)) > 0
-    astray = (edits.place("start") < (start + shift)[chunk[edit_rows]]) | (
-        edits.place("end") > (end + shift)[chunk[edit_rows]]
-    )
-    is_edited[edit_rows[astray]] = False
-    is_nominal = records["kind"] <= Kind.NOUN
-    names_it = is_nominal & (records["kind"] <= records["kind"][entities.chosen][entities.entity])
-    wanted = is_edited & (records["naming"] == Naming.OWN_WORDS)
-    wanted[_first_of_each(pair, is_edited | names_it)] = True
-    about = _first_of_each(pair, is_edited | is_nominal & ~records["unfit"])
-    about = about[np.argsort(chunk[about], kind="stable")]
-    about_offsets = group_offsets(chunk[about], len(start))
-    fields = {
-        "text": edits.where((wanted & is_edited)[edit_rows]).applied(start + shift, end + shift),
-        "start": start,
-        "end": end,
-        "entities": Lists(about_offsets, Joined(entities.names).picked(entities.entity[about])),
-        "clusters": Lists(about_offsets, records["cluster"][about]),
-    }
-    return Lists(bounds, fields)
-
-
-def _first_of_each(keys: Array, among: Array) -> Array:
-    rows = np.flatnonzero(among)
-    return np.sort(rows[np.unique(keys[rows], return_index=True)[1]])
+    chunks = []
+    for (start, end), rows in zip(spans, rows_in, strict=True):
+        made, named, about = list[Edit](), set[int](), dict[int, str]()
+        for row in rows:
+            cluster, own = clusters[row], edits.get(row, [])
+            # A hard cut can part a pronoun from its verb, and then neither may change.
+            is_edited = bool(own) and start <= own[0].start and own[-1].end <= end
+            if is_edited and (cluster not in named or cluster in own_words):
+                made += own
+            if is_edited or names_it[row]:
+                named.add(cluster)
+            if is_edited or is_topic[row]:
+                about[cluster] = names[cluster]
+        chunks.append(Chunk(edited(table.texts[text], made, start, end), start, end, (*about.values(),), (*about,)))
+    return chunks
 
 
-def _cut(texts: Sequence[str], layout: Layout, size: int) -> tuple[Array, Array, Array]:
-    """The chunks' starts and ends, and the texts' offsets into them."""
-    starts, ends = layout.sentences["start"].tolist(), layout.sentences["end"].tolist()
-    paragraph = np.maximum.accumulate(np.where(layout.sentences["opens_paragraph"], np.arange(len(starts)), 0)).tolist()
-    spans: list[tuple[int, int]] = []
-    counts = []
-    for text, (sentence, last) in zip(texts, pairwise(layout.sentence_bounds.tolist()), strict=True):
-        before, start = len(spans), 0
-        while sentence < last:
-            start = max(start, starts[sentence])
-            stop = bisect_right(ends, start + size, sentence, last)
-            if stop == sentence:  # A sentence that is too long is cut between words, if it has any.
-                words = _WHOLE_WORDS.match(text, start, start + size + 1)
-                spans.append((start, words.end() if words else start + size))
-                start = next(_WORD_START.finditer(text, spans[-1][1])).start()
-                continue
-            if stop < last and paragraph[stop] > sentence and ends[paragraph[stop] - 1] - start >= size / 2:
-                stop = paragraph[stop]
-            spans.append((start, ends[stop - 1]))
-            sentence = stop
-        counts.append(len(spans) - before)
-    start_end = np.array(spans, np.int64).reshape(-1, 2)
-    return start_end[:, 0], start_end[:, 1], offsets_of(counts)
+def _spans(text: str, structure: TextStructure, size: int) -> Iterator[tuple[int, int]]:
+    ends = [end for _, end in structure.sentences]
+    paragraph = list(accumulate((index * opens for index, opens in enumerate(structure.opens_paragraph)), max))
+    sentence = start = 0
+    while sentence < len(ends):
+        start = max(start, structure.sentences[sentence][0])
+        stop = bisect_right(ends, start + size, sentence)
+        if stop == sentence:  # A sentence that is too long is cut between words, if it has any.
+            words = _WHOLE_WORDS.match(text, start, start + size + 1)
+            end = words.end() if words else start + size
+            yield start, end
+            start = next(_WORD_START.finditer(text, end)).start()
+            continue
+        if stop < len(ends) and paragraph[stop] > sentence and ends[paragraph[stop] - 1] - start >= size / 2:
+            stop = paragraph[stop]
+        yield start, ends[stop - 1]
+        sentence = stop

@@ -1,97 +1,102 @@
 """Everything that can be said of some texts, as columns with a row per text. A `Result` is a view of one row."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from coref_kernels.grammar import Kind
-from coref_nb.base.ragged import group_offsets, offsets_of, owners
-from coref_nb.resolver.chunks import chunk_column
-from coref_nb.resolver.entities import Entities
-from coref_nb.resolver.layout import Layout
+from coref_nb.base.ragged import cut
+from coref_nb.resolver.chunks import chunks_of
+from coref_nb.resolver.edit_wording import edited
+from coref_nb.resolver.entities import entity_column
 from coref_nb.resolver.mention_table import MentionTable
-from coref_nb.resolver.nested import Excerpts, Joined, Lists, Nullable
-from coref_nb.resolver.rewriting import Edits, Rewriting
+from coref_nb.resolver.parts import Chunk, Edit, Quotation, Turn
+from coref_nb.resolver.rewriting import Rewriting
+from coref_nb.resolver.structure import TextStructure
 
-KINDS = [kind.name.lower() for kind in Kind]
+_KINDS = np.array([kind.name.lower() for kind in Kind], object)
+_MENTION_COLUMN = ("text", "start", "end", "sentence", "cluster", "kind", "antecedent", "confidence")
 
 
 @dataclass(frozen=True, eq=False)
 class ResultColumns:
+    """What is cached is worked out for all the texts at once. Methods take the number of a text."""
+
     table: MentionTable
-    layout: Layout
+    structures: list[TextStructure]
     options: Rewriting
 
-    @cached_property
-    def all_edits(self) -> Edits:
-        return Edits.of(self.table, self.options)
+    def plain(self, name: str, chunk_size: int | None = None) -> list[Any]:
+        """A column as `predict` writes it."""
+        texts = range(len(self.structures))
+        match name:
+            case "resolved_text":
+                return list(map(self.resolved_text, texts))
+            case "entities":
+                return self.entities
+            case "mentions":
+                rows = zip(*map(self.mention_fields.__getitem__, _MENTION_COLUMN), strict=True)
+                return cut([dict(zip(_MENTION_COLUMN, row, strict=True)) for row in rows], self.table.bounds)
+            case "edits":
+                return [[edit._asdict() | vars(edit) for edit in self.edits(text)] for text in texts]
+            case "sentences":
+                return [[{"start": start, "end": end} for start, end in each.sentences] for each in self.structures]
+            case "chunks" if chunk_size:
+                return [list(map(vars, self.chunks(text, chunk_size))) for text in texts]
+        return [list(map(vars, getattr(self, name)(text))) for text in texts]
+
+    def only(self, text: int) -> "ResultColumns":
+        records, own_words = self.table.records[self.table.rows_of(text)], self.table.own_words.get(text, {})
+        table = MentionTable([str(self.table.texts[text])], records, np.array([0, len(records)]), {0: own_words})
+        return ResultColumns(table, [self.structures[text]], self.options)
 
     @cached_property
-    def all_entities(self) -> Entities:
-        return Entities.of(self.table)
-
-    def resolved_text(self) -> Excerpts:
-        offsets = self.table.joined.offsets
-        return self.all_edits.applied(offsets[:-1], offsets[1:])
-
-    def entities(self) -> Lists:
-        return self.all_entities.column()
-
-    def mentions(self) -> Lists:
-        table, records, every = self.table, self.table.records, slice(None)
-        unlinked = records["antecedent"] < 0
-        fields = {
-            "text": Excerpts(table.joined, table.place(every, "start"), table.place(every, "end")),
-            **{name: records[name] for name in ("start", "end", "sentence", "cluster")},
-            "kind": Joined(KINDS).picked(records["kind"].astype(np.intp)),
-            "antecedent": Nullable(records["antecedent"], unlinked),
-            "confidence": Nullable(records["confidence"], unlinked | np.isnan(records["confidence"])),
+    def mention_fields(self) -> dict[str, list[Any]]:
+        """Each field of a `Mention`, in their order, for all the rows of the table."""
+        records, words = self.table.records, self.table.words
+        is_linked, confidence = records["antecedent"] >= 0, records["confidence"]
+        return {
+            "text": words(slice(None), "start", "end"),
+            **{name: records[name].tolist() for name in ("start", "end", "token_start", "token_end", "sentence")},
+            "head": words(slice(None), "head_start", "head_end"),
+            "kind": _KINDS[records["kind"]].tolist(),
+            "cluster": records["cluster"].tolist(),
+            "antecedent": np.where(is_linked, records["antecedent"], np.array(None)).tolist(),
+            "confidence": np.where(is_linked & ~np.isnan(confidence), confidence, np.array(None)).tolist(),
         }
-        return Lists(table.bounds, fields)
 
-    def edits(self) -> Lists:
-        records = self.all_edits.records
-        fields = {
-            **{name: records[name] for name in ("start", "end")},
-            "text": Joined(self.all_edits.wordings).picked(records["wording"]),
-            **{name: records[name] for name in ("cluster", "confidence")},
-        }
-        return Lists(group_offsets(self.table.owner[records["row"]], len(self.table.texts)), fields)
+    @cached_property
+    def entities(self) -> list[list[dict[str, Any]]]:
+        return entity_column(self.table)
 
-    def sentences(self) -> Lists:
-        return Lists(self.layout.sentence_bounds, {name: self.layout.sentences[name] for name in ("start", "end")})
+    @cached_property
+    def _edits_by_mention(self) -> list[dict[int, list[Edit]]]:
+        return self.options.edits(self.table)
 
-    def quotations(self) -> Lists:
-        table, said, entities = self.table, self.layout.quotations, self.all_entities
-        text = owners(self.layout.quotation_bounds)
-        shift, unlinked = table.joined.offsets[text], said["speaker_row"] < 0
-        row = np.where(unlinked, -1, table.bounds[text] + said["speaker_row"])
-        entity, unknown = np.append(entities.entity, 0)[row], said["speaker_start"] < 0
-        source = Joined([table.joined.text, *entities.names])
-        names = np.append(source.offsets[1:], 0)
-        start = np.where(unlinked, (said["speaker_start"] + shift) * ~unknown, names[entity])
-        end = np.where(unlinked, (said["speaker_end"] + shift) * ~unknown, names[entity + 1])
-        fields = {
-            "text": Excerpts(source, said["start"] + shift, said["end"] + shift),
-            **{name: said[name] for name in ("start", "end")},
-            "speaker": Excerpts(source, start, end, missing=unknown),
-            "cluster": Nullable(np.append(table.records["cluster"], -1)[row], unlinked),
-        }
-        return Lists(self.layout.quotation_bounds, fields)
+    def edits(self, text: int) -> list[Edit]:
+        return list(chain.from_iterable(self._edits_by_mention[text].values()))
 
-    def turns(self) -> Lists:
-        turns = [turn for turns in self.layout.turns for turn in turns]
-        bounds = offsets_of(list(map(len, self.layout.turns)))
-        start, end = np.array([turn[:2] for turn in turns], np.int64).reshape(-1, 2).T
-        shift = self.table.joined.offsets[owners(bounds)]
-        fields = {
-            "speaker": Joined([turn[2] for turn in turns]).picked(),
-            "start": start,
-            "end": end,
-            "resolved_text": self.all_edits.applied(start + shift, end + shift),
-        }
-        return Lists(bounds, fields)
+    def resolved_text(self, text: int) -> str:
+        return edited(self.table.texts[text], self.edits(text))
 
-    def chunks(self, size: int) -> Lists:
-        return chunk_column(self.layout, self.all_entities, self.all_edits, size)
+    def quotations(self, text: int) -> list[Quotation]:
+        whole, quotations = self.table.texts[text], []
+        for start, end, speaker_start, speaker_end, cluster in self.structures[text].quotations:
+            speaker = self.entities[text][cluster]["name"] if cluster >= 0 else whole[speaker_start:speaker_end] or None
+            quotations.append(Quotation(whole[start:end], start, end, speaker, cluster if cluster >= 0 else None))
+        return quotations
+
+    def turns(self, text: int) -> list[Turn]:
+        edits, turns = self.edits(text), []
+        for start, end, speaker in self.structures[text].turns:
+            inside = edits[bisect_left(edits, (start,)) : bisect_right(edits, end, key=lambda edit: edit.end)]
+            turns.append(Turn(speaker, start, end, edited(self.table.texts[text], inside, start, end)))
+        return turns
+
+    def chunks(self, text: int, size: int) -> list[Chunk]:
+        names = [entity["name"] for entity in self.entities[text]]
+        return chunks_of(self.table, text, self.structures[text], self._edits_by_mention[text], names, size)

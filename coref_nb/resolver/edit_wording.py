@@ -1,36 +1,33 @@
-"""The words of edits, made once for each cluster and shape and not for each mention."""
+"""The words that replace the mentions of one text, and the verbs that change with them."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from coref_kernels.jit import Array
-from coref_kernels.results.records import Shape
 from coref_nb.language import wording
-from coref_nb.resolver.mention_table import MentionTable
+from coref_nb.resolver.parts import Edit
 
 _MOST_INNER_CHARACTERS = 200
 _MOST_NESTING = 4  # "it" becomes "Omar's sister's dog's bowl", and no more
 
 
-class _Name(NamedTuple):
-    """The fields of a representative's record that say how to word it."""
+class Replacement(NamedTuple):
+    """A mention that is to be replaced, and the form that its place calls for."""
 
-    row: int
-    name_start: int
-    name_end: int
-    core_end: int
-    common_start: bool
-    counted: bool
-    ends_plural: bool
-
-
-class _Planned(NamedTuple):
+    row: int  # in its text
+    cluster: int
+    confidence: float
+    representative: int
     start: int
     end: int
-    row: int
-    cluster: int
-    shape: int
+    possessive: bool
+    plural: bool
+    capital: bool
+    verb_start: int  # -1 if no verb changes
+    verb_end: int
+    singular_verb: bool
+    perfect: bool
 
 
 def edited(text: str, edits: Iterable[tuple[int, int, str, int]], start: int = 0, end: int | None = None) -> str:
@@ -41,64 +38,68 @@ def edited(text: str, edits: Iterable[tuple[int, int, str, int]], start: int = 0
     return "".join((*pieces, text[start:end]))
 
 
-def wordings_of(table: MentionTable, edits: Array, examples: Array) -> list[str]:
-    """The text of each of the `examples` among the planned edits. It is empty where there is nothing to say."""
-    writer = _Writer(table, edits)
-    return [writer.words(_Planned._make(edit), ()) for edit in writer.edits[examples].tolist()]
+class EditWriter:
+    def __init__(self, text: str, records: Array, wanted: list[Replacement], own_words: Mapping[int, str]) -> None:
+        self._text, self._records, self._own_words = text, records, own_words
+        self._apostrophe = "’" if "’" in text and text.count("’") > text.count("'") else "'"
+        self._names: dict[tuple[int, bool, tuple[int, ...]], tuple[str, bool]] = {}
+        self._replacements: list[Replacement] = []
+        done = 0
+        for one in wanted:  # Of two that overlap, the first is made.
+            if one.start >= done and not 0 <= one.verb_start < done:
+                self._replacements.append(one)
+                done = max(one.end, one.verb_end)
 
+    def edits(self) -> dict[int, list[Edit]]:
+        """By the mention's row, in text order: the edits that change something."""
+        return {
+            one.row: [edit for edit in self._edits(one, ()) if edit.text != self._text[edit.start : edit.end]]
+            for one in self._replacements
+        }
 
-class _Writer:
-    def __init__(self, table: MentionTable, edits: Array) -> None:
-        self.table, self.edits, self.rows = table, edits[list(_Planned._fields)], edits["row"].tolist()
-        self.names, self.representative = table.records[list(_Name._fields)], table.records["representative"]
-        self.apostrophes: dict[int, str] = {}
-        self.worded: dict[tuple[int, int, tuple[int, ...]], str] = {}
-
-    def words(self, edit: _Planned, naming: tuple[int, ...]) -> str:
+    def _edits(self, one: Replacement, naming: tuple[int, ...]) -> list[Edit]:
         """`naming` lists the clusters whose names are being worded, which must not come to hold themselves."""
-        owner, base = self.table.owner.item(edit.row), self.table.base.item(edit.row)
-        text, shape = self.table.texts[owner], edit.shape
-        if shape & Shape.VERB:
-            return _verb(text[edit.start : edit.end], shape)
-        words, plural = self.table.own_words.get(base + edit.cluster), bool(shape & Shape.PLURAL)
+        words, plural = self._own_words.get(one.cluster), one.plural
         if words is None:
-            name = _Name._make(self.names.item(base + self.representative.item(edit.row)))
-            end = name.core_end if shape & Shape.POSSESSIVE else name.name_end
-            if (key := (base, end, (*naming, edit.cluster))) not in self.worded:
-                self.worded[key] = self._name(text, name, *key)
-            words, plural = self.worded[key], name.ends_plural
-        if not words.strip():
-            return ""
-        if shape & Shape.POSSESSIVE:
-            if owner not in self.apostrophes:
-                self.apostrophes[owner] = "’" if text.count("’") > text.count("'") else "'"
-            words = wording.possessive(words, plural, self.apostrophes[owner])
-        return wording.capitalised(words) if shape & Shape.CAPITAL else words
+            if (key := (one.representative, one.possessive, (*naming, one.cluster))) not in self._names:
+                self._names[key] = self._name(*key)
+            words, plural = self._names[key]
+        if not words.strip():  # A mention that no words can replace stays, and so does its verb.
+            return []
+        if one.possessive:
+            words = wording.possessive(words, plural, self._apostrophe)
+        edit = Edit(
+            one.start, one.end, wording.capitalised(words) if one.capital else words, one.cluster, one.confidence
+        )
+        if one.verb_start < 0 or not (verb := self._verb(one)):
+            return [edit]
+        return sorted((edit, Edit(one.verb_start, one.verb_end, verb, one.cluster, one.confidence)))
 
-    def _name(self, text: str, name: _Name, base: int, end: int, naming: tuple[int, ...]) -> str:
-        """As it reads in mid-sentence, with the pronouns inside it replaced."""
-        inner = []
-        for index in range(bisect_left(self.rows, base + name.row + 1), len(self.rows)):
-            edit = _Planned._make(self.edits.item(index))
-            if edit.end > end or self.table.base.item(edit.row) != base or len(naming) >= _MOST_NESTING:
+    def _name(self, row: int, possessive: bool, naming: tuple[int, ...]) -> tuple[str, bool]:
+        """A representative as it reads in mid-sentence, with its pronouns replaced; and whether it ends in a plural."""
+        fields = "name_start", "core_end" if possessive else "name_end", "common_start", "counted", "ends_plural"
+        start, end, common_start, counted, ends_plural = [self._records[field].item(row) for field in fields]
+        inner: list[Edit] = []
+        for index in range(bisect_left(self._replacements, (row + 1,)), len(self._replacements)):
+            one = self._replacements[index]
+            if one.end > end or len(naming) >= _MOST_NESTING:
                 break
-            if edit.start >= name.name_start and edit.cluster not in naming:
-                shape = edit.shape & ~Shape.CAPITAL if edit.start == name.name_start else edit.shape
-                if words := self.words(edit._replace(shape=shape), naming):
-                    inner.append((edit.start, edit.end, words, edit.cluster))
-        if sum(len(words) for _, _, words, _ in inner) > _MOST_INNER_CHARACTERS:
+            if one.cluster not in naming:
+                edits = self._edits(one._replace(capital=one.capital and one.start != start), naming)
+                inner += (edit for edit in edits if start <= edit.start and edit.end <= end)
+        if sum(len(edit.text) for edit in inner) > _MOST_INNER_CHARACTERS:
             inner = []
-        words = wording.tidy(text, name.name_start, end, edited(text, inner, name.name_start, end))
+        words = wording.tidy(self._text, start, end, edited(self._text, inner, start, end))
         if wording.is_only_marks(words):
-            return ""
-        if name.common_start and not (inner and inner[0][0] == name.name_start):
+            return "", False
+        if common_start and not (inner and inner[0].start == start):
             words = wording.mid_sentence(words)
-        return wording.definite(words, name.counted)
+        return wording.definite(words, counted), ends_plural
 
-
-def _verb(verb: str, shape: int) -> str:
-    if not any(map(str.isalpha, verb)):  # A tagger may take any token for a verb.
-        return ""
-    full = wording.spelled_out(verb, bool(shape & Shape.PERFECT))
-    agreeing = wording.third_person_singular(full) if shape & Shape.SINGULAR else "are" if full == "am" else full
-    return " " * bool(shape & Shape.CONTRACTED) + agreeing
+    def _verb(self, one: Replacement) -> str:
+        verb = self._text[one.verb_start : one.verb_end]
+        if not any(map(str.isalpha, verb)):  # A tagger may take any token for a verb.
+            return ""
+        full = wording.spelled_out(verb, one.perfect)
+        agreeing = wording.third_person_singular(full) if one.singular_verb else "are" if full == "am" else full
+        return " " * (one.verb_start == one.end) + agreeing

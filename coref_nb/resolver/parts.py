@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,31 @@ class Cluster(Sequence[Mention]):
 
 # Given a cluster: one of its mentions, or any words, to replace its pronouns with; or None to leave them.
 Representative = Callable[[Cluster], Mention | str | None]
+
+
+class _EditFields(NamedTuple):
+    start: int
+    end: int
+    text: str
+    cluster: int
+
+
+class Edit(_EditFields):
+    """Characters of the original text, and what resolved text has in their place. It unpacks as those four values."""
+
+    confidence: float = 1.0  # that the mention and the cluster's representative are one entity
+
+    def __new__(cls, start: int, end: int, text: str, cluster: int, confidence: float = 1.0) -> "Edit":
+        edit = super().__new__(cls, start, end, text, cluster)
+        edit.confidence = confidence
+        return edit
+
+    def _replace(self, **changes: Any) -> "Edit":
+        fields: dict[str, Any] = {**self._asdict(), "confidence": self.confidence, **changes}
+        return Edit(**fields)
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()[:-1]}, confidence={self.confidence:.2f})"
 
 
 @dataclass(frozen=True)

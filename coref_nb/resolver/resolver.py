@@ -4,7 +4,6 @@ import dataclasses
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from numbers import Real
 from typing import Any, overload
 
@@ -26,13 +25,13 @@ from coref_nb.language.tokenising import in_sentences
 from coref_nb.model.file import Model, load_model, with_encoder_options
 from coref_nb.model.prediction import predict, predict_whole
 from coref_nb.resolver.columns import ResultColumns
-from coref_nb.resolver.layout import Layout
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus, checked_spans, spoken
 from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Representative
 from coref_nb.resolver.results import Result, with_choices
 from coref_nb.resolver.rewriting import Replace, Rewriting
+from coref_nb.resolver.structure import structures_of
 
 BATCH_CHARACTERS = 1 << 17
 Ranges = Sequence[tuple[int, int]]
@@ -175,12 +174,8 @@ class Resolver:
         return dataclasses.replace(located, corpus=dataclasses.replace(corpus, mentions=named), found=found)
 
     def results(self, located: LocatedCorpus) -> list[Result]:
-        table, options = MentionTable.of(located), rewriting_of(self)
-        layout, rows = Layout.of(located, table.bounds), pairwise(table.bounds.tolist())
-        return [
-            Result(text, table.records[first:stop], self.replace, self.representative, options, layout.parts_of(number))
-            for number, (text, (first, stop)) in enumerate(zip(located.texts, rows, strict=True))
-        ]
+        columns = result_columns(self, located)
+        return [Result(columns, number) for number in range(len(located.texts))]
 
     def _annotated(self, texts: Sequence[str]) -> LocatedCorpus:
         if (longest := max(map(len, map(_checked, texts)), default=0)) > self.max_length:
@@ -208,9 +203,8 @@ def rewriting_of(resolver: Resolver) -> Rewriting:
 def result_columns(resolver: Resolver, located: LocatedCorpus) -> ResultColumns:
     """What `results` gives, for all the texts at once."""
     table = MentionTable.of(located)
-    if resolver.representative is not None:
-        table = with_choices(table, resolver.representative)
-    return ResultColumns(table, Layout.of(located, table.bounds), rewriting_of(resolver))
+    columns = ResultColumns(table, structures_of(located, table.records["cluster"]), rewriting_of(resolver))
+    return columns if resolver.representative is None else with_choices(columns, resolver.representative)
 
 
 def _numbered(results: Iterable[Result]) -> Iterator[Result]:

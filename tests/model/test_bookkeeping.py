@@ -1,23 +1,19 @@
 """The kernels that arrange spans, mentions and clusters, against plain Python."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import numpy as np
 import pytest
 
-import coref_nb
 from coref_kernels.grammar import Kind
 from coref_kernels.linking.sieves import ROOT
 from coref_kernels.mentions.proposals import distinct_spans
 from coref_kernels.mentions.spans import LONGEST_MENTION, Origin
-from coref_kernels.results.listing import list_spellings, number_clusters
-from coref_nb.annotation.accuracy import spelt_out
 from coref_nb.discourse.grounds import informed
 from coref_nb.model.clustering import cluster
 from coref_nb.model.detection import as_detected, likely_spans, span_graph
 from coref_nb.model.linking import Links
-from coref_nb.resolver.mention_table import MentionTable
-from resolver_support import plain, sample, sample_candidates
+from resolver_support import plain, sample_candidates
 
 
 def test_distinct_spans():
@@ -76,22 +72,3 @@ def test_links_become_entities(threshold):
     assert rows.tolist() == kept and found.end.tolist() == mentions.end[kept].tolist()
     assert found.entity.tolist() == [sorted({leaders[row] for row in kept}).index(leaders[row]) for row in kept]
     assert found.antecedent.tolist() == [ROOT if parents[row] == ROOT else kept.index(parents[row]) for row in kept]
-
-
-def test_each_cluster_lists_its_spellings():
-    table = MentionTable.of(coref_nb.load().locate(["", *spelt_out(sample())[0]]))
-    records, clusters = plain(table.records), defaultdict(list)
-    for row, slot in enumerate(table.slot.tolist()):
-        clusters[slot].append(row)
-    chosen, entity = number_clusters(table.records, table.bounds)
-    listed = list_spellings(table.records, table.bounds, chosen, entity)
-    assert len(chosen) == len(clusters) and len(listed.names) and len(listed.pronouns)
-    for number, rows in enumerate(clusters[slot] for slot in sorted(clusters)):
-        base = table.base[rows[0]]
-        assert chosen[number] == base + records[rows[0]].representative and set(entity[rows]) == {number}
-        uses = Counter(base + records[row].spelling for row in rows)
-        ranked, own = sorted(uses, key=lambda row: (-uses[row], row)), base + records[chosen[number]].spelling
-        names = listed.names[listed.name_offsets[number] : listed.name_offsets[number + 1]]
-        pronouns = listed.pronouns[listed.pronoun_offsets[number] : listed.pronoun_offsets[number + 1]]
-        assert names.tolist() == [row for row in ranked if records[row].kind == Kind.NAME and row != own]
-        assert pronouns.tolist() == [row for row in ranked if records[row].kind == Kind.PRONOUN]

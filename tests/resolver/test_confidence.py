@@ -97,8 +97,8 @@ def test_trees_equal_their_plain_reading(located):
 
 
 def test_only_english_is_rewritten():
-    result = coref_nb.load().resolve("Omar sold his boat.")
-    foreign = coref_nb.Result(result.text, result._table, options=replace(result._options, language="fr"))
+    columns = coref_nb.load().resolve("Omar sold his boat.")._columns
+    foreign = coref_nb.Result(replace(columns, options=replace(columns.options, language="fr")), 0)
     assert foreign.clusters[0].name == "Omar" and foreign.to_dict()["resolved_text"] is None
     for ask in (lambda: foreign.resolved_text, lambda: foreign.edits, foreign.rewrite, foreign.chunks):
         with pytest.raises(InputError, match="only in English"):

@@ -133,7 +133,7 @@ def test_logits_follow_the_links():
         (lambda result: result.resolved_span(3, 99), "does not fit 19 characters"),
         (lambda result: result.get_logit((0, 4), (5, 9)), "no mention is at"),
         (lambda result: result.rewrite(min_confidence=math.nan), "from 0 to 1"),
-        (lambda result: coref_nb.Result(result.text, [1]), "get results from a resolver"),
+        (lambda result: coref_nb.Result(result.text, [1]), "Resolver.resolve"),
     ],
 )
 def test_bad_arguments(call, message):

@@ -4,8 +4,7 @@ import numpy as np
 
 from coref_kernels.grammar import FineType, Gender, Kind, Relation, SemanticClass
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.results.places import group_of
-from coref_kernels.results.records import Sort
+from coref_kernels.results.records import EntityClass
 from coref_kernels.results.representatives import link_of
 
 # Paths of links lead to the nearest name or noun, to the nearest one with the representative's word, and to itself.
@@ -89,7 +88,7 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
         row, facts = rows[index], evidence[index]
         record, trail, base = table[row], trails[row], row - table[row].row
         cluster, name = trails[base + record.cluster], table[base + record.representative]
-        noun, group = table[trail.goal[_NOUN]], group_of(record.kind, record.fine_type)
+        noun, group = table[trail.goal[_NOUN]], record.pronoun_group
         pronoun = record.fine_type if record.kind == Kind.PRONOUN else 0
 
         facts.noun_cost, facts.name_cost = trail.cost[_NOUN], trail.cost[_NAME]
@@ -111,7 +110,7 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
         facts.rivals_nearby = record.nouns_nearby
         facts.noun_is_subject, facts.noun_probability = noun.relation == Relation.NSUBJ, noun.probability
         facts.other_voice, facts.noun_is_namesake = record.voice != noun.voice, _is_namesake(noun, name)
-        facts.noun_is_person, facts.noun_is_name = noun.sort == Sort.PERSON, noun.kind == Kind.NAME
+        facts.noun_is_person, facts.noun_is_name = noun.entity_type == EntityClass.PERSON, noun.kind == Kind.NAME
         facts.noun_link = link_of(noun)
 
         facts.name_kind, facts.name_tokens, facts.name_probability = name.kind, name.name_tokens, name.probability
@@ -120,7 +119,10 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
         facts.name_is_cut = name.name_end < name.end and not name.possessive
         is_person = name.semantic_class == SemanticClass.PERSON
         facts.name_is_person = _fit(name.semantic_class != SemanticClass.UNKNOWN, is_person)
-        facts.name_is_organisation, facts.name_is_place = name.sort == Sort.ORGANISATION, name.sort == Sort.PLACE
+        facts.name_is_organisation, facts.name_is_place = (
+            name.entity_type == EntityClass.ORGANISATION,
+            name.entity_type == EntityClass.PLACE,
+        )
         both_known = record.gender != Gender.UNKNOWN and name.gender != Gender.UNKNOWN
         facts.gender_fit = _fit(both_known, record.gender == name.gender)
         is_plural = pronoun == FineType.THEY or pronoun == FineType.WE or record.plural

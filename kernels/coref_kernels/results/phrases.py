@@ -19,7 +19,7 @@ from coref_kernels.grammar import (
     members,
 )
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.results.records import Cue, Sort
+from coref_kernels.results.records import EntityClass, WordCue
 from coref_kernels.results.words import cue_at, is_capitalised, tag_at
 
 _LONG_NAME, _LONGEST_NAME, _MOST_CHARACTERS = 8, 20, 200
@@ -55,11 +55,11 @@ def _phrase_ends(tokens: Array, cues: Array, head: int, start: int, limit: int) 
     hangs = False
     for at in range(head + 1, limit):
         token, cue = tokens[at], cues[tokens[at].string]
-        if (among(token.tag, _ASIDES | _FINITE) and not cue & Cue.MARKUP) or cue & Cue.ASIDE:
+        if (among(token.tag, _ASIDES | _FINITE) and not cue & WordCue.MARKUP) or cue & WordCue.ASIDE:
             stop, hangs = at, among(tokens[at - 1].tag, _MODIFIERS) or among(token.tag, _FINITE)
             break
         opens_clause = token.tag == Tag.DT and among(tokens[at - 1].tag, NOUNS)  # "the boat the sailor sold"
-        if core == limit and (opens_clause or (among(token.tag, _MODIFIERS) and not cue & Cue.OF)):
+        if core == limit and (opens_clause or (among(token.tag, _MODIFIERS) and not cue & WordCue.OF)):
             core = at
     core = min(core, stop)
     return core if hangs or stop - start > _LONG_NAME else stop, core
@@ -75,7 +75,7 @@ def _trimmed(tokens: Array, head: int, stop: int) -> int:
 @helper
 def _is_heading(tokens: Array, cues: Array, first: int, stop: int) -> bool:
     """Whether a sentence is marked as one, or is a short paragraph without a stop or a verb that more text follows."""
-    if cues[tokens[first].string] & Cue.HEADING_MARK:
+    if cues[tokens[first].string] & WordCue.HEADING_MARK:
         return True
     if stop - first > _LONGEST_HEADING or stop == len(tokens) or among(tokens[stop - 1].tag, _SENTENCE_ENDS):
         return False
@@ -90,13 +90,13 @@ def _is_heading(tokens: Array, cues: Array, first: int, stop: int) -> bool:
 
 
 @helper
-def _sort_of(tokens: Array, mention: np.record) -> int:
+def _entity_type(tokens: Array, mention: np.record) -> int:
     sense = tokens[mention.anchor].supersense if mention.kind == Kind.NOUN else 0
     if mention.entity == NamedEntity.ORG or (sense == _GROUP_NOUN and mention.semantic_class != SemanticClass.PERSON):
-        return Sort.ORGANISATION.value
+        return EntityClass.ORGANISATION.value
     if among(mention.entity, _PLACES) or sense == _LOCATION_NOUN:
-        return Sort.PLACE.value
-    return Sort.PERSON.value if mention.semantic_class == SemanticClass.PERSON else Sort.OTHER.value
+        return EntityClass.PLACE.value
+    return EntityClass.PERSON.value if mention.semantic_class == SemanticClass.PERSON else EntityClass.OTHER.value
 
 
 @helper
@@ -104,14 +104,16 @@ def _read_name(tokens: Array, cues: Array, record: np.record, start: int, stop: 
     words, record.shouted = EMPTY_HASH, True
     for at in range(start, stop):
         token, cue = tokens[at], cues[tokens[at].string]
-        if at > start or not cue & Cue.ARTICLE:
+        if at > start or not cue & WordCue.ARTICLE:
             words = combine(words, token.word)
-        if is_capitalised(token) and not among(token.word_class, TITLES) and not cue & Cue.ARTICLE:
+        if is_capitalised(token) and not among(token.word_class, TITLES) and not cue & WordCue.ARTICLE:
             record.first_word = token.word if record.name_words == 0 else record.first_word
             record.name_words += 1
-        record.shouted &= cue & Cue.SHOUTED != 0 or not among(token.tag, NOUNS)
+        record.shouted &= cue & WordCue.SHOUTED != 0 or not among(token.tag, NOUNS)
         record.personal |= among(token.word_class, _SPEAKER_AND_HEARER) and token.tag != Tag.POS
-        if cue & Cue.OF and at > start and cues[tokens[at - 1].string] & Cue.PARTITIVE:  # "a lot of the bridges"
+        if (
+            cue & WordCue.OF and at > start and cues[tokens[at - 1].string] & WordCue.PARTITIVE
+        ):  # "a lot of the bridges"
             record.plural |= among(tokens[stop - 1].tag, _PLURALS)
     record.words, record.name_tokens = np.uint32(words), stop - start
 
@@ -143,18 +145,18 @@ def describe_phrases(
             continue
         start, head, sentence = np.int64(mention.start), np.int64(mention.anchor), np.int64(mention.sentence)
         limit = min(np.int64(mention.end), head + _LONGEST_NAME)
-        while start < head and cues[tokens[start].string] & Cue.MARKUP and char_end[start] < char_start[start + 1]:
+        while start < head and cues[tokens[start].string] & WordCue.MARKUP and char_end[start] < char_start[start + 1]:
             start += 1
-        record.sort = _sort_of(tokens, mention)
+        record.entity_type = _entity_type(tokens, mention)
         if named >= 0:
             name = names[named]
             stop = core = np.int64(max(min(name.end, mention.end), name.stop))
             if name.sort == NameSort.PERSON and not (
-                start + 1 == name.start and cues[tokens[start].string] & Cue.ARTICLE
+                start + 1 == name.start and cues[tokens[start].string] & WordCue.ARTICLE
             ):
                 start = np.int64(min(max(start, name.start), name.first))  # past "my dear" and "the Danish baker"
             if name.sort != NameSort.UNKNOWN:
-                record.sort = name.sort if name.sort <= NameSort.PLACE else name.sort == NameSort.FAMILY
+                record.entity_type = name.sort if name.sort <= NameSort.PLACE else name.sort == NameSort.FAMILY
             record.gender = name.gender if name.gender_is_clear else record.gender
         else:
             for at in range(head + 1, limit - 1):
@@ -166,13 +168,15 @@ def describe_phrases(
         record.name_start, record.name_end, record.core_end = char_start[start], char_end[stop - 1], char_end[core - 1]
 
         first, anchor, cue = tokens[start], tokens[mention.anchor], cues[tokens[start].string]
-        record.plural = record.coordinated or among(anchor.tag, _PLURALS) or cues[anchor.string] & Cue.PLURAL_WORD != 0
+        record.plural = (
+            record.coordinated or among(anchor.tag, _PLURALS) or cues[anchor.string] & WordCue.PLURAL_WORD != 0
+        )
         record.ends_plural = among(tokens[core - 1].tag, _PLURALS)
         _read_name(tokens, cues, record, max(start, stop - _LONGEST_NAME), stop)
         record.last_word = tokens[names[named].stop - 1].word if named >= 0 else anchor.word
         record.counted = first.tag == Tag.CD and start < head and anchor.tag == Tag.NNS and not record.coordinated
         record.bare_word = stop - start == 1 and is_capitalised(first) and not record.plural
-        joined = cue_at(tokens, cues, mention.start - 1, sentence) & Cue.AND and mention.relation == Relation.CONJ
+        joined = cue_at(tokens, cues, mention.start - 1, sentence) & WordCue.AND and mention.relation == Relation.CONJ
         record.conjunct = joined or (mention.cut_relation == Relation.CONJ + 1 and not record.coordinated)
 
         is_proper = (
@@ -180,9 +184,11 @@ def describe_phrases(
         )
         is_proper |= first.name_kind == _GIVEN_NAME and tag_at(tokens, start + 1, sentence) == Tag.POS
         opens = record.opens_sentence or tag_at(tokens, start - 1, sentence) == Tag.COLON
-        record.common_start = opens and (cue & Cue.ARTICLE != 0 or not (is_proper or first.word_class == WordClass.I))
-        record.some = cue & Cue.SOME != 0 and name_at[start] < 0
-        is_bound = cue & Cue.BINDER != 0 and name_at[start] < 0
+        record.common_start = opens and (
+            cue & WordCue.ARTICLE != 0 or not (is_proper or first.word_class == WordClass.I)
+        )
+        record.some = cue & WordCue.SOME != 0 and name_at[start] < 0
+        is_bound = cue & WordCue.BINDER != 0 and name_at[start] < 0
         says_nothing = stop - start == 1 and record.kind != Kind.NAME and not among(first.tag, _NAMING_TAGS)
         too_long = stop - start > _LONGEST_NAME or record.name_end - record.name_start > _MOST_CHARACTERS
         heading = _is_heading(tokens, cues, np.int64(sentences[sentence]), np.int64(sentences[sentence + 1]))

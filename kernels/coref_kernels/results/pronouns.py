@@ -17,7 +17,7 @@ from coref_kernels.grammar import (
 )
 from coref_kernels.jit import Array, helper, kernel
 from coref_kernels.mentions.tokens import child_with
-from coref_kernels.results.records import Cue, Sort
+from coref_kernels.results.records import EntityClass, WordCue
 from coref_kernels.results.words import cue_at, is_capitalised, tag_at
 
 _REACH = 8
@@ -32,6 +32,7 @@ _PARTICIPLES = members(Tag.VBN, Tag.VBD)
 _PRESENT = members(Tag.VBP, Tag.VB)
 _CLAUSES = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.ADVCL, Relation.ACL)
 _PERSON_ANIMACY = 4
+_QUESTION_MARK = ord("?")
 
 
 @helper
@@ -43,23 +44,20 @@ def _past_adverbs(tokens: Array, at: int, sentence: int) -> int:
 
 
 @helper
-def _subject_of(tokens: Array, verb: int) -> int:
-    subject = child_with(tokens, verb, Relation.NSUBJ.value)
-    if subject < 0 and tokens[verb].head >= 0:  # "She rose and gave her speech."
-        return child_with(tokens, np.int64(tokens[verb].head), Relation.NSUBJ.value)
-    return subject
-
-
-@helper
 def _her_may_be_object(tokens: Array, cues: Array, mentions: Array, table: Array, row: int) -> bool:
     """Taggers see a possessive in "a guard gave her directions", as is right only if she is the one who gives."""
     word, sentence = np.int64(mentions[row].start), np.int64(mentions[row].sentence)
     noun = np.int64(tokens[word].head)
     if noun < word or tokens[noun].animacy >= _PERSON_ANIMACY or among(tokens[noun].tag, PROPER_NOUNS):
         return False
-    if among(tag_at(tokens, noun + 1, sentence), _SECOND_OBJECT) or cue_at(tokens, cues, noun + 1, sentence) & Cue.AWAY:
+    if (
+        among(tag_at(tokens, noun + 1, sentence), _SECOND_OBJECT)
+        or cue_at(tokens, cues, noun + 1, sentence) & WordCue.AWAY
+    ):
         return False
-    subject = _subject_of(tokens, word - 1)
+    subject = child_with(tokens, word - 1, Relation.NSUBJ.value)
+    if subject < 0 and tokens[word - 1].head >= 0:  # "She rose and gave her speech."
+        subject = child_with(tokens, np.int64(tokens[word - 1].head), Relation.NSUBJ.value)
     for other in range(max(row - min(table[row].row, 2 * _REACH), 0), row):
         if mentions[other].head == subject and table[other].cluster == table[row].cluster:
             return False
@@ -68,12 +66,12 @@ def _her_may_be_object(tokens: Array, cues: Array, mentions: Array, table: Array
 
 @helper
 def _agreeing_verb(tokens: Array, cues: Array, word: int, sentence: int) -> int:
-    if cue_at(tokens, cues, word + 1, sentence) & Cue.CLITIC:
+    if cue_at(tokens, cues, word + 1, sentence) & WordCue.CLITIC:
         return word + 1
     after = _past_adverbs(tokens, word + 1, sentence)
-    before = word - 2 if cue_at(tokens, cues, word - 1, sentence) & Cue.NOT else word - 1
-    inverted = cue_at(tokens, cues, before, sentence) & Cue.PLURAL_AUXILIARY != 0
-    if tag_at(tokens, after, sentence) == Tag.VBP or cue_at(tokens, cues, after, sentence) & Cue.PLURAL_AUXILIARY:
+    before = word - 2 if cue_at(tokens, cues, word - 1, sentence) & WordCue.NOT else word - 1
+    inverted = cue_at(tokens, cues, before, sentence) & WordCue.PLURAL_AUXILIARY != 0
+    if tag_at(tokens, after, sentence) == Tag.VBP or cue_at(tokens, cues, after, sentence) & WordCue.PLURAL_AUXILIARY:
         if not (inverted and tokens[before].head == tokens[word].head):  # In "Do they have", it is "do".
             return after
     if inverted:
@@ -81,54 +79,47 @@ def _agreeing_verb(tokens: Array, cues: Array, word: int, sentence: int) -> int:
     governor = np.int64(tokens[word].head)
     if tokens[word].relation == Relation.NSUBJ:  # "They, however, are late."
         for at in range(word + 1, min(int(governor) + 1, word + _REACH)):
-            agrees = tokens[at].tag == Tag.VBP or cues[tokens[at].string] & Cue.PLURAL_AUXILIARY != 0
+            agrees = tokens[at].tag == Tag.VBP or cues[tokens[at].string] & WordCue.PLURAL_AUXILIARY != 0
             if (at == governor or tokens[at].head == governor) and Tag.VB <= tokens[at].tag <= Tag.MD:
                 return at if agrees else -1
     return -1
 
 
 @helper
-def _read_verb(tokens: Array, cues: Array, word: int, verb: int, sentence: int, record: np.record) -> None:
-    record.verb = tokens[verb].string
+def _read_verb(tokens: Array, cues: Array, verb: int, sentence: int, record: np.record) -> None:
     conjunct = child_with(tokens, verb, Relation.CONJ.value)
     record.more_verbs |= tag_at(tokens, verb + 1, sentence) == Tag.CC
     if conjunct >= 0 and among(tokens[conjunct].tag, _PRESENT):
         record.more_verbs |= not among(Relation.NSUBJ.value, tokens[conjunct].child_relations)
     main = _past_adverbs(tokens, verb + 1, sentence)
     participle, cue = among(tag_at(tokens, main, sentence), _PARTICIPLES), cue_at(tokens, cues, main, sentence)
-    if cues[tokens[verb].string] & Cue.HAD_OR_WOULD:
-        record.perfect = participle or cue_at(tokens, cues, verb + 1, sentence) & Cue.AFTER_HAD != 0
+    if cues[tokens[verb].string] & WordCue.HAD_OR_WOULD:
+        record.perfect = participle or cue_at(tokens, cues, verb + 1, sentence) & WordCue.AFTER_HAD != 0
     else:
-        has_object = among(tag_at(tokens, main + 1, sentence), _OBJECT_STARTS) and not cue & Cue.NAMING
-        record.perfect = cue & Cue.NEVER_PASSIVE != 0 or (participle and has_object)
+        has_object = among(tag_at(tokens, main + 1, sentence), _OBJECT_STARTS) and not cue & WordCue.NAMING
+        record.perfect = cue & WordCue.NEVER_PASSIVE != 0 or (participle and has_object)
 
 
 @helper
 def _only_looks_free(tokens: Array, cues: Array, char_start: Array, char_end: Array, word: int, sentence: int) -> bool:
     """Whether a pronoun is part of "IT", "he/she", "his or her", "it-girl" or "isn't it?"."""
     before, after = cue_at(tokens, cues, word - 1, sentence), cue_at(tokens, cues, word + 1, sentence)
-    if cues[tokens[word].string] & Cue.SHOUTED and not (before & after & Cue.SHOUTED):
+    if cues[tokens[word].string] & WordCue.SHOUTED and not (before & after & WordCue.SHOUTED):
         return True
     for side in range(-1, 2, 2):
         cue, beyond = before if side < 0 else after, tag_at(tokens, word + 2 * side, sentence)
         if beyond != Tag.NONE and not among(beyond, PUNCTUATION):
             first = min(word, word + 2 * side)
-            if cue & Cue.GLUE and char_end[first] == char_start[first + 1] == char_start[first + 2] - 1:
+            if cue & WordCue.GLUE and char_end[first] == char_start[first + 1] == char_start[first + 2] - 1:
                 return True
-            if cue & Cue.OR and FineType.HE <= tokens[word + 2 * side].word_class <= FineType.SHE:
+            if cue & WordCue.OR and FineType.HE <= tokens[word + 2 * side].word_class <= FineType.SHE:
                 return FineType.HE <= tokens[word].word_class <= FineType.SHE
-    comma = word - 3 if before & Cue.NOT else word - 2
+    comma = word - 3 if before & WordCue.NOT else word - 2
     is_inverted = (
-        Tag.VB <= tag_at(tokens, comma + 1, sentence) <= Tag.MD and cues[tokens[word].string] & Cue.SUBJECT_FORM
+        Tag.VB <= tag_at(tokens, comma + 1, sentence) <= Tag.MD and cues[tokens[word].string] & WordCue.SUBJECT_FORM
     )
-    return (
-        is_inverted and tag_at(tokens, comma, sentence) == Tag.COMMA and _is_question_mark(tokens, word + 1, sentence)
-    )
-
-
-@helper
-def _is_question_mark(tokens: Array, at: int, sentence: int) -> bool:
-    return tag_at(tokens, at, sentence) == Tag.PERIOD and tokens[at].initial == 63
+    ends_question = tag_at(tokens, word + 1, sentence) == Tag.PERIOD and tokens[word + 1].initial == _QUESTION_MARK
+    return is_inverted and tag_at(tokens, comma, sentence) == Tag.COMMA and ends_question
 
 
 @helper
@@ -155,7 +146,10 @@ def describe_forms(
             word == first
             or before == Tag.OPEN_QUOTE
             or before == Tag.COLON
-            or (word == first + 1 and (among(before, _BEFORE_OPENING) or cues[tokens[first].string] & Cue.MARKUP != 0))
+            or (
+                word == first + 1
+                and (among(before, _BEFORE_OPENING) or cues[tokens[first].string] & WordCue.MARKUP != 0)
+            )
         )
         record.capital = record.opens_sentence and is_capitalised(tokens[word])
         record.possessive = tokens[mention.end - 1].tag == Tag.POS
@@ -164,23 +158,25 @@ def describe_forms(
             continue
         cue = cues[tokens[word].string]
         if mention.fine_type != FineType.IT and mention.fine_type != FineType.THEY:
-            record.sort = Sort.PERSON
-        record.possessive, record.emptiness = cue & Cue.POSSESSIVE_FORM != 0, _emptiness(tokens, word)
+            record.entity_type = EntityClass.PERSON
+        record.possessive, record.emptiness = cue & WordCue.POSSESSIVE_FORM != 0, _emptiness(tokens, word)
         record.words = tokens[word].word
-        if cue & Cue.HER:
+        if cue & WordCue.HER:
             goes_on = not among(tag_at(tokens, word + 1, sentence), _NOT_IN_NOUN_PHRASE)
-            verb = cue_at(tokens, cues, word - 1, sentence) & (Cue.GIVING | Cue.BRINGING)
-            if cue_at(tokens, cues, word + 1, sentence) & Cue.OWN:
+            verb = cue_at(tokens, cues, word - 1, sentence) & (WordCue.GIVING | WordCue.BRINGING)
+            if cue_at(tokens, cues, word + 1, sentence) & WordCue.OWN:
                 record.possessive = True
             elif goes_on and tokens[word].tag == Tag.PRPS:
                 record.possessive = not (verb and _her_may_be_object(tokens, cues, mentions, table, row))
-                record.fixed = verb == Cue.BRINGING and not record.possessive  # "He brought her tea" reads both ways.
+                record.fixed = (
+                    verb == WordCue.BRINGING and not record.possessive
+                )  # "He brought her tea" reads both ways.
         is_titled = is_capitalised(tokens[word]) and tokens[word].entity == NamedEntity.WORK_OF_ART
         record.fixed |= mention.form == Form.REFLEXIVE or mention.end - word > 1 or (is_titled and word > first)
         record.fixed |= _only_looks_free(tokens, cues, char_start, char_end, word, sentence)
-        record.fixed |= cue & Cue.CLITIC != 0  # "let's"
-        record.more_verbs = cue_at(tokens, cues, word + 1, sentence) & Cue.FLOATING != 0  # "they all"
-        verb = _agreeing_verb(tokens, cues, word, sentence) if cue & Cue.SUBJECT_FORM else -1
+        record.fixed |= cue & WordCue.CLITIC != 0  # "let's"
+        record.more_verbs = cue_at(tokens, cues, word + 1, sentence) & WordCue.FLOATING != 0  # "they all"
+        verb = _agreeing_verb(tokens, cues, word, sentence) if cue & WordCue.SUBJECT_FORM else -1
         if verb >= 0:
             record.verb_start, record.verb_end = char_start[verb], char_end[verb]
-            _read_verb(tokens, cues, word, verb, sentence, record)
+            _read_verb(tokens, cues, verb, sentence, record)

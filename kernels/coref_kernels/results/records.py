@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 
-class Cue(IntEnum):
+class WordCue(IntEnum):
     """Bits for the words that wording depends on. A word may have several."""
 
     ARTICLE, ASIDE, OF, AND, MARKUP, HEADING_MARK = (1 << bit for bit in range(6))
@@ -16,8 +16,8 @@ class Cue(IntEnum):
     SHOUTED = 1 << 27  # in capitals, and longer than one letter
 
 
-class Sort(IntEnum):
-    """An entity's type. All but the first are numbered like the sorts of names."""
+class EntityClass(IntEnum):
+    """An entity's type. All but the first are numbered like the types of names."""
 
     OTHER, PERSON, ORGANISATION, PLACE = range(4)
 
@@ -32,15 +32,6 @@ class Code(IntEnum):
     NONE, INLINE, BLOCK = range(3)
 
 
-class Shape(IntEnum):
-    """Bits for how an edit is worded: a name with the first three, or a verb."""
-
-    POSSESSIVE, CAPITAL, PLURAL, VERB, PERFECT, SINGULAR, CONTRACTED = (1 << bit for bit in range(7))
-
-
-# What a pronoun can stand for, by which the nouns before a mention are counted.
-MEN, WOMEN, THINGS, SEVERAL = range(4)
-
 # All that results need to know of a mention and its tokens, so that they can outlive the corpus. Offsets and rows count
 # from the start of the mention's own text, and -1 is "none". Kernels take the records of any number of whole texts.
 MENTION_RECORD = np.dtype(
@@ -48,14 +39,15 @@ MENTION_RECORD = np.dtype(
     + [("row", "i4"), ("cluster", "i4"), ("antecedent", "i4"), ("confidence", "f4"), ("probability", "f4")]
     + [("name_start", "i4"), ("name_end", "i4")]  # what can stand for a pronoun: no apposition, clause or 's
     + [("core_end", "i4")]  # the same without a trailing phrase, to take 's
-    + [("verb_start", "i4"), ("verb_end", "i4"), ("verb", "i4")]  # the verb that agrees with a pronoun; its string id
+    + [("verb_start", "i4"), ("verb_end", "i4")]  # the verb that agrees with a pronoun
     + [("words", "u4"), ("first_word", "u4"), ("last_word", "u4")]  # hashes of the name; titles are no first word
     + [("identity", "i4")]  # equal for the proper names of one bearer; -1 for other mentions
     + [("voice", "i4")]  # equal for mentions that one speaker says
-    + [("nouns_before", "i4", 4), ("nouns_nearby", "u1")]  # in the text, by MEN and so on; those near that would fit
+    + [("nouns_before", "i4", 4)]  # in the text, that "he", "she", "it" and "they" could stand for
+    + [("pronoun_group", "u1"), ("nouns_nearby", "u1")]  # which of those four it competes for; how many are near
     + [("representative", "i4"), ("full_name", "i4")]  # the cluster's; the second is -1 if it has no proper name
     + [("spelling", "i4")]  # the cluster's first mention with the same `words`
-    + [(name, "u1") for name in ("sort", "cluster_sort", "naming", "code", "name_words", "name_tokens")]
+    + [(name, "u1") for name in ("entity_type", "cluster_type", "naming", "code", "name_words", "name_tokens")]
     + [(name, "u1") for name in ("kind", "fine_type", "gender", "semantic_class", "relation", "emptiness")]
     + [("perfect", "?"), ("more_verbs", "?")]  # the verb's 's or 'd is "has" or "had"; other words agree too
     + [(name, "?") for name in ("possessive", "plural", "ends_plural", "coordinated", "conjunct", "counted")]
@@ -67,9 +59,4 @@ MENTION_RECORD = np.dtype(
     + [("some", "?")]  # "some sailors", which binds the pronouns of its own sentence
     + [("personal", "?")],  # "my boat", which changes its meaning with the speaker
     align=True,
-)
-
-# `row` counts through all the records given. Edits with one `wording` have the same text.
-EDIT = np.dtype(
-    [(name, "i4") for name in ("start", "end", "row", "cluster", "shape")] + [("confidence", "f4"), ("wording", "i8")]
 )

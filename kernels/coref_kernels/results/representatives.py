@@ -1,11 +1,10 @@
-"""The mention that stands for each cluster, its fullest name, and its sort."""
+"""The mention that stands for each cluster, its fullest name, and its type."""
 
 import numpy as np
 
-from coref_kernels.base.hashing import combine
 from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.results.records import Code, Naming, Sort
+from coref_kernels.results.records import Code, EntityClass, Naming
 
 _AS_NAME, _AS_FULL_NAME = 3.0, 2.0  # how much less used a name may be than a noun, and "Omar Aziz" than "Omar"
 _OCCURRENCE = 0.3  # its worth beside a pronoun that is linked to it
@@ -17,7 +16,7 @@ TALLY = np.dtype(
     [("source", "i4"), ("source_link", "f4"), ("reach", "f4")]
     + [("weight", "f4"), ("support", "f4"), ("best_reach", "f4"), ("cleanest", "i4"), ("is_name", "?")]
     + [(name, "i4") for name in ("size", "gendered", "neuter", "chosen", "fullest")]
-    + [("merit", "f4"), ("fullest_merit", "f4"), ("votes", "i4", len(Sort))]
+    + [("merit", "f4"), ("fullest_merit", "f4"), ("votes", "i4", len(EntityClass))]
 )
 
 
@@ -38,28 +37,14 @@ def _cleanness(record: np.record) -> float:
 
 
 @helper
-def _first_with_words(table: Array, row: int, slots: Array) -> int:
-    record, mask = table[row], len(slots) - 1
-    cluster = row - record.row + record.cluster
-    slot = np.int64(combine(np.uint64(cluster), record.words) & np.uint64(mask))
-    while slots[slot] != 0:
-        other = slots[slot] - 1
-        if table[other].words == record.words and other - table[other].row + table[other].cluster == cluster:
-            return other
-        slot = (slot + 1) & mask
-    slots[slot] = row + 1
-    return row
-
-
-@helper
 def _merit(record: np.record, spelling: np.record, cluster: np.record) -> float:
     """How well a spelling would serve the cluster's pronouns. A place does not suit "he", nor a person "it"."""
     if record.kind > Kind.NOUN:
         return 0.0
     if cluster.gendered > cluster.neuter:
-        clashes = record["sort"] >= Sort.ORGANISATION or record.plural
+        clashes = record.entity_type >= EntityClass.ORGANISATION or record.plural
     else:
-        clashes = cluster.neuter > 0 and record["sort"] == Sort.PERSON and cluster.gendered == 0
+        clashes = cluster.neuter > 0 and record.entity_type == EntityClass.PERSON and cluster.gendered == 0
     merit = (spelling.support + spelling.best_reach + _OCCURRENCE * spelling.weight) / (1 + 7 * clashes)
     if spelling.weight < _FIT:
         return 1e-3 / (2 - spelling.is_name)
@@ -88,8 +73,8 @@ def _repeats_a_name(table: Array, tallies: Array, row: int) -> bool:
 
 
 @kernel
-def choose_representatives(table: Array, slots: Array, tallies: Array) -> None:
-    """`slots` is a zeroed hash table whose size is a power of two above the number of mentions.
+def choose_representatives(table: Array, tallies: Array) -> None:
+    """Choose among each cluster's spellings, by how well they would serve its pronouns.
 
     A mention's *reach* is the number of pronouns that it can expect to be right for, given the links between them. Its
     *source* is the spelling that its links lead back to, which a pronoun *supports*.
@@ -97,7 +82,7 @@ def choose_representatives(table: Array, slots: Array, tallies: Array) -> None:
     for row in range(len(table) - 1, -1, -1):
         record, own, base = table[row], tallies[row], row - table[row].row
         cluster, pronoun = tallies[base + record.cluster], record.fine_type * (record.kind == Kind.PRONOUN)
-        cluster.votes[record.sort] += 3 if record.kind == Kind.NAME else 2 if pronoun else 1
+        cluster.votes[record.entity_type] += 3 if record.kind == Kind.NAME else 2 if pronoun else 1
         cluster.neuter += pronoun == FineType.IT
         cluster.gendered += FineType.HE <= pronoun <= FineType.SHE
         own.reach += pronoun >= FineType.HE
@@ -105,8 +90,8 @@ def choose_representatives(table: Array, slots: Array, tallies: Array) -> None:
             tallies[base + record.antecedent].reach += link_of(record) * own.reach
     for row in range(len(table)):
         record, own, base = table[row], tallies[row], row - table[row].row
-        cluster, first = tallies[base + record.cluster], _first_with_words(table, row, slots)
-        spelling, record.spelling = tallies[first], first - base
+        cluster, first = tallies[base + record.cluster], base + record.spelling
+        spelling = tallies[first]
         own.source, own.source_link = first, 1.0
         if 0 <= record.antecedent < record.row:
             earlier, link = tallies[base + record.antecedent], link_of(record)
@@ -138,15 +123,15 @@ def choose_representatives(table: Array, slots: Array, tallies: Array) -> None:
         chosen = table[cluster.chosen]
         if record.spelling == record.row and spelling.weight > max(cluster.fullest_merit, _FIT):
             is_fuller = _extends(record, chosen) and (chosen.name_words == 1 or row < cluster.chosen)
-            if is_fuller or (chosen.identity < 0 <= record.identity and record.sort == chosen.sort):
+            if is_fuller or (chosen.identity < 0 <= record.identity and record.entity_type == chosen.entity_type):
                 cluster.fullest, cluster.fullest_merit = spelling.cleanest, spelling.weight
     for row in range(len(table)):
         record, base = table[row], row - table[row].row
         cluster = tallies[base + record.cluster]
-        chosen, fullest, sort = table[cluster.chosen], table[cluster.fullest], 0
+        chosen, fullest, likeliest = table[cluster.chosen], table[cluster.fullest], 0
         for other in range(1, 4):
-            sort = other if cluster.votes[other] > cluster.votes[sort] else sort
-        record.representative, record.cluster_sort = chosen.row, sort
+            likeliest = other if cluster.votes[other] > cluster.votes[likeliest] else likeliest
+        record.representative, record.cluster_type = chosen.row, likeliest
         is_named = fullest.identity >= 0 or (fullest.bare_word and cluster.gendered > 0)
         is_named &= cluster.size > 1 or not _repeats_a_name(table, tallies, row)
         record.full_name = fullest.row if is_named else -1

@@ -1,0 +1,55 @@
+"""Where the sentences, quotations and turns of texts are, in characters."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_kernels.discourse.utterances import UtteranceKind
+from coref_kernels.jit import Array
+from coref_nb.base.ragged import cut
+from coref_nb.corpus.conversation import turns_of
+from coref_nb.discourse.names import names_of
+from coref_nb.discourse.speech import speech_of
+from coref_nb.resolver.located import LocatedCorpus
+
+
+class TextStructure(NamedTuple):
+    sentences: list[tuple[int, int]]
+    opens_paragraph: list[bool]  # for each sentence
+    quotations: list[list[int]]  # start and end, those of the speaker's words, and the speaker's cluster; -1 is "none"
+    turns: Sequence[tuple[int, int, str]]
+
+
+def structures_of(located: LocatedCorpus, clusters: Array) -> list[TextStructure]:
+    """`clusters` has each mention's cluster, as numbered in its own text."""
+    corpus = located.corpus
+    start, end = located.char_start[corpus.sentence_tokens[:-1]], located.char_end[corpus.sentence_tokens[1:] - 1]
+    sentences = cut(list(zip(start.tolist(), end.tolist(), strict=True)), corpus.document_sentences)
+    opens_paragraph = cut(corpus.starts_paragraph.tolist(), corpus.document_sentences)
+    quotations, turns = _quotations(located, clusters), map(turns_of, located.texts)
+    return list(map(TextStructure, sentences, opens_paragraph, quotations, turns))
+
+
+def _quotations(located: LocatedCorpus, clusters: Array) -> list[list[list[int]]]:
+    found = located.described
+    utterances = speech_of(found.text).utterances
+    said = utterances[utterances["kind"] == UtteranceKind.QUOTATION.value]
+    if not len(said):
+        return [[] for _ in located.texts]
+
+    # Each of these arrays ends in an entry for -1. A name stands for all its tokens by its first.
+    names, speaker, tokens = names_of(found.text), said["speaker"], np.arange(located.corpus.token_count + 1)
+    name_at = np.append(names.name_at, -1)
+    first = np.where(name_at >= 0, np.append(names.rows["start"], 0)[name_at], tokens)
+    last = np.where(name_at >= 0, np.append(names.rows["end"], 0)[name_at] - 1, tokens)
+    innermost = np.full(len(tokens), -1)
+    np.maximum.at(innermost, first[found.head], np.arange(len(found)))
+    columns = (
+        located.char_start[said["start"]],
+        located.char_end[said["end"] - 1],
+        np.append(located.char_start, -1)[first[speaker]],
+        np.append(located.char_end, -1)[last[speaker]],
+        np.append(clusters, -1)[innermost[first[speaker]]],
+    )
+    return cut(np.column_stack(columns).tolist(), np.searchsorted(said["start"], located.corpus.document_tokens))
