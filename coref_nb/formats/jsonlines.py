@@ -17,9 +17,9 @@ from coref_nb.base.ragged import group_offsets, offsets_of
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Corpus, Layer, Source
 from coref_nb.corpus.selection import concatenate
+from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
 from coref_nb.formats.common import limits
-from coref_nb.formats.common.assembly import string_cells
 from coref_nb.formats.common.losses import Changes
 from coref_nb.formats.common.records import id_of, is_unsplit
 from coref_nb.formats.common.writable import TextDocument, check_source, token_spans
@@ -133,8 +133,8 @@ def parse_jsonlines(sources: Sequence[Source]) -> Corpus:
 def _corpus_of_sentences(records: list[Record], sources: Sequence[Source]) -> Corpus:
     sentences, speakers, clusters = zip(*map(_document, records, sources), strict=True)
     corpus = from_sentences(sentences, None, speakers, clusters)
-    speaker = corpus.tokens.speaker * ~string_cells(corpus.strings).equals(_NO_SPEAKER.encode())[corpus.tokens.speaker]
-    tokens = replace(corpus.tokens, speaker=speaker)
+    is_named = corpus.strings.hashes != Strings.of([_NO_SPEAKER]).hashes[1]
+    tokens = replace(corpus.tokens, speaker=corpus.tokens.speaker * is_named[corpus.tokens.speaker])
     return replace(corpus, tokens=tokens, sources=tuple(sources))
 
 

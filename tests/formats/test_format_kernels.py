@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from coref_kernels.base.dependency_trees import find_highest, measure_depths
 from coref_kernels.formats import brackets
 from coref_nb.corpus.columns import Source
-from coref_nb.formats.common import assembly
-from coref_nb.formats.common.assembly import cells_of, texts_of
-from coref_nb.formats.common.cells import intern
+from coref_nb.formats.common.assembly import spliced
+from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.common.table import Table
 from coref_nb.formats.common.writable import is_crossing
 
@@ -27,37 +26,41 @@ def test_split_fields(lines):
         return tabbed if len(tabbed) >= 3 and b" " not in tabbed[0] else line.split()
 
     table = Table([Source("conll", b"\n".join(lines) + b"\n")], fewest_tabbed=3)
-    found = [texts_of(table.column(np.full(width, line), np.arange(width))) for line, width in enumerate(table.widths)]
+    found = [
+        Cells.texts(table.column(np.full(width, line), np.arange(width))) for line, width in enumerate(table.widths)
+    ]
     assert found == [fields(line) for line in lines]
 
 
 @given(texts("0", "12345", "x", "-"))
 def test_read_numbers_and_find_byte(cells):
     matches = [re.match(rb"(\d{0,9})(.*)", cell) for cell in cells]
-    numbers, rest = cells_of(cells).leading_numbers()
-    assert (numbers.tolist(), texts_of(rest)) == ([int(m[1] or -1) for m in matches], [m[2] for m in matches])
-    assert cells_of(cells).contains(b"x").tolist() == [b"x" in cell for cell in cells]
+    numbers, rest = Cells.of(cells).leading_numbers()
+    assert (numbers.tolist(), Cells.texts(rest)) == ([int(m[1] or -1) for m in matches], [m[2] for m in matches])
+    assert Cells.of(cells).contains(b"x").tolist() == [b"x" in cell for cell in cells]
 
 
 @given(texts("key=v", "key=", "keys=w", "akey=u", "|", "|"))
 def test_find_attribute(cells):
     due = [next((item[4:] for item in cell.split(b"|") if item.startswith(b"key=")), b"") for cell in cells]
-    assert texts_of(cells_of(cells).attribute(b"key", ord("|"))[1]) == due
+    assert Cells.texts(Cells.of(cells).attribute(b"key", ord("|"))[1]) == due
 
 
 @given(texts("a", "b"))
 def test_intern_ranges(cells):
-    strings, (ids,) = intern([cells_of(cells)])
+    strings, (ids,) = intern([Cells.of(cells)])
     distinct = list(dict.fromkeys([b"", *cells]))
     assert ids.tolist() == [distinct.index(cell) for cell in cells]
     assert [strings[number].encode() for number in range(len(strings))] == distinct
 
 
-@given(texts("a", "é"), st.integers(0, 2**31 - 1))
-def test_assembling_columns(cells, largest):
-    numbers = [largest >> (4 * row) for row in range(len(cells))]
-    found = assembly.joined(cells_of(cells), b":", assembly.decimal(np.array(numbers, np.int32)))
-    assert texts_of(found) == [b"%s:%d" % row for row in zip(cells, numbers, strict=True)]
+@given(texts("a", "é"), texts("b"))
+def test_splice(old, new):
+    pairs = list(zip(old, new, strict=False))
+    sources = [Source("conll", b"<%s>" % text) for text, _ in pairs] + [Source("conll", b"\n")]
+    ends = np.cumsum([len(source.text) for source in sources[:-1]], dtype=np.int64) - 1
+    found = spliced(sources, ends - np.array([len(text) for text, _ in pairs], np.int64), ends, new[: len(pairs)])
+    assert found == [*(b"<%s>" % text for _, text in pairs), b"\n"]
 
 
 @given(texts("(S", "(", "*", ")", ")"))
@@ -73,7 +76,7 @@ def test_read_trees(column):
         else:
             faulty = cell
             break
-    cells, spans, groups = cells_of(column), np.empty(99, brackets.TREE_SPAN), np.array([0, len(column)], np.int32)
+    cells, spans, groups = Cells.of(column), np.empty(99, brackets.TREE_SPAN), np.array([0, len(column)], np.int32)
     count, found_faulty = brackets.read_trees(cells.data, cells.start, cells.end, groups, spans, np.empty(99, np.int32))
     assert found_faulty == faulty
     if faulty < 0:
@@ -86,7 +89,7 @@ def test_read_brackets(column):
     due = [
         (n, kinds[a, z], name) for n, text in enumerate(column) for a, name, z in re.findall(rb"(\(?)(\d+)(\)?)", text)
     ]
-    cells, found = cells_of(column), np.empty(99, brackets.BRACKET)
+    cells, found = Cells.of(column), np.empty(99, brackets.BRACKET)
     count, faulty = brackets.read_brackets(cells.data, cells.start, cells.end, found)
     assert faulty == -1
     assert [(cell, kind, cells.data[start:end].tobytes()) for cell, kind, start, end in found[:count]] == due
@@ -94,7 +97,7 @@ def test_read_brackets(column):
 
 @given(texts("e", "-", "[1/2]-"), st.integers(0, 2))
 def test_pick_hyphenated(column, wanted):
-    cells, picked = cells_of(column), np.zeros((3, len(column)), np.int64)
+    cells, picked = Cells.of(column), np.zeros((3, len(column)), np.int64)
     brackets.pick_hyphenated(cells.data, cells.start, cells.end, np.full(len(column), wanted, np.int32), picked)
     fields = [(text.split(b"-") + [b""] * 2)[wanted] for text in column]
     found = [(cells.data[start:cut].tobytes(), cells.data[start:end].tobytes()) for start, cut, end in picked.T]

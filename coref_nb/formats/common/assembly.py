@@ -1,104 +1,52 @@
-"""Building text a column at a time."""
+"""Building text a column at a time. A column is an array of `bytes` objects, so `+` joins two row by row."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from coref_kernels.base.interning import copy_ranges, splice
+from coref_kernels.base.interning import splice
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import group_offsets, offsets_of
-from coref_nb.corpus.strings import Strings
-from coref_nb.formats.common.cells import Cells, byte_array
+from coref_nb.base.ragged import offsets_of
+from coref_nb.corpus.columns import Source
+from coref_nb.formats.common.cells import Cells
 
 
-def cells_of(texts: Iterable[bytes]) -> Cells:
-    listed = list(texts)
-    return _packed(byte_array(b"".join(listed)), offsets_of([len(text) for text in listed], np.int64))
+def column_of(texts: Iterable[bytes]) -> Array:
+    return np.fromiter(texts, object)
 
 
-def string_cells(strings: Strings) -> Cells:
-    return _packed(strings.data, strings.offsets)
+def numerals(numbers: Array, form: bytes = b"%d") -> Array:
+    """Small numbers that are not negative."""
+    return column_of(form % number for number in range(numbers.max(initial=0) + 1)).take(numbers)
 
 
-def _packed(data: Array, offsets: Array) -> Cells:
-    return Cells(data, offsets[:-1], offsets[1:])
+def where(rows: Array, text: bytes, otherwise: bytes = b"") -> Array:
+    return column_of((otherwise, text)).take(rows)
 
 
-def where(rows: Array, text: bytes) -> Cells:
-    """`text` in the flagged rows, and nothing in the others."""
-    return Cells(byte_array(text), np.zeros(len(rows), np.int64), rows * np.int64(len(text)))
+def tabbed(*columns: Array) -> Array:
+    return column_of(map(b"\t".join, zip(*(column.tolist() for column in columns), strict=True)))
 
 
-def repeated(character: bytes, counts: Array) -> Cells:
-    return Cells(
-        byte_array(character * int(counts.max(initial=0))), np.zeros(len(counts), np.int64), counts + np.int64(0)
-    )
+def gathered(texts: Array, rows: Array, count: int) -> Array:
+    """A column of `count` rows, each with the texts that name it, in order."""
+    column = column_of([b""]).repeat(count)
+    np.add.at(column, rows, texts)
+    return column
 
 
-def decimal(values: Array) -> Cells:
-    """Numbers that are not negative, as text."""
-    width = len(str(values.max(initial=0)))
-    digits, sizes = np.empty((len(values), width), np.uint8), np.ones(len(values), np.int64)
-    rest = values.astype(np.uint32)
-    for place in reversed(range(width)):
-        tens = rest // 10
-        digits[:, place], rest = rest - tens * 10 + ord("0"), tens
-        sizes += rest > 0
-    end = np.arange(1, len(values) + 1) * width
-    return Cells(digits.ravel(), end - sizes, end)
+def joined(column: Array, offsets: Array) -> list[bytes]:
+    """One text for each group of rows."""
+    return [b"".join(column[first:stop].tolist()) for first, stop in pairwise(offsets.tolist())]
 
 
-def joined(*columns: Cells | bytes) -> Cells:
-    """Each row's cells end to end, and the rows end to end in a new buffer. Bytes stand for the same in every row."""
-    every_row = np.ones(next(len(column) for column in columns if isinstance(column, Cells)), np.bool_)
-    pieces = [column if isinstance(column, Cells) else where(every_row, column) for column in columns]
-    offsets = offsets_of(sum(piece.sizes for piece in pieces), np.int64)
-    data, cursor = np.empty(offsets[-1] + 1, np.uint8), offsets[:-1].copy()  # A buffer is never empty.
-    for piece in pieces:
-        copy_ranges(piece.data, np.ascontiguousarray(piece.start), np.ascontiguousarray(piece.end), cursor, data)
-        cursor += piece.sizes
-    return _packed(data, offsets)
-
-
-def separated(separator: bytes, *columns: Cells) -> Cells:
-    """Each row's cells that are not empty, with `separator` between them."""
-    pieces, begun = [columns[0]], columns[0].sizes > 0
-    for column in columns[1:]:
-        pieces += [where(begun & (column.sizes > 0), separator), column]
-        begun = begun | (column.sizes > 0)
-    return joined(*pieces)
-
-
-def filled(cells: Cells, placeholder: bytes) -> Cells:
-    """The cells, with `placeholder` for those that are empty."""
-    empty, size = cells.sizes == 0, len(cells.data)
-    data = np.concatenate((cells.data, byte_array(placeholder)))
-    return Cells(data, np.where(empty, size, cells.start), np.where(empty, len(data), cells.end))
-
-
-def stacked(*columns: Cells) -> Cells:
-    """The rows of each column in turn."""
-    shifts = offsets_of([len(column.data) for column in columns], np.int64)
-    return Cells(
-        np.concatenate([column.data for column in columns]),
-        np.concatenate([column.start + shift for column, shift in zip(columns, shifts, strict=False)]),
-        np.concatenate([column.end + shift for column, shift in zip(columns, shifts, strict=False)]),
-    )
-
-
-def merged(rows: Cells, owner: Array, groups: int) -> Cells:
-    """One cell per group from the result of `joined`, whose rows are ordered by `owner`."""
-    return _packed(rows.data, np.append(np.int64(0), rows.end)[group_offsets(owner, groups)])
-
-
-def texts_of(cells: Cells) -> list[bytes]:
-    return [cells.raw(row) for row in range(len(cells))]
-
-
-def spliced(data: Array, document_bytes: Array, start: Array, end: Array, text: Cells) -> list[bytes]:
-    """Each document with `text` in place of ranges that are in order, do not overlap, and start inside a document."""
-    growth = offsets_of(text.sizes - (end - start), np.int64)
+def spliced(sources: Sequence[Source], start: Array, end: Array, texts: list[bytes]) -> list[bytes]:
+    """The documents with the texts in place of ranges, which run in order through them and start inside one."""
+    data, new = np.frombuffer(bytearray().join(source.text for source in sources), np.uint8), Cells.of(texts)
+    document_bytes = offsets_of([len(source.text) for source in sources], np.int64)
+    growth = offsets_of(new.sizes - (end - start), np.int64)
     out = np.empty(len(data) + growth[-1], np.uint8)
-    start, end, text_start, text_end = (np.ascontiguousarray(at, np.int64) for at in (start, end, text.start, text.end))
-    splice(data, start, end, text.data, text_start, text_end, out)
-    return texts_of(_packed(out, document_bytes + growth[start.searchsorted(document_bytes)]))
+    splice(data, start, end, new.data, new.start, new.end, out)
+    bounds = document_bytes + growth[start.searchsorted(document_bytes)]
+    return [text.tobytes() for text in np.split(out, bounds[1:-1])]

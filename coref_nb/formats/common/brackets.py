@@ -13,7 +13,7 @@ from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.common.table import Table
 
 
-class Trees(NamedTuple):
+class NestedSpans(NamedTuple):
     """Spans over cells, in pre-order."""
 
     start: Array
@@ -21,7 +21,9 @@ class Trees(NamedTuple):
     label: Cells
 
 
-def read_nested(table: Table, cells: Cells, lines: Array, groups: Array, what: str, outermost: bool = False) -> Trees:
+def read_nested(
+    table: Table, cells: Cells, lines: Array, groups: Array, what: str, outermost: bool = False
+) -> NestedSpans:
     """The spans in a column such as `(S(NP*)`, whose brackets balance within each group of cells."""
     spans, stack = np.empty(cells.sizes.sum(), TREE_SPAN), np.empty(limits.NESTING, np.int32)
     count, faulty = read_trees(cells.data, cells.start, cells.end, groups.astype(np.int32), spans, stack)
@@ -34,7 +36,7 @@ def read_nested(table: Table, cells: Cells, lines: Array, groups: Array, what: s
     if outermost:
         spans = spans[spans["depth"] == 0]
     label = Cells(cells.data, spans["label_start"].astype(np.int64), spans["label_end"].astype(np.int64))
-    return Trees(spans["first"].copy(), spans["last"] + 1, label)
+    return NestedSpans(spans["first"].copy(), spans["last"] + 1, label)
 
 
 class Brackets(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 
 from coref_kernels.formats.fields import NEWLINE, find_attribute, find_byte, read_numbers
 from coref_kernels.jit import Array
+from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.strings import Strings
 
 
@@ -21,6 +22,11 @@ class Cells:
     data: Array  # uint8
     start: Array  # int64
     end: Array  # int64
+
+    @staticmethod
+    def of(texts: Sequence[bytes]) -> "Cells":
+        offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)), np.int64)
+        return Cells(byte_array(b"".join(texts) + b"\n"), offsets[:-1], offsets[1:])  # A buffer is never empty.
 
     def __len__(self) -> int:
         return len(self.start)
@@ -38,6 +44,10 @@ class Cells:
 
     def raw(self, row: int) -> bytes:
         return self.data[self.start[row] : self.end[row]].tobytes()
+
+    def texts(self) -> list[bytes]:
+        data = self.data.tobytes()
+        return [data[start:end] for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True)]
 
     def shown(self, row: int) -> str:
         """One cell, quoted and cut short for a message."""

@@ -1,26 +1,26 @@
 """The mentions and strings of a corpus, brought within what a text format can hold."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from coref_kernels.formats.brackets import mark_crossing
-from coref_kernels.formats.fields import NEWLINE, SPACE, TAB
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import any_in_group, group_offsets, owners
+from coref_nb.base.ragged import group_offsets, owners
 from coref_nb.corpus.columns import Corpus, Mentions
 from coref_nb.corpus.selection import take_mentions
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
-from coref_nb.formats.common.assembly import string_cells
+from coref_nb.formats.common.assembly import column_of
 from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.losses import Change, Changes
 from coref_nb.formats.common.repeats import is_repeat
 
 # Stands for a document's position in its file, which is not known until it is appended. UTF-8 never has this byte.
 POSITION = b"\xff"
-_SEPARATORS = bytes([0, TAB, NEWLINE]) + b"\r"
+_SEPARATORS = b"\0\t\n\r"
 
 
 class TextDocument(NamedTuple):
@@ -57,20 +57,21 @@ def local_entities(mentions: Mentions) -> Array:
     return mentions.entity - mentions.entity[np.searchsorted(mentions.document, mentions.document)]
 
 
-def same_mentions(corpus: Corpus, others: Mentions) -> Array:
-    """For each document, whether its mentions are those of `others`, whatever their heads."""
+class MentionKey(NamedTuple):
+    nodes: tuple[int, ...]  # its start and end, then any nodes that it lists
+    entity: int  # within its document
 
-    def summaries(mentions: Mentions) -> list[tuple[bytes, bytes]]:
-        table = np.column_stack(
-            (mentions.start, mentions.end, local_entities(mentions), np.diff(mentions.node_offsets))
-        )
-        bounds = group_offsets(mentions.document, len(corpus))[1:-1]
-        pieces = zip(np.split(table, bounds), np.split(mentions.nodes, mentions.node_offsets[bounds]), strict=True)
-        return [(rows.tobytes(), nodes.tobytes()) for rows, nodes in pieces]
 
-    return np.array(
-        [ours == theirs for ours, theirs in zip(summaries(corpus.mentions), summaries(others), strict=True)]
-    )
+def mention_keys(mentions: Mentions, document_count: int) -> list[list[MentionKey]]:
+    listed = [tuple(mentions.nodes[a:z].tolist()) if a < z else () for a, z in pairwise(mentions.node_offsets.tolist())]
+    nodes = map(tuple.__add__, zip(mentions.start.tolist(), mentions.end.tolist(), strict=True), listed)
+    keys = list(map(MentionKey, nodes, local_entities(mentions).tolist()))
+    return [keys[first:stop] for first, stop in pairwise(group_offsets(mentions.document, document_count))]
+
+
+def is_unchanged(old: list[MentionKey], new: list[MentionKey]) -> bool:
+    """Whether a document's own brackets can stay. Those of repeated spans cannot."""
+    return old == new and len({key.nodes for key in new}) == len(new)
 
 
 def check_source(corpus: Corpus, document_tokens: Array) -> None:
@@ -90,27 +91,21 @@ def encodable(corpus: Corpus) -> Corpus:
     return replace(corpus, strings=Strings(data, corpus.strings.offsets), names=names)
 
 
-class Values:
-    """A corpus's strings as cells in which no separator is left."""
+def safe_texts(strings: Strings, changes: Changes, ids: Array, blank: bytes = b"", reserved: bytes = b"") -> Array:
+    """A column of the strings, with `_` for separators and for spaces at either end, and `blank` for no value."""
+    counts, unsafe = np.bincount(ids), _SEPARATORS + reserved
+    used, column = np.flatnonzero(counts), np.empty(len(counts), object)
+    texts = Cells(strings.data, strings.offsets[used], strings.offsets[used + 1]).texts()
+    every = b"\xff".join([b"", *texts, b""]).translate(bytes.maketrans(unsafe, b"_" * len(unsafe)))
+    safe = every.replace(b"\xff ", b"\xff_").replace(b" \xff", b"_\xff").split(b"\xff")[1:-1]
+    changes[Change.SEPARATOR] += int(counts[used][column_of(safe) != column_of(texts)].sum())
+    column[used] = column_of(text or blank for text in safe)
+    return column.take(ids)
 
-    def __init__(self, strings: Strings, changes: Changes, reserved: bytes = b"") -> None:
-        cells = string_cells(strings)
-        unsafe = np.isin(strings.data, list(_SEPARATORS + reserved))
-        edges = np.concatenate((cells.start, cells.end - 1))[np.tile(cells.sizes > 0, 2)]
-        unsafe[edges] |= strings.data[edges] == SPACE
-        self._cells = replace(cells, data=np.append(np.where(unsafe, np.uint8(ord("_")), strings.data), np.uint8(0)))
-        self._changed = any_in_group(unsafe, strings.offsets)
-        self._changes = changes
 
-    def __getitem__(self, ids: Array) -> Cells:
-        if self._changed.any():
-            self._changes[Change.SEPARATOR] += int(self._changed[ids].sum())
-        return self._cells[ids]
-
-    def words(self, ids: Array) -> Cells:
-        cells = self[ids]
-        self._changes[Change.SEPARATOR] += int(np.sum(cells.sizes == 0))
-        return cells
+def safe_words(corpus: Corpus, changes: Changes) -> Array:
+    changes[Change.SEPARATOR] += int(np.sum(corpus.tokens.word == 0))
+    return safe_texts(corpus.strings, changes, corpus.tokens.word, b"_")
 
 
 def one_line(name: str, changes: Changes) -> bytes:

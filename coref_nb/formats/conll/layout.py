@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.formats.fields import SPACE, TAB
+from coref_kernels.formats.fields import TAB
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, greatest_per_group, group_offsets, owners, run_starts
 from coref_nb.corpus.columns import Source
 from coref_nb.errors import InputError
+from coref_nb.formats.common.assembly import where
 from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.common.table import Table
 
@@ -46,10 +47,11 @@ class CoreferenceColumn(NamedTuple):
     document_tokens: Array
     start: Array  # per token: the bytes to replace
     end: Array
-    separator: Array  # the byte that goes first where the line lacks the column, or 0
-    blank: Array  # the byte that stands for no mention, or 0
+    separator: Array  # for each token whose line lacks the column, what goes first
+    lacking: Array  # those tokens
+    blank: Array  # per document, what stands for no mention
     headers: list[bytes]
-    unended: list[bool]
+    lacks_end: Array
 
 
 class ParsedSources(tuple[Source, ...]):
@@ -58,7 +60,7 @@ class ParsedSources(tuple[Source, ...]):
     column: CoreferenceColumn
 
 
-class Layout:
+class ConllLayout:
     """Arrays have a row per token. In a `ragged` layout, every line ends in its coreference, however wide it is."""
 
     def __init__(self, table: Table, ragged: bool = False) -> None:
@@ -66,6 +68,7 @@ class Layout:
         self.headers = [b""] * len(table.sources)
         self.end_lines = np.full(len(table.sources), _NEVER)
         self.lines = self._token_lines()
+        self.lacks_end = self.end_lines == _NEVER
         self.document = table.line_document[self.lines]
         self.document_tokens = group_offsets(self.document, len(table.sources))
         cause = "this token follows '#end document'; put a '#begin document (NAME); part 000' line before it"
@@ -80,23 +83,24 @@ class Layout:
         self._word = np.clip(narrowest - 2, 0, WORD)
 
     @staticmethod
-    def of(sources: Sequence[Source]) -> "Layout":
+    def of(sources: Sequence[Source]) -> "ConllLayout":
         """Let tabs alone separate columns if that works, so that words and speakers may hold spaces."""
         try:
-            return Layout(Table(sources, fewest_tabbed=3))
+            return ConllLayout(Table(sources, fewest_tabbed=3))
         except InputError as error:
             try:
-                return Layout(Table(sources, fewest_tabbed=_NEVER))
+                return ConllLayout(Table(sources, fewest_tabbed=_NEVER))
             except InputError:
                 raise error from None
 
     @staticmethod
-    def of_last_column(sources: Sequence[Source]) -> "Layout":
-        return Layout(Table(sources, fewest_tabbed=2), ragged=True)
+    def of_last_column(sources: Sequence[Source]) -> "ConllLayout":
+        return ConllLayout(Table(sources, fewest_tabbed=2), ragged=True)
 
-    def columns(self, *columns: tuple[int, bool]) -> list[Cells]:
-        """Standard columns, each with whether - and _ stand for nothing. Those that the file lacks are empty."""
-        return self.table.spread(self._first_field, np.minimum(self._fields, self.width - 1), columns)
+    def column(self, index: int) -> Cells:
+        """A standard column, which is empty where the file lacks it."""
+        is_there = (index < self._fields) & (index < self.width - 1)
+        return self._field(index * is_there).only(is_there)
 
     def words(self) -> Cells:
         return self._field(self._word)
@@ -132,30 +136,22 @@ class Layout:
     def _field(self, index: Array | int) -> Cells:
         return self.table.fields(self._first_field + index)
 
-    def coreference_column(self) -> "CoreferenceColumn":
-        table, last, has_cell = self.table, self.last, self.has_cell
-
-        def anywhere(flags: Array) -> Array:
-            return any_in_group(flags, self.document_tokens).repeat(np.diff(self.document_tokens))
-
-        # Tokens outside mentions keep the file's habit: `_`, LitBank's empty column, or else `-`.
-        underscored = last.equals(b"_")
-        blank = np.where(anywhere(has_cell & underscored), np.uint8(ord("_")), np.uint8(ord("-")))
-        separator = np.zeros(len(last), np.uint8)
-        if not has_cell.all():
-            is_litbank = ~has_cell & underscored & (table.data[last.end] == TAB) & (self.width > FIRST_ROLE)
-            blank[anywhere(is_litbank) & ~anywhere(~has_cell & ~is_litbank)] = 0
-            tabbed = (table.data[self._field(0).end] == TAB) | (self._fields == 1)
-            separator[~has_cell] = np.where(tabbed, TAB, SPACE)[~has_cell]
-        start, end = np.where(has_cell, last.start, last.end), table.newlines[self.lines]
-        unended = (self.end_lines > table.document_lines[-1]).tolist()
-        places = start.astype(np.int32), end.astype(np.int32)
-        return CoreferenceColumn(self.document_tokens, *places, separator, blank, self.headers, unended)
+    def coreference_column(self) -> CoreferenceColumn:
+        table, last, has_cell, documents = self.table, self.last, self.has_cell, self.document_tokens
+        # Tokens outside mentions keep their document's habit: `_`, LitBank's empty column, or else `-`.
+        underscored, lacking = last.equals(b"_"), np.flatnonzero(~has_cell)
+        blank = where(any_in_group(has_cell & underscored, documents), b"_", b"-")
+        is_litbank = ~has_cell & underscored & (table.data[last.end] == TAB) & (self.width > FIRST_ROLE)
+        blank[any_in_group(is_litbank, documents) & ~any_in_group(~has_cell & ~is_litbank, documents)] = b""
+        is_tabbed = (table.data[table.column(self.lines[lacking], 0).end] == TAB) | (self._fields[lacking] == 1)
+        places = np.where(has_cell, last.start, last.end), table.newlines[self.lines]
+        separator = where(is_tabbed, b"\t", b" ")
+        return CoreferenceColumn(documents, *places, separator, lacking, blank, self.headers, self.lacks_end)
 
     def _token_lines(self) -> Array:
         table = self.table
         lines = np.flatnonzero(table.widths)
-        hashed = table.first_bytes(lines) == ord("#")
+        hashed = table.column(lines, 0).begins_with(b"#")
         is_token = ~hashed
         rows = np.flatnonzero(hashed)
         texts, documents = table.whole(lines[rows]), table.line_document[lines[rows]]

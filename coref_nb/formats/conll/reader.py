@@ -12,11 +12,10 @@ from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import Corpus, Layer, Mentions, Roles, Source, Spans, Tokens
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError, warn
-from coref_nb.formats.common.assembly import cells_of, merged, texts_of
-from coref_nb.formats.common.brackets import Trees, find_brackets, number_ids, pair_up, read_nested
+from coref_nb.formats.common.brackets import NestedSpans, find_brackets, number_ids, pair_up, read_nested
 from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.conll import layout as columns
-from coref_nb.formats.conll.layout import BEGIN, Layout, ParsedSources
+from coref_nb.formats.conll.layout import BEGIN, ConllLayout, ParsedSources
 
 _PART = re.compile(r"(?:^|[;\s])part\s+([0-9]{1,9})$")
 _NUMBERED_BRACKET = re.compile(rb"\([0-9]+\)?|(?<![0-9])[0-9]+\)")
@@ -34,18 +33,17 @@ def name_and_part(title: str) -> tuple[str, int]:
 
 
 def parse_conll(sources: Sequence[Source]) -> Corpus:
-    layout = Layout.of(sources)
+    layout = ConllLayout.of(sources)
     layout.check_words()
     return read_columns(layout)
 
 
-def read_columns(layout: Layout) -> Corpus:
+def read_columns(layout: ConllLayout) -> Corpus:
     table, lines, sentences = layout.table, layout.lines, layout.sentence_tokens
     mentions = read_mentions(layout)
     optional = {"tag": columns.TAG, "lemma": columns.LEMMA, "sense": columns.SENSE, "speaker": columns.SPEAKER}
-    parse, entity_cells, *texts = layout.columns(
-        (columns.PARSE, False), (columns.NAMED_ENTITY, False), *((index, True) for index in optional.values())
-    )
+    parse, entity_cells = layout.column(columns.PARSE), layout.column(columns.NAMED_ENTITY)
+    texts = [layout.column(index).without(b"-_") for index in optional.values()]
     is_tree = any_in_group(parse.contains(b"*"), layout.document_tokens)[layout.document]
     trees = read_nested(table, parse.only(is_tree), lines, sentences, "parse")
     entities = read_nested(table, entity_cells, lines, sentences, "named entity", outermost=True)
@@ -78,21 +76,21 @@ def read_columns(layout: Layout) -> Corpus:
 def parse_conll_coreference(sources: Sequence[Source]) -> Corpus:
     """Only the words and the mentions, whatever the other columns hold and however many a line has."""
     try:
-        mentions = read_mentions(layout := Layout.of(sources))
+        mentions = read_mentions(layout := ConllLayout.of(sources))
     except InputError as error:
         if len(sources) > 1:  # The caller then tries each document alone.
             raise
         try:
-            mentions = read_mentions(layout := Layout.of_last_column(sources))
+            mentions = read_mentions(layout := ConllLayout.of_last_column(sources))
         except InputError:
             raise error from None
     strings, (word,) = intern([layout.words()])
     return _corpus_of(layout, strings, plain_tokens(word), mentions)
 
 
-def _corpus_of(layout: Layout, strings: Strings, tokens: Tokens, mentions: Mentions) -> Corpus:
+def _corpus_of(layout: ConllLayout, strings: Strings, tokens: Tokens, mentions: Mentions) -> Corpus:
     titles = [name_and_part(begin[1].decode() if (begin := BEGIN.match(line)) else "") for line in layout.headers]
-    if layout.headers[-1] and layout.end_lines[-1] > layout.table.document_lines[-1]:
+    if layout.headers[-1] and layout.lacks_end[-1]:
         warn(f"document {titles[-1][0]!r} has no '#end document' line; check that its file is not cut short")
     return Corpus(
         strings=strings,
@@ -108,7 +106,7 @@ def _corpus_of(layout: Layout, strings: Strings, tokens: Tokens, mentions: Menti
     )
 
 
-def read_mentions(layout: Layout) -> Mentions:
+def read_mentions(layout: ConllLayout) -> Mentions:
     cells = layout.last.only(layout.has_cell).without(b"-_*")
     try:
         return _mentions_in(layout, cells)
@@ -116,7 +114,7 @@ def read_mentions(layout: Layout) -> Mentions:
         return _mentions_in(layout, _brackets_alone(layout, cells))
 
 
-def _brackets_alone(layout: Layout, cells: Cells) -> Cells:
+def _brackets_alone(layout: ConllLayout, cells: Cells) -> Cells:
     """The cells without what the reference scorer passes over, as in `(1_(0)` or a bare `4` inside a mention."""
 
     def tidied(cell: bytes, has_brackets: bool) -> bytes:
@@ -125,12 +123,11 @@ def _brackets_alone(layout: Layout, cells: Cells) -> Cells:
             return cell
         return b"|".join(_NUMBERED_BRACKET.findall(_DOUBLE_ANTECEDENT.sub(b"", cell)))
 
-    rows = np.flatnonzero(cells.sizes)
-    has_brackets = any_in_group(cells.begins_with(b"("), layout.document_tokens)[layout.document[rows]]
-    return merged(cells_of(map(tidied, texts_of(cells[rows]), has_brackets)), rows, len(cells))
+    has_brackets = any_in_group(cells.begins_with(b"("), layout.document_tokens)[layout.document]
+    return Cells.of([cell and tidied(cell, flag) for cell, flag in zip(cells.texts(), has_brackets, strict=True)])
 
 
-def _mentions_in(layout: Layout, cells: Cells) -> Mentions:
+def _mentions_in(layout: ConllLayout, cells: Cells) -> Mentions:
     table = layout.table
     brackets = find_brackets(table, cells, layout.lines)
     # The reference scorer reads a cell's `(n)` first, then its `(n`, then its `n)`.
@@ -141,7 +138,7 @@ def _mentions_in(layout: Layout, cells: Cells) -> Mentions:
     return Mentions.plain(layout.document[start], start, brackets.row[closing] + 1, entity[opening])
 
 
-def _read_roles(layout: Layout) -> tuple[Trees, Array]:
+def _read_roles(layout: ConllLayout) -> tuple[NestedSpans, Array]:
     """The arguments in each sentence's predicate columns, and the predicate of each."""
     bounds = layout.sentence_tokens
     sentence_columns = offsets_of(np.maximum(layout.width[bounds[:-1]] - 1 - columns.FIRST_ROLE, 0))
@@ -159,4 +156,4 @@ def _read_roles(layout: Layout) -> tuple[Trees, Array]:
     with_verb, first = np.unique(owner[verbs], return_index=True)
     predicate[with_verb] = start[verbs[first]]
     order = np.lexsort((start, predicate[owner]))
-    return Trees(start[order], token[found.end[order] - 1] + 1, found.label[order]), predicate[owner[order]]
+    return NestedSpans(start[order], token[found.end[order] - 1] + 1, found.label[order]), predicate[owner[order]]

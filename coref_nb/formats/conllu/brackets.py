@@ -1,4 +1,7 @@
-"""Writing CorefUD's `Entity` attribute. A *row* is a word or an empty node, counted through the corpus."""
+"""Writing CorefUD's `Entity` attribute. A *row* is a word or an empty node, counted through the corpus.
+
+`places` gives each node's row, and ends in one more item: see `places_of`.
+"""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -7,27 +10,11 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import owners, run_starts
-from coref_nb.corpus.columns import Corpus
-from coref_nb.formats.common.assembly import decimal, joined, merged, where
-from coref_nb.formats.common.cells import Cells
+from coref_nb.corpus.columns import Mentions
+from coref_nb.formats.common.assembly import gathered, numerals, where
 from coref_nb.formats.common.losses import Change, Changes
 from coref_nb.formats.common.repeats import is_repeat
 from coref_nb.formats.common.writable import is_crossing
-
-
-class Rows:
-    """Where tokens and empty nodes stand among the rows."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        empty, tokens = corpus.empty_nodes, np.arange(corpus.token_count)
-        tokens_before = corpus.sentence_tokens[empty.sentence] + empty.after
-        self.of_empty_nodes = tokens_before + np.arange(len(tokens_before))
-        self.of_tokens = tokens + np.searchsorted(tokens_before, tokens, side="right")
-        self.count = len(tokens) + len(tokens_before)
-        self._of_nodes = np.concatenate((self.of_tokens, self.of_empty_nodes[::-1], [-1]))
-
-    def of(self, nodes: Array) -> Array:
-        return self._of_nodes[nodes]
 
 
 class Pieces(NamedTuple):
@@ -43,27 +30,25 @@ class Pieces(NamedTuple):
         return Pieces(*(column[rows] for column in self))
 
 
-def head_positions(corpus: Corpus, rows: Rows) -> Array:
+def head_positions(mentions: Mentions, places: Array) -> Array:
     """Each mention's head, counted from 1 among its rows, or 0."""
-    mentions = corpus.mentions
     owner = owners(mentions.node_offsets)
     inside = (mentions.start <= mentions.head) & (mentions.head < mentions.end) & (np.diff(mentions.node_offsets) == 0)
-    position = np.where(inside, rows.of(mentions.head) - rows.of(np.where(inside, mentions.start, -1)) + 1, 0)
+    position = np.where(inside, places[mentions.head] - places[mentions.start] + 1, 0)
     listed = np.flatnonzero(mentions.nodes == mentions.head[owner])
     position[owner[listed]] = listed - mentions.node_offsets[owner[listed]] + 1
     return position
 
 
-def _pieces(corpus: Corpus, rows: Rows) -> Pieces:
+def _pieces(mentions: Mentions, places: Array) -> Pieces:
     """In text order, with the longest first."""
-    mentions = corpus.mentions
     plain = np.flatnonzero(np.diff(mentions.node_offsets) == 0)
-    owner, listed = owners(mentions.node_offsets), rows.of(mentions.nodes)
+    owner, listed = owners(mentions.node_offsets), places[mentions.nodes]
     starts = run_starts(owner) | run_starts(listed - np.arange(len(listed)))
     broken = owner[starts]
     mention = np.concatenate((plain, broken))
-    first = np.concatenate((rows.of(mentions.start[plain]), listed[starts]))
-    last = np.concatenate((rows.of(mentions.end[plain] - 1), listed[np.roll(starts, -1)]))
+    first = np.concatenate((places[mentions.start[plain]], listed[starts]))
+    last = np.concatenate((places[mentions.end[plain] - 1], listed[np.roll(starts, -1)]))
     number = np.concatenate((np.ones_like(plain), np.arange(len(broken)) - np.searchsorted(broken, broken) + 1))
     return Pieces(mention, first, last, number, np.bincount(mention)[mention]).take(np.lexsort((-last, first)))
 
@@ -82,10 +67,10 @@ def _interleaved(pieces: Pieces, entity: Array) -> list[int]:
     return sorted(dropped)
 
 
-def entity_values(corpus: Corpus, rows: Rows, wanted: Array, ids: Cells, fields: Cells, changes: Changes) -> Cells:
-    """The brackets on each row, for the `wanted` mentions. `fields` is what follows the id in an opening bracket."""
-    entity, repeats = corpus.mentions.entity, is_repeat(corpus.mentions) & wanted
-    pieces = _pieces(corpus, rows)
+def entity_attributes(mentions: Mentions, places: Array, ids: Array, fields: Array, changes: Changes) -> Array:
+    """Each row's attribute, if any, for the mentions that have an id. `fields` follows it in an opening bracket."""
+    entity, wanted = mentions.entity, ids != b""
+    pieces, repeats = _pieces(mentions, places), is_repeat(mentions) & wanted
     pieces = pieces.take((wanted & ~repeats)[pieces.mention])
     # A row's closing brackets come before its opening ones, so one mention may begin where another ends.
     crossing = np.zeros(len(entity), np.bool_)
@@ -94,21 +79,14 @@ def entity_values(corpus: Corpus, rows: Rows, wanted: Array, ids: Cells, fields:
     changes.update({Change.REPEAT: int(repeats.sum()), Change.CROSSING: int(crossing.sum())})
     pieces = pieces.take(~crossing[pieces.mention])
 
+    names, broken = ids[pieces.mention], pieces.count_in_mention > 1
+    names[broken] += numerals(pieces.number[broken], b"[%d") + numerals(pieces.count_in_mention[broken], b"/%d]")
     single = pieces.first == pieces.last
     closed = np.flatnonzero(~single)[::-1]
-    row = np.concatenate((pieces.first, pieces.last[closed]))
+    brackets = np.append(b"(" + names + fields[pieces.mention] + where(single, b")"), names[closed] + b")")
+    row = np.append(pieces.first, pieces.last[closed])
     opens = np.arange(len(row)) < len(single)
-    has_opening = np.zeros(rows.count, np.bool_)
-    has_opening[pieces.first[~single]] = True
-    order = np.argsort(2 * row + (opens == has_opening[row]), kind="stable")
-    piece, row, opens = np.append(np.arange(len(single)), closed)[order], row[order], opens[order]
-    mention, suffix = pieces.mention[piece], _suffixes(pieces)[piece]
-    closes = ~opens | single[piece]
-    brackets = joined(where(opens, b"("), ids[mention], suffix, fields[mention].only(opens), where(closes, b")"))
-    return merged(brackets, row, rows.count)
-
-
-def _suffixes(pieces: Pieces) -> Cells:
-    broken = np.flatnonzero(pieces.count_in_mention > 1)
-    texts = joined(b"[", decimal(pieces.number[broken]), b"/", decimal(pieces.count_in_mention[broken]), b"]")
-    return merged(texts, broken, len(pieces.mention))
+    order = np.argsort(opens == np.isin(row, pieces.first[~single]), kind="stable")
+    attributes = gathered(brackets[order], row[order], len(places) - 1)
+    attributes[row] = b"Entity=" + attributes[row]
+    return attributes

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from coref_nb.formats.common import limits
 from coref_nb.formats.common.brackets import Brackets, find_brackets, number_ids, pair_up
 from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.table import Table
-from coref_nb.formats.conllu.layout import BAR, Layout
+from coref_nb.formats.conllu.layout import BAR, ConlluLayout
 
 STANDARD_FIELDS = "eid-etype-head-other"
 ID_FIELDS = ("eid", "GRP")
@@ -23,10 +24,13 @@ RELATIONS = (b"Bridge", b"SplitAnte", b"Split")  # attributes that name entities
 _PIECE = re.compile(rb"\[([0-9]{1,9})/([0-9]{1,9})\]")
 
 
-class Entities(NamedTuple):
-    mentions: Mentions
-    ids: Cells  # per mention, as the file has it
-    brackets: Cells  # per mention, all the fields of its opening bracket
+class Label(NamedTuple):
+    """How a file writes a mention."""
+
+    row: int  # where it opens
+    head: int  # counted from 1 among its rows, or 0
+    id: bytes
+    bracket: bytes  # all its fields
 
 
 def field_names(source: Source) -> list[str]:
@@ -55,7 +59,8 @@ def _entity_ids(table: Table, brackets: Brackets) -> tuple[Cells, Cells]:
     return Cells(text.data, np.where(second.numbers() >= 0, text.start, ids.start), ids.end), suffix
 
 
-def read_entities(layout: Layout) -> Entities:
+def read_entities(layout: ConlluLayout) -> tuple[Mentions, Callable[[], Iterator[Label]]]:
+    """The mentions, and a way to list their labels, which only writing needs."""
     table = layout.table
     _, values = layout.misc(layout.row_lines).attribute(b"Entity", BAR)
     brackets = find_brackets(table, values, layout.row_lines)
@@ -68,9 +73,9 @@ def read_entities(layout: Layout) -> Entities:
     head_field, _ = _pick(text, _field_index(table, lines, ("head",), -1), text.only(np.zeros(len(text), np.bool_)))
 
     # A discontinuous mention is written as several pieces. The first one stands for the whole.
-    leader = _leaders(table, suffix[opening], entity, lines)
-    kept = np.flatnonzero(leader == np.arange(len(leader)))
-    mention = np.searchsorted(kept, leader)
+    first_piece = _first_pieces(table, suffix[opening], entity, lines)
+    kept = np.flatnonzero(first_piece == np.arange(len(first_piece)))
+    mention = np.searchsorted(kept, first_piece)
     start, end = layout.tokens_before[first], layout.tokens_before[stop]
     is_listed = np.bincount(mention, minlength=len(kept)) > 1
     is_listed[mention[end - start != stop - first]] = True
@@ -101,7 +106,8 @@ def read_entities(layout: Layout) -> Entities:
     head_row[is_listed] = rows[(node_offsets[:-1] + np.maximum(position - 1, 0))[is_listed]]
     head = np.where(has_head, nodes[head_row], -1).astype(np.int32)
     document, numbers = table.line_document[lines[kept]], number_by_appearance(entity[kept])
-    return Entities(Mentions(document, start, end, numbers, head, node_offsets, nodes[rows]), ids[kept], text[kept])
+    mentions = Mentions(document, start, end, numbers, head, node_offsets, nodes[rows])
+    return mentions, lambda: map(Label, first[kept].tolist(), position.tolist(), ids[kept].texts(), text[kept].texts())
 
 
 def enclose(start: Array, end: Array, owner: Array, nodes: Array) -> tuple[Array, Array]:
@@ -114,9 +120,9 @@ def enclose(start: Array, end: Array, owner: Array, nodes: Array) -> tuple[Array
     return start, end
 
 
-def _leaders(table: Table, suffix: Cells, entity: Array, lines: Array) -> Array:
+def _first_pieces(table: Table, suffix: Cells, entity: Array, lines: Array) -> Array:
     """For each piece, the first piece of its mention."""
-    leader = np.arange(len(entity))
+    first_piece = np.arange(len(entity))
     waiting: dict[tuple[int, int, int], list[int]] = defaultdict(list)
     cure = "number the pieces of a discontinuous mention [1/2], [2/2] in text order"
     for piece in np.flatnonzero(suffix.sizes).tolist():
@@ -126,9 +132,9 @@ def _leaders(table: Table, suffix: Cells, entity: Array, lines: Array) -> Array:
         if not 1 <= number <= count or (number > 1 and not earlier):
             table.fail(lines[piece], f"piece {suffix.shown(piece)} follows no earlier piece; {cure}")
         if number > 1:
-            leader[piece] = earlier.pop()
+            first_piece[piece] = earlier.pop()
         if number < count:
-            waiting[entity[piece], number + 1, count].append(leader[piece])
+            waiting[entity[piece], number + 1, count].append(first_piece[piece])
     if unfinished := [piece for pieces in waiting.values() for piece in pieces]:
         table.fail(lines[min(unfinished)], f"this discontinuous mention lacks its last piece; {cure}")
-    return leader
+    return first_piece

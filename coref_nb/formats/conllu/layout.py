@@ -19,7 +19,7 @@ MODEL_SYNTAX = b"meta::model_syntax"  # marks a document whose dependencies are 
 PLACEHOLDER_TREES = b"meta::placeholder_trees"  # marks a document whose HEAD and DEPREL only satisfy the format
 
 
-class Layout:
+class ConlluLayout:
     """A *row* is a word or an empty node: a line that a mention can hold."""
 
     def __init__(self, sources: Sequence[Source]) -> None:

@@ -13,16 +13,16 @@ from coref_nb.corpus.strings import Strings
 from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.conllu import layout as columns
 from coref_nb.formats.conllu.entities import field_names, read_entities
-from coref_nb.formats.conllu.layout import BAR, MODEL_SYNTAX, NEWDOC, PLACEHOLDER_TREES, Layout
+from coref_nb.formats.conllu.layout import BAR, MODEL_SYNTAX, NEWDOC, PLACEHOLDER_TREES, ConlluLayout
 
 _TEXTS = {"lemma": columns.LEMMA, "universal_tag": columns.UPOS, "tag": columns.XPOS, "morphology": columns.FEATS}
 _OF_EMPTY_NODES = {"word": columns.FORM, "dependencies": columns.DEPS, **_TEXTS}
 
 
 def parse_conllu(sources: Sequence[Source]) -> Corpus:
-    layout = Layout(sources)
+    layout = ConlluLayout(sources)
     table, misc = layout.table, layout.misc(layout.token_lines)
-    mentions = read_entities(layout).mentions
+    mentions, _ = read_entities(layout)
     ner = misc.attribute(b"NER", BAR)[1]
     entity_start, entity_end, entity_labels = _named_entities(layout, ner)
     speaker_sentences, speakers = _sentence_comments(layout, b"speaker")
@@ -84,7 +84,7 @@ def parse_conllu(sources: Sequence[Source]) -> Corpus:
     )
 
 
-def _names(layout: Layout) -> tuple[str, ...]:
+def _names(layout: ConlluLayout) -> tuple[str, ...]:
     names = [""] * len(layout.table.sources)
     rows = np.flatnonzero(layout.comments.attribute(b"newdoc")[0].sizes)
     lines = layout.comment_lines[rows]
@@ -95,7 +95,7 @@ def _names(layout: Layout) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _parts(layout: Layout) -> Array:
+def _parts(layout: ConlluLayout) -> Array:
     """CoNLL-U has no parts, so the writer notes them in a comment."""
     parts = np.zeros(len(layout.table.sources), np.int32)
     numbers = layout.comments.attribute(b"meta::part")[1].numbers()
@@ -103,7 +103,7 @@ def _parts(layout: Layout) -> Array:
     return parts
 
 
-def _placeholder_tokens(layout: Layout, relations: Cells) -> Array:
+def _placeholder_tokens(layout: ConlluLayout, relations: Cells) -> Array:
     """The tokens of documents that say their trees are placeholders, unless a parser has since replaced those."""
     lines = layout.comment_lines[layout.comments.attribute(PLACEHOLDER_TREES)[0].sizes > 0]
     documents, bounds = np.unique(layout.table.line_document[lines]), layout.sentence_tokens[layout.document_sentences]
@@ -112,7 +112,7 @@ def _placeholder_tokens(layout: Layout, relations: Cells) -> Array:
     return ranges(bounds[documents], bounds[documents + 1])
 
 
-def _sentence_comments(layout: Layout, key: bytes) -> tuple[Array, Cells]:
+def _sentence_comments(layout: ConlluLayout, key: bytes) -> tuple[Array, Cells]:
     """The sentences that have a comment with this key, and its values."""
     items, values = layout.comments.attribute(key)
     rows = np.flatnonzero(items.sizes)
@@ -122,7 +122,7 @@ def _sentence_comments(layout: Layout, key: bytes) -> tuple[Array, Cells]:
     return sentence[inside], values[rows[inside]]
 
 
-def _heads(layout: Layout) -> Array:
+def _heads(layout: ConlluLayout) -> Array:
     cells = layout.column(columns.HEAD)
     number, sentence = cells.numbers(), layout.token_sentence
     size = np.diff(layout.sentence_tokens)[sentence]
@@ -137,7 +137,7 @@ def _heads(layout: Layout) -> Array:
     return head
 
 
-def _space_after(layout: Layout, misc: Cells) -> Array:
+def _space_after(layout: ConlluLayout, misc: Cells) -> Array:
     spaced = ~misc.attribute(b"SpaceAfter", BAR)[1].equals(b"No")
     first = np.searchsorted(layout.token_lines, layout.range_lines)
     last = first + layout.range_sizes - 1
@@ -150,7 +150,7 @@ def _space_after(layout: Layout, misc: Cells) -> Array:
     return spaced
 
 
-def _named_entities(layout: Layout, values: Cells) -> tuple[Array, Array, Cells]:
+def _named_entities(layout: ConlluLayout, values: Cells) -> tuple[Array, Array, Cells]:
     """Spans from BIO, BIOES or BILOU tags, or from runs of one bare label."""
     token = np.flatnonzero(values.without(b"O_").sizes).astype(np.int32)
     tags = values[token]

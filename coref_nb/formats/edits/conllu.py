@@ -11,7 +11,7 @@ from coref_nb.formats.conllu.composer import compose_conllu
 from coref_nb.formats.conllu.entities import ID_FIELDS, RELATIONS, field_names
 from coref_nb.formats.conllu.layout import DEPREL, DEPS, FORM, HEAD, ID, MISC, MODEL_SYNTAX, PLACEHOLDER_TREES
 from coref_nb.formats.conllu.rewriter import tidy_layout
-from coref_nb.formats.edits.differences import Edit
+from coref_nb.formats.edits.differences import DocumentEdit
 
 # The comments and attributes that spell out a column.
 _COLUMN_OF = {
@@ -43,7 +43,7 @@ def _sentences(text: bytes) -> Iterator[tuple[list[str], list[Row]]]:
         yield [line for line in lines if line.lstrip().startswith("#")], rows
 
 
-def edited_conllu(source: Source, edit: Edit) -> bytes:
+def edited_conllu(source: Source, edit: DocumentEdit) -> bytes:
     composed = compose_conllu(replace(edit.new, mentions=NO_MENTIONS), Changes())[0].text.replace(POSITION, b"")
     new_sentences, editor = enumerate(_sentences(composed)), _Editor(edit, field_names(source))
     lines: list[str] = []
@@ -55,7 +55,7 @@ def edited_conllu(source: Source, edit: Edit) -> bytes:
 
 
 class _Editor:
-    def __init__(self, edit: Edit, fields: list[str]) -> None:
+    def __init__(self, edit: DocumentEdit, fields: list[str]) -> None:
         self.edit, self.fields = edit, fields
         self.renewed = {key for key, column in _COLUMN_OF.items() if column in edit.changed}
         self.respelled = edit.differs("word")

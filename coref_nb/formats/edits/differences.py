@@ -68,7 +68,7 @@ def differences(stored: Corpus, parsed: Corpus, format: str) -> list[set[str]]:
 
 
 @dataclass(frozen=True)
-class Edit:
+class DocumentEdit:
     """One document as its source has it and as its columns do, with as many tokens in each sentence."""
 
     old: Corpus

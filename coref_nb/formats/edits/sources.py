@@ -12,14 +12,14 @@ from coref_nb.corpus.building import WORD_COLUMNS
 from coref_nb.corpus.columns import NO_MENTIONS, Corpus, Layer, Source
 from coref_nb.corpus.selection import select
 from coref_nb.errors import InputError, warn
-from coref_nb.formats.common.assembly import filled, spliced, string_cells
+from coref_nb.formats.common.assembly import spliced
 from coref_nb.formats.common.kinds import Format
 from coref_nb.formats.common.losses import Changes
 from coref_nb.formats.conll import layout as conll
 from coref_nb.formats.conll.reader import read_columns
 from coref_nb.formats.conllu.reader import parse_conllu
 from coref_nb.formats.edits.conllu import edited_conllu
-from coref_nb.formats.edits.differences import Edit, contents, differences
+from coref_nb.formats.edits.differences import DocumentEdit, contents, differences
 from coref_nb.formats.jsonlines import compose_jsonlines, parse_jsonlines
 
 _CONLL_COLUMNS = {"tag": conll.TAG, "lemma": conll.LEMMA, "sense": conll.SENSE, "speaker": conll.SPEAKER}
@@ -41,7 +41,7 @@ def reconciled(corpus: Corpus, file: str) -> Corpus:
             stored = result if len(own) == len(result) else select(result, own)
             for n, changed in enumerate(differences(stored, parsed, format)):
                 if changed and (source := sources[own[n]]):
-                    sources[own[n]] = _edited(source, Edit(select(parsed, [n]), select(stored, [n]), changed))
+                    sources[own[n]] = _edited(source, DocumentEdit(select(parsed, [n]), select(stored, [n]), changed))
     if lost := [name for name, old, new in zip(corpus.names, corpus.sources, sources, strict=True) if old and not new]:
         effect = "its comments and other fields are left out"
         warn(f"{file}: where a source no longer fits the columns, {effect}: {len(lost):,}, first {lost[0]!r}")
@@ -50,7 +50,7 @@ def reconciled(corpus: Corpus, file: str) -> Corpus:
 
 def _parsed(sources: Sequence[Source]) -> Corpus:
     if sources[0].format == Format.CONLL:  # What was doubtful in the file was said when it was first read.
-        return read_columns(conll.Layout.of([s._replace(text=s.text + b"#end document\n") for s in sources]))
+        return read_columns(conll.ConllLayout.of([s._replace(text=s.text + b"#end document\n") for s in sources]))
     return parse_conllu(sources) if sources[0].format == Format.CONLLU else parse_jsonlines(sources)
 
 
@@ -95,7 +95,7 @@ def _with_later_fields(corpus: Corpus, documents: Array, parsed: Corpus) -> Corp
     )
 
 
-def _edited(source: Source, edit: Edit) -> Source | None:
+def _edited(source: Source, edit: DocumentEdit) -> Source | None:
     """The source with the edit, or None if it has no place for it."""
     if source.format == Format.JSONLINES and _has_pieces_as_words(source, edit):
         return source
@@ -109,14 +109,14 @@ def _edited(source: Source, edit: Edit) -> Source | None:
         return None
 
 
-def _has_pieces_as_words(source: Source, edit: Edit) -> bool:
+def _has_pieces_as_words(source: Source, edit: DocumentEdit) -> bool:
     """Version 1 took word pieces for words."""
     record, words = json.loads(source.text), [edit.new.strings[word] for word in edit.new.tokens.word]
     pieces = [piece for sentence in record.get("sentences") or () for piece in sentence]
     return "word" in edit.changed and "subtoken_map" in record and pieces == words
 
 
-def _edited_jsonlines(source: Source, edit: Edit) -> bytes:
+def _edited_jsonlines(source: Source, edit: DocumentEdit) -> bytes:
     record = json.loads(source.text)
     new = json.loads(compose_jsonlines(replace(edit.new, mentions=NO_MENTIONS), Changes())[0].text)
     renewed = ["sentences", *["speakers"] * ("speaker" in edit.changed)]
@@ -131,16 +131,16 @@ def _edited_jsonlines(source: Source, edit: Edit) -> bytes:
     return (json.dumps(record, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
 
 
-def _edited_conll(source: Source, edit: Edit) -> bytes:
+def _edited_conll(source: Source, edit: DocumentEdit) -> bytes:
     for column in edit.changed & {"word", *_CONLL_COLUMNS}:
-        layout = conll.Layout.of([source])
-        cells = layout.words() if column == "word" else layout.columns((_CONLL_COLUMNS[column], False))[0]
+        layout = conll.ConllLayout.of([source])
+        cells = layout.words() if column == "word" else layout.column(_CONLL_COLUMNS[column])
         rows = np.flatnonzero(edit.differs(column) & (cells.sizes > 0))
-        values = filled(string_cells(edit.new.strings)[getattr(edit.new.tokens, column)[rows]], b"-")
-        (text,) = spliced(layout.table.data, layout.table.document_bytes, cells.start[rows], cells.end[rows], values)
+        values = [edit.new.strings[value].encode() or b"-" for value in getattr(edit.new.tokens, column)[rows]]
+        (text,) = spliced([source], cells.start[rows], cells.end[rows], values)
         source = source._replace(text=text)
     lines = enumerate(source.text.splitlines(keepends=True))
-    tokens = set(conll.Layout.of([source]).lines.tolist())
+    tokens = set(conll.ConllLayout.of([source]).lines.tolist())
     return b"".join(
         line
         for number, line in lines
