@@ -37,7 +37,7 @@ STAGES = {
     "learn": ["training.fitting:Fitter.fit"],
     "shortlist entities": ["model.linking:entity_graph"],
     "decode": ["model.linking:decide", "model.clustering:cluster"],
-    "render": ["formats.writing:render", "jobs.resolved_rows:ResolvedRows.table"],
+    "render": ["formats.writing:render", "jobs.resolved:ResolvedRows.table"],
     "write": ["formats.writing:Writer.append", "model.file:Model.save"],
 }
 

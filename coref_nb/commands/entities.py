@@ -3,7 +3,7 @@
 import csv
 import sys
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -16,13 +16,10 @@ from coref_nb.jobs.compiling import share_compiling
 _ROWS_IN_TABLE, _WORDS_IN_CELL = 40, 3
 
 
-class Listing(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    CSV = "csv"
+Listing = Literal["table", "json", "csv"]
 
 
-class EntityType(StrEnum):
+class EntityType(StrEnum):  # Typer takes no list of literals.
     PERSON = "person"
     ORGANISATION = "organisation"
     PLACE = "place"
@@ -32,7 +29,7 @@ class EntityType(StrEnum):
 def entities(
     context: typer.Context,
     inputs: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, folders, patterns, or - for stdin.")],
-    to: Annotated[Listing, typer.Option(help="How to print them.")] = Listing.TABLE,
+    to: Annotated[Listing, typer.Option(help="How to print them.")] = "table",
     as_json: Json = False,
     types: Annotated[
         list[EntityType] | None, typer.Option("--type", help="List only this type. Can be given more than once.")
@@ -55,38 +52,36 @@ def entities(
     """List the named people, organisations and places of a book or a collection, the most often mentioned first."""
     from coref_nb import formats
     from coref_nb.formats.rows.formulas import inert
-    from coref_nb.jobs.cast import Cast, Member, named_entities
+    from coref_nb.jobs.named_entities import CountedEntity, count_entities
     from coref_nb.jobs.predict_files import FilePrediction
-    from coref_nb.jobs.sinks import Sink
 
-    files, to = formats.expand(inputs), Listing.JSON if as_json else to
+    files, to = formats.expand(inputs), "json" if as_json else to
     share_compiling(threads)
     resolver = options.resolver_from(context, singletons=True)  # A name that each document mentions once still counts.
     with progress_bar("Reading") as update:
         job = FilePrediction(
             resolver, text_column=text_column, encoding=encoding, threads=threads, progress=options.counting(update)
         )
-        job.into(Sink(named_entities, (counted := Cast()).add), files)
-    cast = [member for member in counted.members() if not types or member.type in types]
-    if to == Listing.TABLE:
-        _print_cast(cast[: top or _ROWS_IN_TABLE])
-        if top is None and len(cast) > _ROWS_IN_TABLE:
-            note(f"These are the first {_ROWS_IN_TABLE} of {len(cast):,}; --top or --to csv gives more.")
-    elif to == Listing.JSON:
-        print_json([member._asdict() for member in cast[:top]])
+        listed = [entity for entity in count_entities(job, files) if not types or entity.type in types]
+    if to == "table":
+        _print_entities(listed[: top or _ROWS_IN_TABLE])
+        if top is None and len(listed) > _ROWS_IN_TABLE:
+            note(f"These are the first {_ROWS_IN_TABLE} of {len(listed):,}; --top or --to csv gives more.")
+    elif to == "json":
+        print_json([entity._asdict() for entity in listed[:top]])
     else:
         csv.writer(sys.stdout, lineterminator="\n").writerows(
-            [Member._fields, *([inert(_cell(value)) for value in member] for member in cast[:top])]
+            [CountedEntity._fields, *([inert(_cell(value)) for value in entity] for entity in listed[:top])]
         )
 
 
-def _print_cast(cast: list[Any]) -> None:
+def _print_entities(listed: list[Any]) -> None:
     def few(words: list[str]) -> str:
         return ", ".join(words[:_WORDS_IN_CELL] + ["..."] * (len(words) > _WORDS_IN_CELL))
 
     rows = (
-        (m.name, m.type, few(m.other_names), few(m.pronouns), m.mention_count, m.document_count, m.quotation_count)
-        for m in cast
+        (e.name, e.type, few(e.other_names), few(e.pronouns), e.mention_count, e.document_count, e.quotation_count)
+        for e in listed
     )
     print_table(["name", "type", "other names", "pronouns", "mentions", "documents", "quotations"], rows, labels=4)
 

@@ -36,15 +36,16 @@ def expand(paths: Paths, *, quiet: bool = False) -> list[str]:
         matches = [path] if os.path.isdir(path) else sorted(glob.glob(path, recursive=True))
         if not matches:
             raise InputError("no such file or folder; check the name", path)
-        found: dict[str, None] = {}
+        found: dict[Path, str] = {}  # A pattern may match both a folder and its files.
         skipped: set[str] = set()
         for match in matches:
-            found |= dict.fromkeys(_files_under(Path(match), skipped) if os.path.isdir(match) else [match])
+            for file in _files_under(Path(match), skipped) if os.path.isdir(match) else [match]:
+                found.setdefault(Path(file), file)
         if not (quiet and found):
-            warn_of_skipped(skipped.difference(found), path)
+            warn_of_skipped(skipped.difference(map(str, found)), path)
         if not found:
             raise InputError("there are no files to read here", path)
-        files += found
+        files += found.values()
     return files
 
 

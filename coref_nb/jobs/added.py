@@ -53,9 +53,13 @@ class Added:
     def rewrites(self) -> bool:
         return not _REWRITTEN.isdisjoint(self.names)
 
-    def refuse_further(self, output: str, cure: str) -> None:
+    def refuse(self, output: str, cure: str, holds_text: bool = False, text_cure: str | None = None) -> None:
+        """For an output that has no columns."""
         if self.further:
-            raise InputError(f"{output} has no place for {self.further[0]}; {cure}")
+            cause = f"{output} has no place for {self.further[0]}"
+            raise InputError(f"{cause}; {cure}, or leave out --columns and --chunk-size")
+        if self.resolve and not holds_text:
+            raise InputError(f"{output} has no place for resolved text; {text_cure or cure}, or leave out --resolve")
 
     def fields(self) -> list["pa.Field"]:
         import pyarrow as pa  # Importing Arrow would slow the other formats.

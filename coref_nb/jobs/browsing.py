@@ -7,10 +7,9 @@ from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate
 from coref_nb.formats.reading import format_as_corpus
 from coref_nb.formats.rows.cutting import format_to_read, row_batches
+from coref_nb.formats.rows.parsing import usable_rows
 from coref_nb.jobs.added import Added
-from coref_nb.jobs.predict_files import usable_rows
-from coref_nb.jobs.resolved_rows import ResolvedRows
-from coref_nb.jobs.sinks import named_corpus
+from coref_nb.jobs.resolved import ResolvedRows
 from coref_nb.resolver.resolver import load
 
 
@@ -25,4 +24,4 @@ def _corpora(file: str, text_column: str | None, encoding: str | None) -> Iterat
             yield from (batch.parse() for batch in formats.batches_of(source, predicted=True))
         else:
             for batch in row_batches(source, text_column):
-                yield named_corpus(ResolvedRows.of(usable_rows([batch]), load(), Added()))
+                yield ResolvedRows.of(usable_rows([batch]), load(), Added()).corpus

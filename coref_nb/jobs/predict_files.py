@@ -5,30 +5,24 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from operator import attrgetter
 from typing import Any
 
 from coref_nb import formats
-from coref_nb.annotation import annotate
 from coref_nb.base.output import StrPath
-from coref_nb.base.parallel import in_batches, ordered_map
-from coref_nb.corpus.columns import Corpus
+from coref_nb.base.parallel import Outcome, in_batches, ordered_map
 from coref_nb.errors import InputError
-from coref_nb.formats import Batch, Format
+from coref_nb.formats import Format
 from coref_nb.formats.common.kinds import target_of_name
 from coref_nb.formats.rows.cutting import BATCH_BYTES, RowBatch, format_to_read, mixed_inputs, row_batches, text_batch
-from coref_nb.formats.rows.parsing import Rows, parse_rows
+from coref_nb.formats.rows.parsing import usable_rows
 from coref_nb.formats.rows.partitions import numeric_keys
 from coref_nb.jobs import sinks
 from coref_nb.jobs.added import Added
-from coref_nb.jobs.resolved_rows import ResolvedRows
-from coref_nb.jobs.sinks import Sink
-from coref_nb.resolver.length_limit import check_corpus_length
-from coref_nb.resolver.located import LocatedCorpus
-from coref_nb.resolver.resolver import Resolver, result_columns
+from coref_nb.jobs.resolved import ResolvedCorpus, ResolvedRows
+from coref_nb.resolver.resolver import Resolver
 
-_CORPUS_TARGETS = ("conll", "conllu", "jsonlines")
 _SAME_AS_INPUT = {Format.JSON_ROWS: "jsonl", Format.CSV_ROWS: "csv", Format.PARQUET_ROWS: "parquet", Format.GAP: "tsv"}
+_ROW_TARGETS = ("jsonl", "csv", "tsv", "parquet")
 
 
 @dataclass(frozen=True)
@@ -46,33 +40,30 @@ class FilePrediction:
     def run(self, files: Sequence[str], texts: Sequence[str] = ()) -> None:
         """Write the predictions for `texts`, then for the files."""
         read: list[Format] = [Format.TEXT] * bool(texts)  # the format of each file opened so far
-        batches: Iterator[Any] = itertools.chain(map(text_batch, texts, itertools.count()), self._batches(files, read))
-        first = list(itertools.islice(batches, 1))
-        batches, target = itertools.chain(first, batches), self._target(read[0], "" if texts else files[0])
-        if read[0].is_corpus:
-            self._predict_corpora(batches, target)
-        else:
-            self._predict_rows(batches, target, read[0], len(files) + bool(texts) > 1)
+        groups = _grouped(itertools.chain(map(text_batch, texts, itertools.count()), self._batches(files, read)))
+        first = list(itertools.islice(groups, 1))
+        target = self.target or self._default_target(read[0], "" if texts else files[0])
+        with self._sink(target, read[0], first[0] if first else [], len(files) + bool(texts) > 1) as (render, append):
+            for rendered in self._map(render, itertools.chain(first, groups)):
+                append(rendered)
 
-    def into(self, sink: Sink, files: Sequence[str]) -> None:
-        """Write nothing, but give each batch's `ResultColumns` to the sink."""
+    def map(self, function: Callable[[Any], Outcome], files: Sequence[str]) -> Iterator[Outcome]:
+        """Write nothing, but give `function` of each batch's ResolvedRows or ResolvedCorpus."""
+        return self._map(function, _grouped(self._batches(files, [])))
 
-        def predicted(group: list[Any]) -> tuple[Corpus, Any]:
+    def _map(self, function: Callable[[Any], Outcome], groups: Iterable[list[Any]]) -> Iterator[Outcome]:
+        def work(group: list[Any]) -> tuple[int, int, Outcome]:
             if isinstance(group[0], RowBatch):
-                located = ResolvedRows.of(usable_rows(group), self.resolver, self.added).located
-            else:
-                located = self._located(*group)
-            return located.corpus, result_columns(self.resolver, located)
+                resolved = ResolvedRows.of(usable_rows(group), self.resolver, self.added)
+                return len(resolved.rows.texts), resolved.located.corpus.token_count, function(resolved)
+            corpus = group[0].parse()
+            return len(corpus), corpus.token_count, function(ResolvedCorpus(corpus, self.resolver))
 
-        def size_of(batch: RowBatch | Batch) -> int:
-            return batch.size if isinstance(batch, RowBatch) else BATCH_BYTES
-
-        self._stream(in_batches(self._batches(files, []), size_of, BATCH_BYTES), predicted, sink)
-
-    def _located(self, batch: Batch) -> LocatedCorpus:
-        check_corpus_length(corpus := batch.parse(), self.resolver.max_length)
-        parsed = annotate(corpus, self.resolver.annotator, self.resolver.model.language)
-        return self.resolver.link(LocatedCorpus.spelled_out(parsed))
+        all_documents = all_tokens = 0
+        for documents, tokens, outcome in ordered_map(work, groups, self.threads):
+            yield outcome
+            all_documents, all_tokens = all_documents + documents, all_tokens + tokens
+            self.progress(all_documents, all_tokens)
 
     def _batches(self, files: Sequence[str], read: list[Format]) -> Iterator[Any]:
         numeric = numeric_keys(files)
@@ -89,14 +80,9 @@ class FilePrediction:
                 else:
                     yield from row_batches(source, self.text_column, numeric=numeric)
 
-    def _target(self, format: Format, first_file: str) -> str:
-        named = target_of_name(self.output)
-        if self.target is not None:
-            return self.target
-        if named == "jsonlines" and format == Format.JSON_ROWS:
-            return "jsonl"
-        if named is not None:
-            return named
+    def _default_target(self, format: Format, first_file: str) -> str:
+        if named := target_of_name(self.output):
+            return "jsonl" if named == "jsonlines" and format == Format.JSON_ROWS else named
         if format in (Format.PARQUET, Format.PARQUET_ROWS) and str(self.output) == "-" and sys.stdout.isatty():
             return "jsonl"
         if self.added.further and format in (Format.TEXT, Format.GAP):
@@ -104,73 +90,32 @@ class FilePrediction:
         is_tsv = format == Format.CSV_ROWS and target_of_name(first_file) == "tsv"
         return "tsv" if is_tsv else _SAME_AS_INPUT.get(format, str(format))
 
-    def _predict_corpora(self, batches: Iterable[Batch], target: str) -> None:
-        self.added.refuse_further("a corpus", "give raw text, or leave out --columns and --chunk-size")
-        if target in ("csv", "tsv"):
-            raise InputError(f"a corpus cannot be written as {target}; choose {', '.join(_CORPUS_TARGETS)} or parquet")
-        if self.added.resolve and target != "text":
-            raise InputError("a corpus has no place for resolved text; add --to text, or leave out --resolve")
-
-        def predicted(batch: Batch) -> tuple[Corpus, Any]:
-            if target != "text":
-                return (corpus := self.resolver.predict_corpus(batch.parse())), corpus
-            return (located := self._located(batch)).corpus, located
-
-        with self._plain_sink("jsonlines" if target == "jsonl" else target) as sink:
-            self._stream(batches, predicted, sink)
-
-    def _predict_rows(self, batches: Iterable[RowBatch], target: str, format: Format, several: bool) -> None:
-        if self.added.resolve and (target in (*_CORPUS_TARGETS, "html") or (format, target) == (Format.GAP, "tsv")):
-            raise InputError(f"{target} output has no place for resolved text; add --to jsonl, or leave out --resolve")
-        groups = in_batches(batches, lambda batch: batch.size, BATCH_BYTES)
-        first = list(itertools.islice(groups, 1))
-        prepare = attrgetter("located") if target == "text" else sinks.named_corpus
-
-        def predicted(group: list[RowBatch]) -> tuple[Corpus, Any]:
-            resolved = ResolvedRows.of(usable_rows(group), self.resolver, self.added)
-            return resolved.located.corpus, resolved if row_sink else prepare(resolved)
-
-        row_sink = self._row_sink(target, format, first[0] if first else [], several)
-        if row_sink is None or (format, target) == (Format.GAP, "tsv"):
-            self.added.refuse_further(f"{target} output", "add --to jsonl, or leave out --columns and --chunk-size")
-        with row_sink or self._plain_sink(target) as sink:
-            self._stream(itertools.chain(first, groups), predicted, sink)
-
-    def _row_sink(
-        self, target: str, format: Format, sample: list[RowBatch], several: bool
-    ) -> AbstractContextManager[Sink] | None:
-        """For the formats that keep a row's other fields, and for answers to GAP."""
-        open_ended = format == Format.JSON_ROWS or several
-        if target == "jsonl":
-            return sinks.json_sink(self.output)
-        if target == "tsv" and format == Format.GAP:
-            return sinks.gap_sink(self.output)
-        if target in ("csv", "tsv"):
-            delimiter = "," if target == "csv" else "\t"
-            return sinks.csv_sink(self.output, delimiter, usable_rows(sample), self.added, open_ended, self.verbatim)
-        if target == "parquet":
-            return sinks.parquet_sink(self.output, usable_rows(sample), self.added, open_ended)
-        return None
-
-    def _plain_sink(self, target: str) -> AbstractContextManager[Sink]:
+    def _sink(
+        self, target: str, format: Format, sample: list[Any], several: bool
+    ) -> AbstractContextManager[sinks.Sink]:
+        output, added, answers_gap = self.output, self.added, (format, target) == (Format.GAP, "tsv")
+        if format.is_corpus:
+            if target in ("csv", "tsv"):
+                raise InputError(f"a corpus cannot be written as {target}; choose conll, conllu, jsonlines or parquet")
+            added.refuse("a corpus", "give raw text", holds_text=target == "text", text_cure="add --to text")
+        elif answers_gap or target not in _ROW_TARGETS:
+            added.refuse(f"{target} output", "add --to jsonl", holds_text=target == "text")
+        elif target == "jsonl":
+            return sinks.json_sink(output)
+        else:
+            rows, open_ended = usable_rows(sample), format == Format.JSON_ROWS or several
+            if target == "parquet":
+                return sinks.parquet_sink(output, rows, added, open_ended)
+            return sinks.csv_sink(output, "," if target == "csv" else "\t", rows, added, open_ended, self.verbatim)
+        if answers_gap:
+            return sinks.gap_sink(output)
         if target == "text":
-            return sinks.text_sink(self.output, self.resolver, self.added.resolve)
-        return sinks.html_sink(self.output) if target == "html" else sinks.corpus_sink(self.output, target)
-
-    def _stream(self, batches: Iterable[Any], predicted: Callable[[Any], tuple[Corpus, Any]], sink: Sink) -> None:
-        def work(batch: Any) -> tuple[int, int, Any]:
-            corpus, prediction = predicted(batch)
-            return len(corpus), corpus.token_count, sink.render(prediction)
-
-        all_documents = all_tokens = 0
-        for documents, tokens, rendered in ordered_map(work, batches, self.threads):
-            sink.append(rendered)
-            all_documents, all_tokens = all_documents + documents, all_tokens + tokens
-            self.progress(all_documents, all_tokens)
+            return sinks.text_sink(output, self.resolver, added.resolve)
+        if target == "html":
+            return sinks.html_sink(output)
+        return sinks.corpus_sink(output, "jsonlines" if target == "jsonl" else target)
 
 
-def usable_rows(batches: Sequence[RowBatch]) -> Rows:
-    rows = parse_rows(batches)
-    if rows.failures:
-        raise rows.failures[0].to_error(in_table=batches[0].format == Format.PARQUET_ROWS)
-    return rows
+def _grouped(batches: Iterable[Any]) -> Iterator[list[Any]]:
+    """Small batches of rows are resolved together. A corpus's batch stands alone."""
+    return in_batches(batches, lambda batch: batch.size if isinstance(batch, RowBatch) else BATCH_BYTES, BATCH_BYTES)

@@ -1,4 +1,4 @@
-"""The outputs of `predict` for raw text. Each renders a batch on any thread, and appends batches in order."""
+"""The outputs of `predict`. Each renders a resolved batch on any thread, and appends batches in order."""
 
 import contextlib
 import csv
@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from coref_nb import formats
 from coref_nb.base.output import StrPath, open_output
@@ -18,53 +18,45 @@ from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import storable
 from coref_nb.formats.rows.columns import OTHER_FIELDS, Record, column_names, jsonable, making_way
 from coref_nb.formats.rows.formulas import indexing_inert_text, inert
-from coref_nb.formats.rows.parsing import Rows
+from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
-from coref_nb.jobs.resolved_rows import ResolvedRows
+from coref_nb.jobs.resolved import ResolvedCorpus, ResolvedRows
 from coref_nb.resolver import display
 from coref_nb.resolver.clusters import cluster_column
 from coref_nb.resolver.gap_answers import gap_answers
-from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.resolver import Resolver
 
 _to_json = json.JSONEncoder(ensure_ascii=False, default=jsonable).encode
 
-
-class Sink(NamedTuple):
-    render: Callable[[Any], Any]
-    append: Callable[[Any], Any]
-
-
-def named_corpus(resolved: ResolvedRows) -> Corpus:
-    return replace(resolved.located.corpus, names=tuple(resolved.rows.names()))
+Sink = tuple[Callable[[Any], Any], Callable[[Any], Any]]  # render, append
 
 
 @contextlib.contextmanager
 def corpus_sink(path: StrPath, format: str) -> Iterator[Sink]:
-    """Takes corpora."""
     with formats.open_writer(path, format, report_layers=False) as writer:
-        yield Sink(writer.render, writer.append)
+        yield lambda resolved: writer.render(resolved.corpus), writer.append
 
 
 @contextlib.contextmanager
 def html_sink(path: StrPath) -> Iterator[Sink]:
-    """Takes corpora. A page is made of all of them at once."""
+    """A page is made of all the documents at once."""
     from coref_nb.analysis import html_report
 
     corpora: list[Corpus] = []
-    yield Sink(lambda corpus: replace(corpus, sources=None), corpora.append)
+    yield lambda resolved: replace(resolved.corpus, sources=None), corpora.append
     with open_output(path) as file:
         file.write(html_report(concatenate(corpora)).encode())
 
 
 @contextlib.contextmanager
 def text_sink(path: StrPath, resolver: Resolver, resolve: bool) -> Iterator[Sink]:
-    """Takes located corpora. Each text starts on a line of its own."""
+    """Each text starts on a line of its own."""
     to_screen = str(path) == "-"
     coloured = to_screen and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     line_end = b""
 
-    def render(located: LocatedCorpus) -> list[bytes]:
+    def render(resolved: ResolvedRows | ResolvedCorpus) -> list[bytes]:
+        located = resolved.located
         if resolve:
             shown = [display.resolved_text(result, coloured) for result in resolver.results(located)]
         else:  # Brackets need none of the kernels behind results, which a first run would wait for.
@@ -79,7 +71,7 @@ def text_sink(path: StrPath, resolver: Resolver, resolve: bool) -> Iterator[Sink
             line_end = b"" if text.endswith(b"\n") else b"\n"
 
     with open_output(path) as file:
-        yield Sink(render, append)
+        yield render, append
         file.write(line_end * to_screen)
 
 
@@ -90,7 +82,7 @@ def json_sink(path: StrPath) -> Iterator[Sink]:
         return "".join(f"{_to_json(record)}\n" for record in resolved.records()).encode(errors="backslashreplace")
 
     with open_output(path) as file:
-        yield Sink(render, file.write)
+        yield render, file.write
 
 
 @contextlib.contextmanager
@@ -104,12 +96,12 @@ def gap_sink(path: StrPath) -> Iterator[Sink]:
         return "".join(f"{record['id']}\t{str(a).upper()}\t{str(b).upper()}\n" for record, a, b in answers).encode()
 
     with open_output(path) as file:
-        yield Sink(render, file.write)
+        yield render, file.write
 
 
 @contextlib.contextmanager
 def csv_sink(
-    path: StrPath, delimiter: str, sample: Rows, added: Added, open_ended: bool, verbatim: bool
+    path: StrPath, delimiter: str, sample: ParsedRows, added: Added, open_ended: bool, verbatim: bool
 ) -> Iterator[Sink]:
     """The sample's fields are the columns. With `open_ended`, a last column holds any others."""
     last = [OTHER_FIELDS] * open_ended
@@ -130,14 +122,14 @@ def csv_sink(
 
     with open_output(path) as file:
         file.write(lines([names]))
-        yield Sink(lambda resolved: lines(map(cells, resolved.records(*last), resolved.rows.texts)), file.write)
+        yield lambda resolved: lines(map(cells, resolved.records(*last), resolved.rows.texts)), file.write
 
 
 @contextlib.contextmanager
-def parquet_sink(path: StrPath, sample: Rows, added: Added, open_ended: bool) -> Iterator[Sink]:
+def parquet_sink(path: StrPath, sample: ParsedRows, added: Added, open_ended: bool) -> Iterator[Sink]:
     from coref_nb.formats.parquet.row_groups import RowGroupWriter  # Importing Arrow would slow the other formats.
     from coref_nb.formats.rows.schema import inferred_schema, joined_schema
 
     schema = joined_schema(map(inferred_schema, sample.parts), added.fields(), open_ended)
     with open_output(path) as file, RowGroupWriter(file, schema) as writer:
-        yield Sink(lambda resolved: resolved.table(schema), writer.append)
+        yield lambda resolved: resolved.table(schema), writer.append

@@ -13,7 +13,7 @@ import coref_nb
 from bulk_support import SAMPLE, errors_in, files_in, records, rows_in, write_json_lines
 from command_line import run
 from coref_nb import InputError, run_bulk
-from coref_nb.jobs.resolved_rows import ResolvedRows
+from coref_nb.jobs.resolved import ResolvedRows
 
 TEXT, CLUSTERS = "Omar sold his boat.", [[[0, 4], [10, 13]]]
 

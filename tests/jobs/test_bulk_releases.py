@@ -15,7 +15,7 @@ from coref_nb import InputError, run_bulk
 from coref_nb.errors import InputWarning
 from coref_nb.formats.rows import cutting
 from coref_nb.jobs.bulk import manifest, survey
-from coref_nb.jobs.resolved_rows import ResolvedRows
+from coref_nb.jobs.resolved import ResolvedRows
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import coref_nb
 from bulk_support import SAMPLE, errors_in, rows_in, write_json_lines
 from command_line import run
 from coref_nb import InputError, run_bulk
-from coref_nb.jobs.resolved_rows import ResolvedRows
+from coref_nb.jobs.resolved import ResolvedRows
 
 TEXT = "Omar sold his boat."
 ROWS = [{"id": "a", "text": TEXT}, {"id": "long", "text": TEXT * 3}, {"id": "b", "text": TEXT}]

@@ -17,8 +17,6 @@ from coref_nb.formats.splitting import split_documents
 
 BATCH_BYTES = 1 << 17
 ROW_BYTES = 64  # Even an empty row is some work, and some memory.
-WIDE = 200  # columns. Each costs something in every batch, so a wider table's batches are joined.
-_MOST_JOINED = 64
 
 
 @dataclass(frozen=True)
@@ -91,12 +89,7 @@ def row_batches(
         rows = [(None, _whole_file(source))]
     done = 0
     for batch in in_batches(_until_error(rows), _size_of, batch_bytes):
-        size = sum(map(_size_of, batch))
-        if len(header) > WIDE:  # All but the text counts for less, so that more such batches are resolved at once.
-            at = header.index(column)
-            text = sum(len(cells[at]) for _, cells in batch if isinstance(cells, list) and at < len(cells))
-            size = text + (size - text) // min(len(header) // WIDE, _MOST_JOINED)
-        yield RowBatch(source.name, format, done, size, column, batch, header, numeric)
+        yield RowBatch(source.name, format, done, sum(map(_size_of, batch)), column, batch, header, numeric)
         done += len(batch)
 
 

@@ -1,10 +1,9 @@
 """From batches of rows to their fields and texts. A row that cannot be used is set aside, with the cause."""
 
-import itertools
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from coref_nb.corpus.conversation import Conversation
@@ -13,7 +12,7 @@ from coref_nb.errors import InputError
 from coref_nb.formats import Format
 from coref_nb.formats.common.records import ID_FIELDS, id_of
 from coref_nb.formats.rows.columns import Record, holds_turns, no_such_column
-from coref_nb.formats.rows.cutting import WIDE, RowBatch
+from coref_nb.formats.rows.cutting import RowBatch
 from coref_nb.formats.rows.partitions import partition_of
 
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
@@ -35,7 +34,7 @@ class Failure(NamedTuple):
 
 
 @dataclass
-class Rows:
+class ParsedRows:
     """The usable rows of some batches."""
 
     texts: list[str] = field(default_factory=list)
@@ -62,9 +61,9 @@ def records_of(table: Any) -> list[Record]:
     return table.to_pylist()
 
 
-def parse_rows(batches: Iterable[RowBatch]) -> Rows:
-    rows = Rows()
-    for batch in _joined_if_wide(batches):
+def parse_rows(batches: Iterable[RowBatch]) -> ParsedRows:
+    rows = ParsedRows()
+    for batch in batches:
         before = len(rows.texts)
         add = _add_table if batch.format == Format.PARQUET_ROWS else _add_records
         add(rows, batch, partition_of(batch.file, batch.numeric))
@@ -72,19 +71,15 @@ def parse_rows(batches: Iterable[RowBatch]) -> Rows:
     return rows
 
 
-def _joined_if_wide(batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
-    for _, group in itertools.groupby(batches, lambda batch: batch.file):
-        first, *later = group
-        is_wide = first.format == Format.PARQUET_ROWS and first.content.num_columns > WIDE
-        if is_wide and all(a.first_row + len(a) == b.first_row for a, b in itertools.pairwise([first, *later])):
-            import pyarrow as pa
-
-            yield replace(first, content=pa.concat_tables(b.content for b in [first, *later]).combine_chunks())
-        else:
-            yield from [first, *later]
+def usable_rows(batches: Sequence[RowBatch]) -> ParsedRows:
+    """For a job that a bad row stops."""
+    rows = parse_rows(batches)
+    if rows.failures:
+        raise rows.failures[0].to_error(in_table=batches[0].format == Format.PARQUET_ROWS)
+    return rows
 
 
-def _add_records(rows: Rows, batch: RowBatch, partition: Record) -> None:
+def _add_records(rows: ParsedRows, batch: RowBatch, partition: Record) -> None:
     if not rows.parts or not isinstance(rows.parts[-1], list):
         rows.parts.append([])
     for number, (line, content) in enumerate(batch.content, batch.first_row):
@@ -101,7 +96,7 @@ def _add_records(rows: Rows, batch: RowBatch, partition: Record) -> None:
             rows.numbers.append(number)
 
 
-def _add_table(rows: Rows, batch: RowBatch, partition: Record) -> None:
+def _add_table(rows: ParsedRows, batch: RowBatch, partition: Record) -> None:
     import pyarrow as pa  # Importing Arrow would slow the other formats.
 
     table, kept = batch.content, []

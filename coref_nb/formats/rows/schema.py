@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from coref_nb.corpus.strings import storable
@@ -20,7 +19,6 @@ from coref_nb.formats.rows.columns import (
     column_names,
     holds_turns,
     jsonable,
-    kept_name,
     making_way,
     no_such_column,
 )
@@ -43,20 +41,8 @@ def check_text_column(schema: pa.Schema, column: str) -> None:
 def inferred_schema(part: pa.Table | list[Record]) -> pa.Schema:
     if not isinstance(part, list):
         return part.schema.remove_metadata()
-    fields = _by_field(part)
-    names = [name for name in column_names(part) if name == storable(name)]
-    return pa.schema({name: _type_of(fields[name][1]) for name in names if not _is_lookup_table(fields[name][1])})
-
-
-def _by_field(records: list[Record]) -> dict[str, tuple[list[int], list[Any]]]:
-    """For each field, the rows that have it and their values."""
-    fields: dict[str, tuple[list[int], list[Any]]] = defaultdict(lambda: ([], []))
-    for row, record in enumerate(records):
-        for name, value in record.items():
-            rows, values = fields[name]
-            rows.append(row)
-            values.append(value)
-    return fields
+    columns = {name: [record.get(name) for record in part] for name in column_names(part) if name == storable(name)}
+    return pa.schema({name: _type_of(values) for name, values in columns.items() if not _is_lookup_table(values)})
 
 
 def _is_lookup_table(values: list[Any]) -> bool:
@@ -65,11 +51,13 @@ def _is_lookup_table(values: list[Any]) -> bool:
     while pending:
         values = pending.pop()
         objects = [value for value in values if isinstance(value, dict)]
-        fields = _by_field(objects)
+        fields = defaultdict(list)
+        for name, value in itertools.chain.from_iterable(map(dict.items, objects)):
+            fields[name].append(value)
         if len(fields) > _MOST_SPARSE_FIELDS and len(fields) * len(objects) > 4 * sum(map(len, objects)):
             return True
         items = list(itertools.chain.from_iterable(value for value in values if isinstance(value, list)))
-        pending += filter(None, [items, *(inner for _, inner in fields.values())])
+        pending += filter(None, [items, *fields.values()])
     return False
 
 
@@ -99,14 +87,6 @@ def joined_schema(schemas: Iterable[pa.Schema], added: Sequence[pa.Field], open_
     return pa.schema([*((name, pa.string() if kind == pa.null() else kind) for name, kind in kept), *added, *last])
 
 
-def with_kept_names(table: pa.Table, ours: Collection[str]) -> pa.Table:
-    theirs = table.schema.names
-    if set(ours).isdisjoint(theirs):
-        return table
-    renamed = table.rename_columns([kept_name(name, theirs, ours) for name in theirs])
-    return renamed.replace_schema_metadata(table.schema.metadata)
-
-
 def _roomy(kind: pa.DataType) -> pa.DataType:
     """The type with wide indices in its categoricals: pandas picks int8, which the next file's values overflow."""
     if pa.types.is_dictionary(kind) and kind.index_type.bit_width < 32:
@@ -133,47 +113,32 @@ def table_of(parts: Sequence[pa.Table | list[Record]], added: dict[str, Any], sc
     """The rows' own fields and the `added` columns, in `schema`."""
     own = pa.schema([field for field in schema if field.name not in added])
     ours = {*added, *{OTHER_FIELDS} & {schema.names[-1]}}  # An input's own `other_fields` precedes what is added.
-    kept = ([making_way(r, ours) for r in p] if isinstance(p, list) else with_kept_names(p, ours) for p in parts)
-    tables = [_conformed(part, own) for part in kept]
+    tables = [_conformed(part, own, ours) for part in parts]
     table = pa.concat_tables(tables) if tables else own.empty_table()
     columns = dict(zip(table.column_names, table.columns, strict=True)) | added
     arrays = [_array(c, field.type) if isinstance(c := columns[field.name], list) else c for field in schema]
     return pa.Table.from_arrays(arrays, schema=schema)
 
 
-def _conformed(part: pa.Table | list[Record], schema: pa.Schema) -> pa.Table:
-    if isinstance(part, pa.Table) and part.schema == schema:
+def _conformed(part: pa.Table | list[Record], schema: pa.Schema, ours: Collection[str]) -> pa.Table:
+    if isinstance(part, pa.Table) and part.schema == schema and set(ours).isdisjoint(part.column_names):
         return part
-    kinds = dict(zip(schema.names, schema.types, strict=True))
-    others: list[Record] = [{} for _ in range(len(part))]
-    columns = {}
-    given: dict[str, Any]
-    content: Any
-    given = _by_field(part) if isinstance(part, list) else dict(zip(part.column_names, part.columns, strict=True))
-    for name, content in given.items():
-        kind = kinds.get(name)
-        if not isinstance(part, list) and kind in (content.type, _roomy(content.type)):
-            columns[name] = content if content.type == kind else content.cast(kind)
-            continue
-        rows, values = content if isinstance(part, list) else (range(len(part)), content.to_pylist())
-        misfits: Iterable[int] = range(len(values))
-        if kind is not None:
-            array, misfits = _fitted(values, kind)
-            columns[name] = array if len(rows) == len(part) else _spread(array, rows, len(part))
-        for place in misfits:
-            if values[place] is not None:
-                others[rows[place]][name] = values[place]
+    kinds, columns = dict(zip(schema.names, schema.types, strict=True)), {}
+    if isinstance(part, list):
+        records = [making_way(record, ours) for record in part]
+    else:  # Only the columns that differ from the schema's go through Python.
+        given = making_way(dict(zip(part.column_names, part.columns, strict=True)), ours)
+        columns = {name: given.pop(name) for name in list(given) if kinds.get(name) == _roomy(given[name].type)}
+        records = pa.table(given).to_pylist() or [{}] * len(part)
+    others = [{name: value for name, value in r.items() if name not in kinds and value is not None} for r in records]
+    for name in filter(set().union(*records).__contains__, kinds):
+        columns[name], misfits = _fitted([record.get(name) for record in records], kinds[name])
+        for row in misfits:
+            others[row][name] = records[row][name]
     if any(others):
         columns[OTHER_FIELDS] = pa.array([json.dumps(row, default=jsonable) if row else None for row in others])
     arrays = [columns[name] if name in columns else pa.nulls(len(part), kind) for name, kind in kinds.items()]
     return pa.Table.from_arrays(arrays, schema=schema)
-
-
-def _spread(array: pa.Array, rows: Sequence[int], size: int) -> pa.Array:
-    """An array of `size` with the values in these rows, and nulls between."""
-    places = np.full(size, -1)
-    places[rows] = np.arange(len(rows))
-    return array.take(pa.array(places, mask=places < 0))
 
 
 def _fitted(values: list[Any], kind: pa.DataType) -> tuple[pa.Array, list[int]]:

@@ -10,11 +10,11 @@ from coref_nb.base.arguments import items_of, of_type
 from coref_nb.base.parallel import in_batches
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.errors import InputError
-from coref_nb.formats.rows.columns import TEXT
-from coref_nb.formats.rows.parsing import Rows
-from coref_nb.formats.rows.schema import check_text_column, with_kept_names
+from coref_nb.formats.rows.columns import TEXT, kept_name
+from coref_nb.formats.rows.parsing import ParsedRows
+from coref_nb.formats.rows.schema import check_text_column
 from coref_nb.jobs.added import Added
-from coref_nb.jobs.resolved_rows import ResolvedRows
+from coref_nb.jobs.resolved import ResolvedRows
 from coref_nb.resolver.resolver import BATCH_CHARACTERS, Resolver, load
 
 Arrow = TypeVar("Arrow", pa.RecordBatch, pa.Table)
@@ -39,11 +39,13 @@ def resolve_batch(
     texts = [Conversation.of(text) if isinstance(text, list) else text for text in batch[text_column].to_pylist()]
     present = [text for text in texts if text is not None]
     chunks = [
-        ResolvedRows.of(Rows(chunk), resolver, added).columns() for chunk in in_batches(present, len, BATCH_CHARACTERS)
+        ResolvedRows.of(ParsedRows(chunk), resolver, added).columns()
+        for chunk in in_batches(present, len, BATCH_CHARACTERS)
     ]
     numbers = iter(range(len(present)))
     rows = pa.array([None if text is None else next(numbers) for text in texts], pa.int64())
-    batch = with_kept_names(batch, added.names)
+    kept = [kept_name(name, batch.schema.names, added.names) for name in batch.schema.names]
+    batch = batch.rename_columns(kept).replace_schema_metadata(batch.schema.metadata)
     for field in added.fields():
         column = pa.chunked_array([chunk[field.name] for chunk in chunks], field.type).combine_chunks().take(rows)
         batch = batch.append_column(field, column)

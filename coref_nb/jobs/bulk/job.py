@@ -17,7 +17,7 @@ from coref_nb.formats.rows.cutting import RowBatch
 from coref_nb.formats.rows.parsing import Failure, id_of, parse_rows
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.bulk.pieces import Cutting, Piece, Position, size_of
-from coref_nb.jobs.resolved_rows import ResolvedRows
+from coref_nb.jobs.resolved import ResolvedRows
 from coref_nb.resolver.resolver import Resolver
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 
-from coref_nb.errors import InputError
 from coref_nb.formats import Format
 from coref_nb.formats.parquet.schema import SCHEMA
 from coref_nb.formats.rows.cutting import RowBatch, mixed_inputs
@@ -47,9 +46,7 @@ def output_schema(files: Sequence[InputFile], samples: Iterable[Sample], added: 
     if failure is not None and not formats:
         raise failure.to_error()
     if any(format.is_corpus for format in formats):
-        added.refuse_further("a corpus", "leave out --columns and --chunk-size")
-        if added.resolve:
-            raise InputError("a corpus has no place for resolved text; leave out --resolve")
+        added.refuse("a corpus", "give raw text")
         return SCHEMA
     return joined_schema(
         schemas, [*added.fields(), *_SOURCE_FIELDS], failure is not None or Format.JSON_ROWS in formats

@@ -1,18 +1,20 @@
-"""Rows with their results, as records or as Arrow columns."""
+"""A batch with its results: as a corpus, located in its texts, and for rows as records or Arrow columns."""
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from coref_nb.annotation import annotate
+from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
 from coref_nb.formats import Format, format_of_name
 from coref_nb.formats.rows.columns import CLUSTERS, Record, making_way
-from coref_nb.formats.rows.parsing import Rows
+from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
 from coref_nb.resolver.clusters import cluster_column
-from coref_nb.resolver.length_limit import too_long
+from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.resolver import Resolver, result_columns
 
@@ -21,20 +23,40 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class ResolvedCorpus:
+    given: Corpus
+    resolver: Resolver
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.resolver.predict_corpus(self.given)
+
+    @property
+    def located(self) -> LocatedCorpus:
+        check_corpus_length(self.given, self.resolver.max_length)
+        parsed = annotate(self.given, self.resolver.annotator, self.resolver.model.language)
+        return self.resolver.link(LocatedCorpus.spelled_out(parsed))
+
+
+@dataclass(frozen=True)
 class ResolvedRows:
-    rows: Rows
+    rows: ParsedRows
     located: LocatedCorpus
     resolver: Resolver
     added: Added
 
     @staticmethod
-    def of(rows: Rows, resolver: Resolver, added: Added) -> "ResolvedRows":
+    def of(rows: ParsedRows, resolver: Resolver, added: Added) -> "ResolvedRows":
         for text, file, number in zip(rows.texts, rows.files, rows.numbers, strict=False):
             if len(text) > resolver.max_length:
                 is_whole_file = number == 0 and format_of_name(file) in (None, Format.TEXT)
                 row = "" if is_whole_file else f"row {number + 1}: "
                 raise InputError(row + too_long(len(text), resolver.max_length), file or None)
         return ResolvedRows(rows, resolver.locate(rows.texts), resolver, added)
+
+    @property
+    def corpus(self) -> Corpus:
+        return replace(self.located.corpus, names=tuple(self.rows.names()))
 
     def records(self, *reserved: str) -> Iterator[Record]:
         """`reserved` names the columns that the caller will add."""

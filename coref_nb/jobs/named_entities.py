@@ -1,0 +1,45 @@
+"""The named entities of many documents, counted under their keys."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from coref_nb.jobs.predict_files import FilePrediction
+from coref_nb.jobs.resolved import ResolvedCorpus, ResolvedRows
+from coref_nb.resolver.resolver import result_columns
+
+
+class CountedEntity(NamedTuple):
+    name: str
+    key: str
+    type: str
+    mention_count: int
+    document_count: int
+    quotation_count: int  # of those that it speaks
+    pronouns: list[str]
+    other_names: list[str]
+
+
+def count_entities(job: FilePrediction, files: Sequence[str]) -> list[CountedEntity]:
+    """The most often mentioned come first. A cluster's name, type and words count as often as it is mentioned."""
+    words: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    documents, spoken = Counter[str](), Counter[str]()
+    for entities, quotations in (text for batch in job.map(_entities_and_quotations, files) for text in batch):
+        documents.update({entity["key"] for entity in entities})
+        spoken.update(entities[said.cluster]["key"] for said in quotations if said.cluster is not None)
+        for entity in (entity for entity in entities if entity["key"]):
+            for field in ("name", "type", "other_names", "pronouns"):
+                values = entity[field] if isinstance(entity[field], list) else [entity[field]]
+                words[entity["key"]][field].update(dict.fromkeys(values, entity["mention_count"]))
+    counted = []
+    for key, counts in words.items():
+        ranked = {field: [word for word, _ in counter.most_common()] for field, counter in counts.items()}
+        name, *others = dict.fromkeys([ranked["name"][0], *ranked["other_names"], *ranked["name"]])
+        figures = counts["name"].total(), documents[key], spoken[key]
+        counted.append(CountedEntity(name, key, ranked["type"][0], *figures, ranked["pronouns"], others))
+    return sorted(counted, key=lambda entity: -entity.mention_count)
+
+
+def _entities_and_quotations(resolved: ResolvedRows | ResolvedCorpus) -> list[tuple[Any, Any]]:
+    found = result_columns(resolved.resolver, resolved.located)
+    return [(entities, found.quotations(text)) for text, entities in enumerate(found.entities)]
