@@ -1,6 +1,7 @@
 """Taking some of a corpus, and joining several."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -46,6 +47,13 @@ def select(corpus: Corpus, document_indices: Iterable[int]) -> Corpus:
         layers=corpus.layers[chosen],
         sources=None if corpus.sources is None else tuple(corpus.sources[document] for document in chosen),
     )
+
+
+def runs_by_format(corpus: Corpus) -> Iterator[Corpus]:
+    """The corpus, cut wherever a document's source has another format than the last, or there is none."""
+    formats = [source and source.format for source in corpus.sources or [None] * len(corpus)]
+    for _, run in itertools.groupby(range(len(corpus)), formats.__getitem__):
+        yield corpus if len(documents := list(run)) == len(corpus) else select(corpus, documents)
 
 
 def concatenate(corpora: Iterable[Corpus]) -> Corpus:

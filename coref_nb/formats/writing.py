@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 from coref_nb.base.arguments import of_type
 from coref_nb.base.output import StrPath, open_output
 from coref_nb.corpus.columns import Corpus
-from coref_nb.corpus.selection import select
+from coref_nb.corpus.selection import runs_by_format, select
 from coref_nb.errors import InputError, warn
 from coref_nb.formats.common.kinds import Format, format_of_name
 from coref_nb.formats.common.losses import Changes, lost_layers
@@ -57,13 +57,10 @@ def render(corpus: Corpus, format: Format) -> Rendered:
     rewrite, compose = _TEXT_WRITERS[format]
     documents: list[TextDocument] = []
     lost: set[str] = set()
-    own = [source if source and source.format == format else None for source in corpus.sources or [None] * len(corpus)]
-    for has_source, group in itertools.groupby(range(len(corpus)), lambda document: own[document] is not None):
-        run = list(group)
-        part = corpus if len(run) == len(corpus) else select(corpus, run)
-        if has_source:
+    for part in runs_by_format(corpus):
+        if sources := [source for source in part.sources or () if source and source.format == format]:
             try:
-                documents += rewrite(part, list(filter(None, part.sources or ())), changes)
+                documents += rewrite(part, sources, changes)
             except InputError as error:  # A program may have changed the corpus and kept its sources.
                 raise InputError(f"a stored source does not fit its document ({error.cause}); set it to null") from None
         else:
@@ -89,7 +86,7 @@ class _TextFile:
 
 
 class Writer:
-    """An open corpus file. Its bytes do not depend on how the documents were divided into batches."""
+    """An open corpus file."""
 
     def __init__(self, file: Any, format: Format) -> None:
         self._file, self.format = file, format
@@ -114,9 +111,12 @@ def open_writer(path: StrPath, format: str | None = None, *, report_layers: bool
     chosen = output_format(path, format)
     with open_output(path) as file, contextlib.ExitStack() as stack:
         if chosen == Format.PARQUET:
-            from coref_nb.formats.parquet.writer import CorpusGroupWriter
+            from coref_nb.formats.parquet.row_groups import RowGroupWriter
+            from coref_nb.formats.parquet.schema import SCHEMA
 
-            writer = Writer(stack.enter_context(CorpusGroupWriter(file)), chosen)
+            writer = Writer(
+                stack.enter_context(RowGroupWriter(file, SCHEMA, write_statistics=["name", "part"])), chosen
+            )
         else:
             writer = Writer(_TextFile(file), chosen)
         yield writer

@@ -24,7 +24,7 @@ RELATIONS = (b"Bridge", b"SplitAnte", b"Split")  # attributes that name entities
 _PIECE = re.compile(rb"\[([0-9]{1,9})/([0-9]{1,9})\]")
 
 
-class Label(NamedTuple):
+class BracketLabel(NamedTuple):
     """How a file writes a mention."""
 
     row: int  # where it opens
@@ -59,7 +59,7 @@ def _entity_ids(table: Table, brackets: Brackets) -> tuple[Cells, Cells]:
     return Cells(text.data, np.where(second.numbers() >= 0, text.start, ids.start), ids.end), suffix
 
 
-def read_entities(layout: ConlluLayout) -> tuple[Mentions, Callable[[], Iterator[Label]]]:
+def read_entities(layout: ConlluLayout) -> tuple[Mentions, Callable[[], Iterator[BracketLabel]]]:
     """The mentions, and a way to list their labels, which only writing needs."""
     table = layout.table
     _, values = layout.misc(layout.row_lines).attribute(b"Entity", BAR)
@@ -107,7 +107,9 @@ def read_entities(layout: ConlluLayout) -> tuple[Mentions, Callable[[], Iterator
     head = np.where(has_head, nodes[head_row], -1).astype(np.int32)
     document, numbers = table.line_document[lines[kept]], number_by_appearance(entity[kept])
     mentions = Mentions(document, start, end, numbers, head, node_offsets, nodes[rows])
-    return mentions, lambda: map(Label, first[kept].tolist(), position.tolist(), ids[kept].texts(), text[kept].texts())
+    return mentions, lambda: map(
+        BracketLabel, first[kept].tolist(), position.tolist(), ids[kept].texts(), text[kept].texts()
+    )
 
 
 def enclose(start: Array, end: Array, owner: Array, nodes: Array) -> tuple[Array, Array]:

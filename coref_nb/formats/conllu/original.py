@@ -5,7 +5,7 @@ from collections import Counter
 
 from coref_nb.corpus.columns import Source
 from coref_nb.formats.common.writable import POSITION, MentionKey, is_unchanged
-from coref_nb.formats.conllu.entities import ID_FIELDS, Label, field_names
+from coref_nb.formats.conllu.entities import ID_FIELDS, BracketLabel, field_names
 
 _LINK = re.compile(rb"([^<]*)<([^:]*)(.*)")
 _LAST_NUMBER = re.compile(rb"[0-9]{1,18}$")
@@ -14,7 +14,9 @@ _LAST_NUMBER = re.compile(rb"[0-9]{1,18}$")
 class Original:
     """One document's source, beside the mentions that the document has now and the places of their heads."""
 
-    def __init__(self, source: Source, old: list[tuple[MentionKey, Label]], new: list[tuple[MentionKey, int]]) -> None:
+    def __init__(
+        self, source: Source, old: list[tuple[MentionKey, BracketLabel]], new: list[tuple[MentionKey, int]]
+    ) -> None:
         self._source, self._names, self._labels = source, field_names(source), [label for _, label in old]
         by_nodes = {key.nodes: label for key, label in reversed(old)}
         self._mentions = [(key.entity, head, by_nodes.pop(key.nodes, None)) for key, head in new]
@@ -52,7 +54,7 @@ class Original:
             fields.append(b"".join(b"-" + values.get(name, b"") for name in declaration.split("-")[1:]).rstrip(b"-"))
         return [id_of[entity] for entity, _, _ in self._mentions], fields
 
-    def _fields(self, label: Label) -> dict[str, bytes]:
+    def _fields(self, label: BracketLabel) -> dict[str, bytes]:
         return dict(zip(self._names, label.bracket.split(b"-", len(self._names) - 1), strict=False))
 
     def _name_entities(self) -> dict[int, bytes]:

@@ -1,18 +1,19 @@
 """Checking stored sources against their columns. The columns are the truth."""
 
+import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import any_in_group, ranges
+from coref_nb.base.ragged import any_in_group
 from coref_nb.corpus.building import WORD_COLUMNS
 from coref_nb.corpus.columns import NO_MENTIONS, Corpus, Layer, Source
-from coref_nb.corpus.selection import select
+from coref_nb.corpus.selection import concatenate, runs_by_format, select
 from coref_nb.errors import InputError, warn
-from coref_nb.formats.common.assembly import spliced
+from coref_nb.formats.common.assembly import column_of, spliced
 from coref_nb.formats.common.kinds import Format
 from coref_nb.formats.common.losses import Changes
 from coref_nb.formats.conll import layout as conll
@@ -27,25 +28,31 @@ _CONLL_COLUMNS = {"tag": conll.TAG, "lemma": conll.LEMMA, "sense": conll.SENSE, 
 
 def reconciled(corpus: Corpus, file: str) -> Corpus:
     """The corpus with sources that say what its columns say, and with the columns that version 1 did not store."""
-    if corpus.sources is None:
-        return corpus
-    sources, result = list(corpus.sources), corpus
-    for format in _EDITORS:
-        documents = [n for n, source in enumerate(corpus.sources) if source and source.format == format]
-        for own, parsed in _readable(documents, [source for n in documents if (source := sources[n])]):
-            if parsed is None:
-                sources[own[0]] = None
-                continue
-            if format == Format.CONLLU:
-                result = _with_later_fields(result, np.array(own), parsed)
-            stored = result if len(own) == len(result) else select(result, own)
-            for n, changed in enumerate(differences(stored, parsed, format)):
-                if changed and (source := sources[own[n]]):
-                    sources[own[n]] = _edited(source, DocumentEdit(select(parsed, [n]), select(stored, [n]), changed))
-    if lost := [name for name, old, new in zip(corpus.names, corpus.sources, sources, strict=True) if old and not new]:
+    result = concatenate(map(_reconciled, runs_by_format(corpus)))
+    documents = zip(corpus.names, corpus.sources or (), result.sources or itertools.repeat(None), strict=False)
+    if lost := [name for name, old, new in documents if old and not new]:
         effect = "its comments and other fields are left out"
         warn(f"{file}: where a source no longer fits the columns, {effect}: {len(lost):,}, first {lost[0]!r}")
-    return replace(result, sources=tuple(sources) if any(sources) else None)
+    return result
+
+
+def _reconciled(stored: Corpus) -> Corpus:
+    """For documents of one format."""
+    if not (sources := list(filter(None, stored.sources or ()))):
+        return stored
+    try:
+        parsed = _parsed(sources)
+    except InputError:
+        if len(stored) == 1:
+            return replace(stored, sources=None)
+        return concatenate(_reconciled(select(stored, [n])) for n in range(len(stored)))
+    if sources[0].format == Format.CONLLU:
+        stored = _with_later_fields(stored, parsed)
+    edited = tuple(
+        _edited(sources[n], DocumentEdit(select(parsed, [n]), select(stored, [n]), changed)) if changed else sources[n]
+        for n, changed in enumerate(differences(stored, parsed, sources[0].format))
+    )
+    return replace(stored, sources=edited if any(edited) else None)
 
 
 def _parsed(sources: Sequence[Source]) -> Corpus:
@@ -54,31 +61,20 @@ def _parsed(sources: Sequence[Source]) -> Corpus:
     return parse_conllu(sources) if sources[0].format == Format.CONLLU else parse_jsonlines(sources)
 
 
-def _readable(documents: list[int], sources: list[Source]) -> Iterator[tuple[list[int], Corpus | None]]:
-    try:
-        yield from [(documents, _parsed(sources))] if documents else []
-    except InputError:
-        for document, source in zip(documents, sources, strict=True):
-            yield from _readable([document], [source]) if len(documents) > 1 else [(documents, None)]
-
-
-def _with_later_fields(corpus: Corpus, documents: Array, parsed: Corpus) -> Corpus:
+def _with_later_fields(corpus: Corpus, parsed: Corpus) -> Corpus:
     """A version 1 file, and one converted from it, has morphology and the words of empty nodes only in its sources."""
 
     def recovered(table: str, field: str, ours: Array, theirs: Array, wanted: Array) -> Array:
-        column, found = (getattr(getattr(c, table), field) for c in (corpus, parsed))
-        wanted = wanted & (np.diff(ours)[documents] == np.diff(theirs)) & ~any_in_group(column != 0, ours)[documents]
-        ids, column = found[ranges(theirs[:-1][wanted], theirs[1:][wanted])], column.copy()
-        column[ranges(ours[documents][wanted], ours[documents + 1][wanted])] = ids + (ids != 0) * len(corpus.strings)
+        column, found = getattr(getattr(corpus, table), field).copy(), getattr(getattr(parsed, table), field)
+        wanted = wanted & (np.diff(ours) == np.diff(theirs)) & ~any_in_group(column != 0, ours)
+        ids = found[wanted.repeat(np.diff(theirs))]
+        column[wanted.repeat(np.diff(ours))] = ids + (ids != 0) * len(corpus.strings)
         return column
 
     in_columns, in_source = (contents(c, ("word", "relation")) for c in (corpus, parsed))
-
-    def same(column: str) -> Array:
-        return np.array([in_columns[column][document] == in_source[column][n] for n, document in enumerate(documents)])
-
+    own_words, same_relations = (column_of(in_columns[name]) == column_of(in_source[name]) for name in in_columns)
     # A named annotator removes the morphology on purpose, and an empty node can copy a word that was since replaced.
-    own_syntax, own_words = ~corpus.has(Layer.MODEL_SYNTAX)[documents] | same("relation"), same("word")
+    own_syntax = ~corpus.has(Layer.MODEL_SYNTAX) | same_relations
     ours, theirs = (c.empty_nodes.sentence.searchsorted(c.document_sentences) for c in (corpus, parsed))
     empty = {
         field: recovered("empty_nodes", field, ours, theirs, own_words | (field not in ("word", "lemma")))

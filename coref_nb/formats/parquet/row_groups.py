@@ -17,23 +17,16 @@ class RowGroupWriter:
         self._pending_bytes = 0
 
     def append(self, table: pa.Table) -> None:
-        self._hold(table)
-        if self._pending_bytes >= _GROUP_BYTES:
-            self._flush()
-
-    def _hold(self, table: pa.Table) -> None:
-        """Add rows to the open row group, however large it is."""
         if len(table):
             self._pending.append(table)
             self._pending_bytes += table.nbytes
+        if self._pending_bytes >= _GROUP_BYTES:
+            self._flush()
 
     def _flush(self) -> None:
         if self._pending:
-            self._writer.write_table(self._arranged(pa.concat_tables(self._pending)))
+            self._writer.write_table(pa.concat_tables(self._pending))
         self._pending, self._pending_bytes = [], 0
-
-    def _arranged(self, group: pa.Table) -> pa.Table:
-        return group
 
     def add_to_footer(self, key: str | bytes, value: str) -> None:
         self._writer.add_key_value_metadata({key: value})

@@ -1,17 +1,11 @@
 """Writing the Parquet corpus."""
 
-from typing import BinaryIO
-
 import pyarrow as pa
 
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.corpus.tables import tables_of
 from coref_nb.formats.common.writable import local_entities
-from coref_nb.formats.parquet.row_groups import RowGroupWriter
 from coref_nb.formats.parquet.schema import SCHEMA, TABLES
-
-_GROUP_TOKENS = 100_000
-_GROUP_DOCUMENTS = 10_000
 
 
 def to_table(corpus: Corpus) -> pa.Table:
@@ -40,24 +34,3 @@ def to_table(corpus: Corpus) -> pa.Table:
         "source": [source and source._asdict() for source in corpus.sources or [None] * len(corpus)],
     }
     return pa.table(columns, SCHEMA)
-
-
-class CorpusGroupWriter(RowGroupWriter):
-    """Cuts row groups by the documents' own sizes, so that the file does not depend on how they arrive."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        super().__init__(file, SCHEMA, write_statistics=["name", "part"])
-        self._tokens = self._documents = 0
-
-    def append(self, table: pa.Table) -> None:
-        first = 0
-        for stop, size in enumerate(table["tokens"].combine_chunks().value_lengths().to_pylist(), 1):
-            self._tokens, self._documents = self._tokens + size, self._documents + 1
-            if self._tokens >= _GROUP_TOKENS or self._documents >= _GROUP_DOCUMENTS:
-                self._hold(table[first:stop])
-                self._flush()
-                first, self._tokens, self._documents = stop, 0, 0
-        self._hold(table[first:])
-
-    def _arranged(self, group: pa.Table) -> pa.Table:
-        return group.combine_chunks()
