@@ -21,7 +21,7 @@ OTHER = "everything else"
 STAGES = {
     "load weights": ["model.file:load_model", "annotation.weights:read_weights"],
     "read": ["formats.reading:batches_of", "formats.rows.cutting:row_batches"],
-    "parse": ["formats.reading:Batch.parse", "formats.rows.parsing:parse_rows"],
+    "parse": ["formats.reading:CorpusBatch.parse", "formats.rows.parsing:parse_rows"],
     "tokenise": ["language.tokenising:tokenise"],
     "tag and parse": ["annotation.builtin:fill_in"],
     "token facts": ["mentions.token_facts:prepare_text"],

@@ -27,7 +27,7 @@ _CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences' or with 'text
 
 
 @dataclass(frozen=True)
-class Batch:
+class CorpusBatch:
     """Whole documents of one file, not yet parsed. It can be pickled."""
 
     file: str
@@ -43,12 +43,12 @@ class Batch:
         warn_of_repeats(corpus, self.file)
         return corpus
 
-    def split(self) -> list["Batch"]:
+    def split(self) -> list["CorpusBatch"]:
         first, documents = self.first_document, self.documents
         return [replace(self, first_document=first + n, documents=documents[n : n + 1]) for n in range(len(self))]
 
 
-def first_name(batch: Batch) -> str | None:
+def first_name(batch: CorpusBatch) -> str | None:
     """The name of a batch's first document, found without parsing it, since it may be the one at fault."""
     if batch.format == Format.PARQUET:
         return batch.documents["name"][0].as_py()
@@ -56,7 +56,7 @@ def first_name(batch: Batch) -> str | None:
     return found[found.lastindex or 0].decode(errors="replace").strip() if found else None
 
 
-def parse_for_scoring(batch: Batch, with_syntax: bool) -> Corpus:
+def parse_for_scoring(batch: CorpusBatch, with_syntax: bool) -> Corpus:
     """Parse without warning of repeated spans, which the scorer explains, and if allowed, without CoNLL's syntax."""
     try:
         return _parse_rows(batch) if batch.format == Format.PARQUET else _parse_text(batch, with_syntax)
@@ -67,7 +67,7 @@ def parse_for_scoring(batch: Batch, with_syntax: bool) -> Corpus:
     return concatenate(parse_for_scoring(single, with_syntax) for single in batch.split())
 
 
-def _parse_text(batch: Batch, with_syntax: bool) -> Corpus:
+def _parse_text(batch: CorpusBatch, with_syntax: bool) -> Corpus:
     for line, source in batch.documents:
         if not source.text.isascii():
             decoded(source.text, batch.file, line)
@@ -78,7 +78,7 @@ def _parse_text(batch: Batch, with_syntax: bool) -> Corpus:
         raise InputError(error.cause, batch.file, batch.documents[0][0] + (error.line or 1) - 1) from None
 
 
-def _parse_rows(batch: Batch) -> Corpus:
+def _parse_rows(batch: CorpusBatch) -> Corpus:
     from coref_nb.formats.parquet.reader import parse_parquet
 
     try:
@@ -96,7 +96,7 @@ def format_as_corpus(source: Input) -> Format:
     return (detect(source.head, source.name, corpus_due=True) if is_open else None) or source.format
 
 
-def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[Batch]:
+def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[CorpusBatch]:
     """Cut an open input into batches of about `batch_bytes`, or of one document where that is larger."""
     source.format = format_as_corpus(source)
     if not source.format.is_corpus:
@@ -110,7 +110,7 @@ def batches_of(source: Input, batch_bytes: int = BATCH_BYTES, *, predicted: bool
         batches = in_batches(documents, lambda document: len(document[1].text), batch_bytes)
     done = 0
     for batch in batches:
-        yield Batch(source.name, source.format, done, batch)
+        yield CorpusBatch(source.name, source.format, done, batch)
         done += len(batch)
     if not done and source.format != Format.PARQUET:
         warn(f"{source.name}: the file holds no documents")
@@ -128,7 +128,7 @@ def _not_a_corpus(source: Input) -> InputError:
     return InputError(f"this looks like {found}, not a corpus; give {_CORPUS_FORMATS}", source.name, line)
 
 
-def read_batches(paths: Paths, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[Batch]:
+def read_batches(paths: Paths, batch_bytes: int = BATCH_BYTES, *, predicted: bool = False) -> Iterator[CorpusBatch]:
     """The batches of files, folders, glob patterns or standard input (`-`), in order."""
     for path in expand(paths):
         with open_input(path) as source:

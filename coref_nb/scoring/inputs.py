@@ -7,7 +7,7 @@ from coref_nb.base.parallel import ordered_map
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate
 from coref_nb.errors import InputError
-from coref_nb.formats import Batch, Format, GapExamples, batches_of, expand, open_input, read_batches, read_gap
+from coref_nb.formats import CorpusBatch, Format, GapExamples, batches_of, expand, open_input, read_batches, read_gap
 from coref_nb.formats.reading import parse_for_scoring
 
 _BATCH_BYTES = 2 << 20  # small enough to stay in the processor's cache
@@ -35,7 +35,7 @@ def read_response(path: StrPath, threads: int | None = 1) -> Corpus:
     return _parsed(read_batches(path, _BATCH_BYTES, predicted=True), threads, with_syntax=False)
 
 
-def _parsed(batches: Iterable[Batch], threads: int | None, with_syntax: bool) -> Corpus:
+def _parsed(batches: Iterable[CorpusBatch], threads: int | None, with_syntax: bool) -> Corpus:
     return concatenate(ordered_map(lambda batch: parse_for_scoring(batch, with_syntax), batches, threads))
 
 

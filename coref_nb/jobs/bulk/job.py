@@ -11,7 +11,7 @@ from coref_nb import formats
 from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
-from coref_nb.formats import Batch, Format
+from coref_nb.formats import CorpusBatch, Format
 from coref_nb.formats.reading import first_name
 from coref_nb.formats.rows.cutting import RowBatch
 from coref_nb.formats.rows.parsing import Failure, id_of, parse_rows
@@ -83,7 +83,7 @@ class Job:
         totals.failures += rows.failures
         return table
 
-    def _corpus(self, batches: Sequence[Batch], totals: Totals) -> pa.Table:
+    def _corpus(self, batches: Sequence[CorpusBatch], totals: Totals) -> pa.Table:
         corpus = self.resolver.predict_corpus(concatenate(batch.parse() for batch in batches))
         table = formats.render(corpus, Format.PARQUET).content
         if table.schema != self.schema:  # A folder of an earlier release has fewer fields.
@@ -92,7 +92,7 @@ class Job:
         return table
 
 
-def _failure(document: RowBatch | Batch, error: Exception) -> Failure:
+def _failure(document: RowBatch | CorpusBatch, error: Exception) -> Failure:
     cause, line = (error.cause, error.line) if isinstance(error, InputError) else (repr(error), None)
     if not isinstance(document, RowBatch):
         return Failure(document.file, document.first_document, line, first_name(document), storable(cause))
