@@ -4,25 +4,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coref_kernels.annotation.entities import MEMORY, find_boundaries, label_entities
-from coref_kernels.annotation.findings import copy_answers, list_entities
-from coref_kernels.annotation.lost_verbs import find_lost_verbs
+from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, OUTSIDE, find_boundaries, label_entities
 from coref_kernels.annotation.network import UNITS, NetworkLayer
 from coref_kernels.annotation.parser import parse_sentences
+from coref_kernels.annotation.sheet import FIELDS
 from coref_kernels.annotation.tagger import tag_sentences
 from coref_kernels.jit import Array
 from coref_nb.annotation.layers import Findings, Wanted, merged, missing_layers
-from coref_nb.annotation.stand_ins import mend_names, with_stand_ins
-from coref_nb.annotation.tagset import KINDS, PARTS, TAGS
-from coref_nb.annotation.vocabulary import describe_words, fixed_strings, label_numbers, new_sheet
+from coref_nb.annotation.placeholders import with_placeholders
+from coref_nb.annotation.tagset import KINDS, TAGS
+from coref_nb.annotation.vocabulary import describe_words, fixed_strings, new_sheet
 from coref_nb.annotation.weights import Weights, bundled_weights
 from coref_nb.base.ragged import owners
 from coref_nb.corpus.columns import Corpus, Spans
+from coref_nb.language.word_lists import label_numbers
 
 REMEMBERED_NAMES = 1 << 11
 _BLOCK_TOKENS = 1 << 16  # enough for a stage to bring its weights into the processor's cache, and then use them
-_TOKENS_PER_DECISION = 8  # of the linear stages, roughly
-_FINITE_TAGS = (1 + TAGS.index("VBZ"), 1 + TAGS.index("VBD"))
+_ANSWERS = [FIELDS.index(name) for name in ("tag", "head", "relation", "boundary", "entity")]
 
 
 def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
@@ -35,19 +34,13 @@ def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
 
 def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
     stages = weights.stages
-    tagger, boundaries, labeller = (
-        stages[name].with_scratch(corpus.token_count // _TOKENS_PER_DECISION)
-        for name in ("tags", "boundaries", "entities")
-    )
-    parser = (
-        weights.possible_relations,
-        *stages["parser"].with_scratch(corpus.token_count),
-        NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16)),
-    )
+    tagger, boundaries, labeller = (stages[name].with_scratch() for name in ("tags", "boundaries", "entities"))
+    layer = NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16))
+    parser = weights.possible_relations, *stages["parser"].with_scratch(), layer
     sentence_tokens, sentence_document = corpus.sentence_tokens, owners(corpus.document_sentences)
     stack = np.empty((sentence_tokens[1:] - sentence_tokens[:-1]).max(initial=0), np.int64)
     memory = np.zeros(REMEMBERED_NAMES, MEMORY)
-    shown = with_stand_ins(corpus)
+    shown = with_placeholders(corpus)
     descriptions = describe_words(shown.strings, weights.sure_tags)
     given_tags = None if wanted.tags.all() else label_numbers(corpus.strings, TAGS)[corpus.tokens.tag]
     answers = np.empty((5, corpus.token_count), np.int32)
@@ -58,24 +51,35 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
         untagged, parsed, searched = (flags.take(documents) for flags in wanted)
         tokens, starts, stops = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0], bounds[1:] - bounds[0]
         sheet = new_sheet(descriptions, shown.words[tokens])
-        rows, tagged, mended = sheet.rows[:-1], untagged | parsed | searched, np.zeros(len(starts), np.bool_)
+        rows, tagged = sheet.rows[:-1], untagged | parsed | searched
         if given_tags is not None:
             np.copyto(rows["tag"], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
         tag_sentences(sheet, starts[tagged], stops[tagged], KINDS, *tagger, None)
-        find_lost_verbs(rows, starts, np.where(untagged, stops, starts), PARTS, *_FINITE_TAGS, mended)
-        tag_sentences(sheet, starts[mended], stops[mended], KINDS, *tagger, None)
         if len(chosen := starts[parsed]):
             parse_sentences(sheet, chosen, stops[parsed], stack, *parser, None, None)
         if len(chosen := starts[searched]):
             find_boundaries(sheet, chosen, stops[searched], *boundaries, None)
             label_entities(sheet, chosen, stops[searched], documents[searched], memory, *labeller, None)
-        copy_answers(rows, tokens.start, answers)
+        answers[:, tokens] = sheet.cells[:-1].take(_ANSWERS, axis=1).T
+        head[tokens] += tokens.start
     relations, entities = stages["parser"].labels, stages["entities"].labels
-    mend_names(shown, relations, tag, head, relation)
-    spans = np.empty((3, corpus.token_count), np.int32)
-    spans = spans[:, : list_entities(boundary, entity, 1 + len(TAGS) + len(relations), spans)]
+    tag[shown.is_noise] = 1 + TAGS.index("SYM")
+    if len(shown.quotes):
+        _restore_quotes(shown.quotes, relations, tag, head, relation)
+    start = (boundary == BEGIN).nonzero()[0]
+    end = 1 + ((boundary != OUTSIDE) & (np.append(boundary[1:], OUTSIDE) != INSIDE)).nonzero()[0]
+    spans = Spans(start, end, entity[start] + (1 + len(TAGS) + len(relations)))
     labels, head = fixed_strings((*TAGS, *relations, *entities)), np.where(relation == 0, -1, head)
-    return Findings(labels, tag, head, relation + (1 + len(TAGS)), Spans(*spans))
+    return Findings(labels, tag, head, relation + (1 + len(TAGS)), spans)
+
+
+def _restore_quotes(quotes: Array, relations: tuple[str, ...], tag: Array, head: Array, relation: Array) -> None:
+    """Make punctuation again of the pairs of quotation marks that were shown as names."""
+    tag[quotes] = 1 + TAGS.index("``"), 1 + TAGS.index("''")
+    attached = quotes[relation[quotes] != 0]
+    relation[attached] = relations.index("punct" if "punct" in relations else "dep")
+    below = np.isin(head, attached) & (relation != 0)
+    head[below] = head[head[below]]
 
 
 def sentence_blocks(sentence_tokens: Array, size: int) -> Iterator[tuple[int, int]]:

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.annotation.vocabulary import label_numbers
 from coref_nb.base.ragged import chain_ends, ranges, run_starts
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.strings import Strings
+from coref_nb.language.word_lists import label_numbers
 
 _RENAMED = {
     "ROOT": "root",

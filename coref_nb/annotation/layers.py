@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.annotation.findings import fill_column, find_universal_tags
 from coref_kernels.jit import Array
 from coref_nb.annotation.tagset import TAGS, UNIVERSAL_TAGS
-from coref_nb.annotation.vocabulary import fixed_strings, label_numbers
+from coref_nb.annotation.vocabulary import fixed_strings
 from coref_nb.base.ragged import any_in_group
 from coref_nb.corpus.columns import Corpus, Layer, Spans
 from coref_nb.corpus.strings import Strings
+from coref_nb.language.word_lists import label_numbers
 
 ANNOTATED = Layer.TAGS | Layer.DEPENDENCIES | Layer.NAMED_ENTITIES
 _PARSED = Layer.DEPENDENCIES | Layer.MODEL_SYNTAX
-_LABELS = ("AUX", "SCONJ", *UNIVERSAL_TAGS)
-_TELLING_RELATIONS, _PREPOSITION = ("mark", "cop", "aux", "aux:pass"), 1 + TAGS.index("IN")
+_UNIVERSAL_LABELS = (*UNIVERSAL_TAGS, "AUX", "SCONJ")  # one for each Penn tag, and two that only the relation shows
+_AUXILIARY, _SUBORDINATOR, _PREPOSITION = len(TAGS) + 1, len(TAGS) + 2, 1 + TAGS.index("IN")
 _ADDED = np.array([Layer.TAGS, _PARSED, Layer.NAMED_ENTITIES], np.uint8)  # in the order of `Wanted`
 
 
@@ -64,24 +64,23 @@ def stripped(corpus: Corpus) -> Corpus:
 
 def merged(corpus: Corpus, findings: Findings, wanted: Wanted) -> Corpus:
     """The corpus with the wanted layers, which it must lack, taken from `findings`."""
-    tokens, shift, offsets = corpus.tokens, len(corpus.strings), corpus.document_tokens
+    tokens, shift, sizes = corpus.tokens, len(corpus.strings), np.diff(corpus.document_tokens)
+    tagged, parsed = wanted.tags.repeat(sizes), wanted.syntax.repeat(sizes)
 
-    def filled(column: Array, found: Array | None, where: Array, shift: int = shift, is_final: bool = False) -> Array:
-        if found is not None:
-            fill_column(offsets, where, found.astype(np.int32, copy=False), shift, is_final, column := column.copy())
-        return column
+    def filled(column: Array, found: Array | None, where: Array, shift: int = shift) -> Array:
+        return column if found is None else np.where(where & (found != 0), found.astype(np.int32) + shift, column)
 
-    universal_shift, parsed = shift + len(findings.labels), wanted.syntax.repeat(offsets[1:] - offsets[:-1])
+    lacks_universal, universal_shift = tagged & (tokens.universal_tag == 0), shift + len(findings.labels)
     return replace(
         corpus,
-        strings=corpus.strings.extended(findings.labels, fixed_strings(_LABELS)),
+        strings=corpus.strings.extended(findings.labels, fixed_strings(_UNIVERSAL_LABELS)),
         tokens=replace(
             tokens,
-            tag=filled(tokens.tag, findings.tag, wanted.tags),
-            universal_tag=filled(tokens.universal_tag, _universal_tags(findings), wanted.tags, universal_shift, True),
-            lemma=filled(tokens.lemma, findings.lemma, wanted.tags),
+            tag=filled(tokens.tag, findings.tag, tagged),
+            universal_tag=filled(tokens.universal_tag, _universal_tags(findings), lacks_universal, universal_shift),
+            lemma=filled(tokens.lemma, findings.lemma, tagged),
             head=np.where(parsed, findings.head, tokens.head).astype(np.int32, copy=False),
-            relation=filled(tokens.relation, findings.relation, wanted.syntax),
+            relation=filled(tokens.relation, findings.relation, parsed),
         ),
         named_entities=_with_entities(corpus, findings.entities, wanted.entities),
         layers=corpus.layers | _ADDED @ wanted,
@@ -98,8 +97,9 @@ def _with_entities(corpus: Corpus, new: Spans, wanted: Array) -> Spans:
 
 
 def _universal_tags(findings: Findings) -> Array:
-    """Ids among `_LABELS`."""
-    codes = label_numbers(findings.labels, TAGS), label_numbers(findings.labels, _TELLING_RELATIONS)
-    universal = np.empty(len(findings.tag), np.int32)
-    find_universal_tags(findings.tag, findings.relation, *codes, _PREPOSITION, universal)
+    """Ids among `_UNIVERSAL_LABELS`."""
+    universal = label_numbers(findings.labels, TAGS).take(findings.tag)
+    relation = label_numbers(findings.labels, ("mark", "cop", "aux", "aux:pass")).take(findings.relation)
+    universal[(relation == 1) & (universal == _PREPOSITION)] = _SUBORDINATOR
+    universal[relation > 1] = _AUXILIARY
     return universal

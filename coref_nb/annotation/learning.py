@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import NARROW_ROW, Learner
-from coref_kernels.annotation.network import UNITS, Descent, NetworkLayer
+from coref_kernels.annotation.classifier import NARROW_ROW, SparseLearner
+from coref_kernels.annotation.network import UNITS, NetworkLayer, Optimiser
 from coref_kernels.base.averaging import collins_average
-from coref_kernels.base.key_table import KeyTable, build_table
+from coref_kernels.base.key_table import build_table
 from coref_kernels.jit import Array
-from coref_nb.annotation.templates import GROUPS, TEMPLATES
-from coref_nb.annotation.weights import Component, rounded_up
+from coref_nb.annotation.templates import TEMPLATES
+from coref_nb.annotation.weights import Component
 
 _UNCLIPPED = 0.9998  # The few larger weights lose less by clipping than the rest would by coarser steps.
 _RANDOM_ROWS, _ROW_SPREAD, _OUTPUT_SPREAD = 2000, 0.05, 0.1
@@ -29,17 +29,14 @@ class Recipe(NamedTuple):
     output_rate: float = 0.0
 
 
-def empty_table() -> KeyTable:
-    return build_table(np.zeros(0, np.uint64), np.zeros(0, np.uint32))
-
-
-class Pupil:
+class Trainer:
     def __init__(self, name: str, labels: Sequence[str], gold: Array, recipe: Recipe, columns: int = 0) -> None:
         self.recipe, self.columns = recipe, columns or len(labels)
         no_rows = np.zeros((0, self.columns), np.int8)
-        self.stage = Component(name, tuple(labels), TEMPLATES[name], empty_table(), no_rows)
+        no_features = build_table(np.zeros(0, np.uint64), np.zeros(0, np.uint32))
+        self.stage = Component(name, tuple(labels), TEMPLATES[name], no_features, no_rows)
         places = 1 << (recipe.capacity * 3).bit_length()
-        self.learner = Learner(
+        self.learner = SparseLearner(
             gold=gold.astype(np.int32),
             keys=np.zeros(places, np.uint64),
             rows=np.zeros(places, np.int32),
@@ -63,11 +60,11 @@ class Pupil:
         importance = np.linalg.norm(weights, axis=1) * np.sqrt(learner.updates[rows])
         kept = np.argsort(-importance, kind="stable")[: self.recipe.kept]
         features = build_table(learner.keys[places[kept]], np.arange(1, len(kept) + 1, dtype=np.uint32))
-        table = np.pad(_eight_bits(weights[kept]), ((1, 0), (0, rounded_up(columns, NARROW_ROW) - columns)))
-        return Component(stage.name, stage.labels, stage.templates, features, table, GROUPS[stage.name])
+        table = np.pad(_eight_bits(weights[kept]), ((1, 0), (0, -columns % NARROW_ROW)))
+        return Component(stage.name, stage.labels, stage.templates, features, table)
 
 
-class NetworkPupil(Pupil):
+class NetworkTrainer(Trainer):
     def __init__(
         self, name: str, labels: Sequence[str], gold: Array, recipe: Recipe, outputs: int, random: np.random.Generator
     ) -> None:
@@ -79,12 +76,12 @@ class NetworkPupil(Pupil):
             random.normal(0, _OUTPUT_SPREAD, (outputs, UNITS)).astype(np.float32), np.zeros(UNITS, np.float32)
         )
         squares = np.full(recipe.capacity, _FIRST_SQUARE, np.float32)
-        self.descent = Descent(
+        self.optimiser = Optimiser(
             np.zeros_like(self.layer.outputs), np.zeros(UNITS, np.float32), squares, recipe.rate, recipe.output_rate
         )
 
     def finished_outputs(self) -> Array:
-        average = collins_average(self.layer.outputs, self.descent.lagged, self.learner.counters[0])
+        average = collins_average(self.layer.outputs, self.optimiser.lagged, self.learner.counters[0])
         return _eight_bits(average).astype(np.int16)
 
 

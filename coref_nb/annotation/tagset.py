@@ -3,7 +3,6 @@
 import numpy as np
 
 from coref_kernels.annotation import sheet
-from coref_kernels.annotation.lost_verbs import Part
 
 _GROUPS = (
     (sheet.NOUN, "NOUN", "NN NNS"),
@@ -34,14 +33,3 @@ _GROUPS = (
 TAGS = tuple(tag for _, _, tags in _GROUPS for tag in tags.split())
 UNIVERSAL_TAGS = tuple(universal for _, universal, tags in _GROUPS for _ in tags.split())
 KINDS = np.array([0, *(kind for kind, _, tags in _GROUPS for _ in tags.split())], np.uint32)  # by tag, from 1
-_PARTS = {
-    Part.FINITE: "VB VBD VBP VBZ MD :",
-    Part.SINGULAR: "NN NNP",
-    Part.PLURAL: "NNS NNPS",
-    Part.PARTICIPLE: "VBN",
-    Part.DETERMINER: "DT PRP$",
-    Part.PRONOUN: "PRP",
-    Part.COMMA: ",",
-    Part.FULL_STOP: ".",
-}
-PARTS = np.array([0, *(sum(part for part, tags in _PARTS.items() if tag in tags.split()) for tag in TAGS)], np.uint8)

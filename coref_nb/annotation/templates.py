@@ -51,24 +51,6 @@ p1.word, p1.word last.name, p1.fine, p2.word p1.word, p2.fine, n1.word, n1.fine,
 p1.word first.shape n1.word, last.earlier, first.earlier first.gap, last.earlier last.name first.gap
 """
 
-# The atoms that make each group's key: see `coref_kernels.annotation.classifier`. They change speed, never results.
-# A group pays if it determines several templates and its values recur.
-_GROUPS = {
-    "tags": """
-t.string, p1.string, n1.string, p1.tag p2.tag p3.tag, p1.tag t.string, p1.tag t.earlier t.tags t.usual
-""",
-    "parser": """
-s0.string s0.tag, s1.string s1.tag, s2.string s2.tag, b0.string b0.tag, b1.string b1.tag, b2.fine b2.tag
-s0.lefts s0.marker s0.left_tag s0.left_relation s0.rights s0.right_tag s0.right_relation
-s1.lefts s1.marker s1.left_tag s1.left_relation s1.rights s1.right_tag s1.right_relation
-b0.lefts b0.marker b0.left_tag b0.left_relation, s2.lefts s2.marker, last.word last.tag, noun.coarse noun.tag
-verb.coarse verb.tag, s0.gap s1.gap s1.enclosed s0.enclosed b0.enclosed end.tag end.shape
-s1.tag s0.tag b0.tag b1.kind, before.tag after.tag, s3.tag b3.tag
-""",
-    "boundaries": "t.string t.tag p1.boundary",
-    "entities": "first.string first.gap, last.string",
-}
-
 
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(text.strip().replace("\n", ", ").split(", "))
@@ -80,4 +62,3 @@ TEMPLATES = {
     "boundaries": _listed(_BOUNDARIES),
     "entities": _listed(_ENTITIES),
 }
-GROUPS = {name: _listed(groups) for name, groups in _GROUPS.items()}

@@ -6,23 +6,24 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
-from coref_kernels.annotation.parser import FIRST_RELATIONS, LEFT, MOVES, RIGHT, Lesson, parse_sentences
+from coref_kernels.annotation.parser import FIRST_RELATIONS, LEFT, MOVES, RIGHT, ParserTraining, parse_sentences
 from coref_kernels.annotation.sheet import Sheet
 from coref_kernels.annotation.tagger import tag_sentences
 from coref_kernels.base.key_table import KeyTable, build_table
 from coref_kernels.jit import Array
 from coref_nb.annotation.builtin import REMEMBERED_NAMES, fill_in
 from coref_nb.annotation.layers import stripped
-from coref_nb.annotation.learning import NetworkPupil, Pupil, Recipe
+from coref_nb.annotation.learning import NetworkTrainer, Recipe, Trainer
 from coref_nb.annotation.spacy_pipeline import load_pipeline
 from coref_nb.annotation.tagset import KINDS, TAGS
-from coref_nb.annotation.vocabulary import describe_words, label_numbers, new_sheet
+from coref_nb.annotation.vocabulary import describe_words, new_sheet
 from coref_nb.annotation.weights import Component, Weights
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import owners, ranges
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.errors import InputError
+from coref_nb.language.word_lists import label_numbers
 
 ENTITY_TEACHER = "en_core_web_md"
 RECIPES = {
@@ -50,12 +51,12 @@ def train_annotator(treebank: Corpus, seed: int = 0, recipes: Mapping[str, Recip
         raise InputError("the annotator learns from CoNLL-U in which every document has tags and dependencies")
     if not len(treebank.named_entities.start):
         raise InputError("the annotator needs some documents with named entities to learn from")
-    course = _Course(treebank, np.random.default_rng(seed), recipes)
-    stages = [course.tagger(course.sentences)]
-    course.tag_unseen()
-    parser, outputs, possible = course.parser()
-    stages += [parser, *course.entity_tagger()]
-    return Weights({stage.name: stage for stage in stages}, course.sure_tags, outputs, possible)
+    training = _Training(treebank, np.random.default_rng(seed), recipes)
+    stages = [training.tagger(training.sentences)]
+    training.tag_unseen()
+    parser, outputs, possible = training.parser()
+    stages += [parser, *training.entity_tagger()]
+    return Weights({stage.name: stage for stage in stages}, training.sure_tags, outputs, possible)
 
 
 def jackknife(
@@ -84,7 +85,7 @@ def jackknife(
     return select(by_fold, np.argsort(np.argsort(fold_of, kind="stable")))
 
 
-class _Course:
+class _Training:
     """A treebank, and the order in which the stages learn from it."""
 
     def __init__(self, treebank: Corpus, random: np.random.Generator, recipes: Mapping[str, Recipe]) -> None:
@@ -98,12 +99,12 @@ class _Course:
         self.unseen_tags = np.zeros(treebank.token_count + 1, np.uint32)
 
     def tagger(self, sentences: Array) -> Component:
-        pupil = Pupil("tags", TAGS, self.gold_tags - 1, self.recipes["tags"])
-        for _ in range(pupil.recipe.epochs):
+        trainer = Trainer("tags", TAGS, self.gold_tags - 1, self.recipes["tags"])
+        for _ in range(trainer.recipe.epochs):
             sheet = new_sheet(self.descriptions, self.treebank.tokens.word)
             for starts, stops in self._shuffled(sentences):
-                tag_sentences(sheet, starts, stops, KINDS, *pupil.stage.with_scratch(), pupil.learner)
-        return pupil.finished()
+                tag_sentences(sheet, starts, stops, KINDS, *trainer.stage.with_scratch(), trainer.learner)
+        return trainer.finished()
 
     def tag_unseen(self) -> None:
         """Tag each document with a tagger that never saw it, so that later stages learn how far to trust tags."""
@@ -118,14 +119,20 @@ class _Course:
         """The parser's features, its output layer, and the relations that each move and tag can have."""
         heads, (labels, relations) = self.treebank.tokens.head, _relations(self.treebank)
         possible = _possible_relations(heads, self.unseen_tags[:-1], relations, labels.index("dep"))
-        pupil = NetworkPupil("parser", labels, heads, self.recipes["parser"], MOVES + 2 * len(labels), self.random)
-        network = possible, *pupil.stage.with_scratch(), pupil.layer, pupil.learner, Lesson(relations, pupil.descent)
+        trainer = NetworkTrainer("parser", labels, heads, self.recipes["parser"], MOVES + 2 * len(labels), self.random)
+        network = (
+            possible,
+            *trainer.stage.with_scratch(),
+            trainer.layer,
+            trainer.learner,
+            ParserTraining(relations, trainer.optimiser),
+        )
         stack = np.empty((self.stops - self.starts).max(), np.int64)
-        for _ in range(pupil.recipe.epochs):
+        for _ in range(trainer.recipe.epochs):
             sheet = self._tagged_sheet()
             for starts, stops in self._shuffled(self.sentences):
                 parse_sentences(sheet, starts, stops, stack, *network)
-        return pupil.finished(), pupil.finished_outputs(), possible
+        return trainer.finished(), trainer.finished_outputs(), possible
 
     def entity_tagger(self) -> tuple[Component, Component]:
         treebank, spans = self.treebank, self.treebank.named_entities
@@ -136,12 +143,12 @@ class _Course:
         label[spans.start] = label_numbers(treebank.strings, labels)[spans.label] - 1
         documents = np.flatnonzero(treebank.has(Layer.NAMED_ENTITIES))
         sheet = self._tagged_sheet()
-        finder = Pupil("boundaries", ("outside", "begin", "inside"), boundary, self.recipes["boundaries"])
+        finder = Trainer("boundaries", ("outside", "begin", "inside"), boundary, self.recipes["boundaries"])
         for _ in range(finder.recipe.epochs):
             for starts, stops in self._shuffled(self._sentences_of(documents)):
                 find_boundaries(sheet, starts, stops, *finder.stage.with_scratch(), finder.learner)
         sheet.rows["boundary"] = boundary
-        namer = Pupil("entities", labels, label, self.recipes["entities"])
+        namer = Trainer("entities", labels, label, self.recipes["entities"])
         for _ in range(namer.recipe.epochs):
             order = self._sentences_of(self.random.permutation(documents))  # Names are remembered in text order.
             where = self.starts[order], self.stops[order], self.documents[order]

@@ -6,22 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import ATOM, FIRST_REMEMBERED, Classifier, Scratch
-from coref_kernels.annotation.sheet import FIELDS, OF_STRING
+from coref_kernels.annotation.classifier import ATOM, Classifier, Scratch
+from coref_kernels.annotation.sheet import FIELDS
 from coref_kernels.base.key_table import KeyTable
 from coref_kernels.base.simd import aligned_empty
 from coref_kernels.jit import Array
-from coref_nb.annotation.templates import GROUPS, SLOTS
+from coref_nb.annotation.templates import SLOTS
 from coref_nb.base.archive import read_archive, write_archive
 from coref_nb.base.bundled import DATA_FOLDER
 from coref_nb.base.output import StrPath
-from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.strings import Strings
 
 WEIGHTS_PATH = DATA_FOLDER / "annotator.bin"
 _KIND, _VERSION = "annotator", 1
 _MOST_SLOTS = max(map(len, SLOTS.values()))
-_MOST_REMEMBERED = 1 << 13  # Any more would crowd the weights out of the processor's cache.
 # Stored keys are `combine(first + seed, second)`, where each operand packs two atoms. This is it multiplied out.
 _GOLDEN, _SCRAMBLE = 0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93
 _MULTIPLIERS = [factor << shift & (1 << 64) - 1 for factor in (_SCRAMBLE, _GOLDEN) for shift in (0, 32)]
@@ -36,51 +34,25 @@ class Component:
     templates: tuple[str, ...]
     features: KeyTable
     weights: Array
-    groups: tuple[str, ...] = ()
 
     @functools.cached_property
     def classifier(self) -> Classifier:
-        parts: list[list[str]] = [list(self.groups), *([] for _ in self.groups), []]
-        determined = [*map(_determined_by, self.groups), set(" ".join(self.templates).split())]
-        for template in self.templates:
-            parts[next(at for at, atoms in enumerate(determined, 1) if atoms >= set(template.split()))].append(template)
-        sums = [text for part in parts for text in part]
         atoms = []
-        for number, text in enumerate(sums):
-            is_key = number < len(self.groups)
-            multipliers = (Strings.of(text.split()).hashes[1:] | np.uint64(1)).tolist() if is_key else _MULTIPLIERS
-            for multiplier, (slot, field) in zip(multipliers, (atom.split(".") for atom in text.split()), strict=False):
+        for number, template in enumerate(self.templates):
+            for multiplier, atom in zip(_MULTIPLIERS, template.split(), strict=False):
+                slot, field = atom.split(".")
                 atoms.append((multiplier, SLOTS[self.name].index(slot), FIELDS.index(field), number))
-        first_sums = offsets_of(list(map(len, parts)), np.uint32)
-        first_atoms = offsets_of([len(text.split()) for text in sums], np.uint32)[first_sums]
-        seeds = (Strings.of(sums).hashes[1:] + np.uint64(_GOLDEN)) * np.uint64(_SCRAMBLE)
-        bounds = np.column_stack((first_sums, first_atoms))
-        return Classifier(np.array(atoms, ATOM), seeds, bounds, *self.features, self.weights, len(self.labels))
+        seeds = (Strings.of(self.templates).hashes[1:] + np.uint64(_GOLDEN)) * np.uint64(_SCRAMBLE)
+        return Classifier(np.array(atoms, ATOM), seeds, *self.features, self.weights, len(self.labels))
 
-    def with_scratch(self, decisions: int = 0) -> tuple[Classifier, Scratch]:
-        """The classifier, and working memory for about so many decisions about the strings of one corpus."""
-        sums, columns = len(self.classifier.seeds), self.weights.shape[1]
-        rows = FIRST_REMEMBERED + min(1 + decisions * len(self.groups), _MOST_REMEMBERED)
-        remembered = aligned_empty((rows, columns), np.int16)
-        remembered[0] = 0
+    def with_scratch(self) -> tuple[Classifier, Scratch]:
+        """The classifier, and working memory for one thread."""
         return self.classifier, Scratch(
             focus=np.zeros(_MOST_SLOTS, np.uint32),
-            keys=np.zeros(sums, np.uint64),
-            found=np.zeros(sums, np.uint32),
-            remembered_keys=np.zeros(rows, np.uint64),
-            remembered=remembered,
-            scores=np.zeros(columns, np.int16),
+            keys=np.zeros(len(self.templates), np.uint64),
+            found=np.zeros(len(self.templates), np.uint32),
+            scores=np.zeros(self.weights.shape[1], np.int16),
         )
-
-
-def _determined_by(group: str) -> set[str]:
-    follows = {"string": OF_STRING, "tag": ("kind",)}
-    atoms = (atom.split(".") for atom in group.split())
-    return {f"{slot}.{known}" for slot, field in atoms for known in (field, *follows.get(field, ()))}
-
-
-def rounded_up(number: int, multiple: int) -> int:
-    return -(-number // multiple) * multiple
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +80,7 @@ def read_weights(path: StrPath) -> Weights:
     def component(name: str, labels: list[str], templates: list[str]) -> Component:
         weights = aligned_empty(arrays[f"{name}.weights"].shape, np.int8)
         weights[:] = arrays[f"{name}.weights"]
-        return Component(name, tuple(labels), tuple(templates), table(name), weights, GROUPS[name])
+        return Component(name, tuple(labels), tuple(templates), table(name), weights)
 
     stages = {name: component(name, **stage) for name, stage in meta.items()}
     return Weights(stages, table("sure_tags"), arrays["parser.outputs"].astype(np.int16), arrays["parser.possible"])

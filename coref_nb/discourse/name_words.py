@@ -33,5 +33,6 @@ def _plain_words(strings: Strings, knowledge: Array) -> Array:
     words = np.zeros(len(strings), NAME_WORD)
     spell_name_words(strings.data, strings.offsets, words)
     roles, title_genders = english_names.ROLES.of(strings), english_names.TITLE_GENDERS.of(strings)
-    classify_name_words(knowledge, roles, title_genders, *given_names.look_up_given_names(strings), words)
+    groups, genders = given_names.NAME_GROUPS.of(strings), given_names.NAME_GENDERS.of(strings)
+    classify_name_words(knowledge, roles, title_genders, groups, genders, words)
     return words

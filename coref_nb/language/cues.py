@@ -1,9 +1,9 @@
 """English words that binding, empty *it* and the traits of nouns depend on."""
 
 from coref_kernels.linking.cues import Cue
-from coref_nb.language.english import Codes
+from coref_nb.language.word_lists import codes
 
-CUES = Codes(
+CUES = codes(
     {
         Cue.LINKING_VERB: """
             be is was been being 's become becomes became becoming remain remains remained prove proves proved get gets

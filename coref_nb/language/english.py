@@ -1,37 +1,9 @@
 """Words and labels to the codes of `coref_kernels.grammar`."""
 
-from collections.abc import Mapping
-from functools import cached_property
-
-import numpy as np
-
-from coref_kernels.base.sorted_table import look_up
 from coref_kernels.grammar import NamedEntity, Phrase, Relation, Tag, WordClass
-from coref_kernels.jit import Array
-from coref_nb.corpus.strings import Strings
+from coref_nb.language.word_lists import codes
 
-
-class Codes:
-    """A small map from text, in any case, to a code. It is given as the space-separated spellings of each code."""
-
-    def __init__(self, spellings: Mapping[int, str], default: int = 0) -> None:
-        self._codes = {text: code for code, texts in spellings.items() for text in texts.split()}
-        self._default = default
-
-    @cached_property
-    def _table(self) -> tuple[Array, Array]:
-        hashes = Strings.of(self._codes).folded_hashes[1:]
-        order = np.argsort(hashes)
-        return hashes[order], np.array(list(self._codes.values()), np.uint8)[order]
-
-    def of(self, strings: Strings) -> Array:
-        """A uint8 code per string; the empty string gets 0."""
-        found = look_up(*self._table, strings.folded_hashes, self._default)
-        found[0] = 0
-        return found
-
-
-TAGS = Codes(
+TAGS = codes(
     {tag: tag.name for tag in Tag if Tag.NN <= tag <= Tag.WRB}
     | {
         Tag.NN: "NN ADD NOUN",
@@ -61,7 +33,7 @@ TAGS = Codes(
     }
 )
 
-RELATIONS = Codes(
+RELATIONS = codes(
     {relation: relation.name for relation in Relation}
     | {
         Relation.NSUBJ: "nsubj nsubj:pass nsubj:outer nsubjpass",
@@ -82,7 +54,7 @@ RELATIONS = Codes(
     }
 )
 
-PHRASES = Codes(
+PHRASES = codes(
     {phrase: phrase.name for phrase in Phrase if phrase > Phrase.OTHER}
     | {
         Phrase.NML: "NML NX NAC",
@@ -95,18 +67,18 @@ PHRASES = Codes(
     default=Phrase.OTHER,
 )
 
-NAMED_ENTITIES = Codes(
+NAMED_ENTITIES = codes(
     {entity: entity.name for entity in NamedEntity if entity != NamedEntity.NONE} | {NamedEntity.PERSON: "PERSON PER"},
     default=NamedEntity.OTHER,
 )
 
 _ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "V", "ARGM-TMP", "ARGM-LOC", "ARGM-MNR", "ARGM-ADV", "ARGM-DIS")
-ROLES = Codes(dict(enumerate(_ROLES, start=2)), default=1)
+ROLES = codes(dict(enumerate(_ROLES, start=2)), default=1)
 
-REFLEXIVES = Codes({1: "myself ourselves yourself yourselves thyself himself herself itself themselves themself"})
-FILLERS = Codes({1: "mm hmm mhm hm um uh ahem oh"})
+REFLEXIVES = codes({1: "myself ourselves yourself yourselves thyself himself herself itself themselves themself"})
+FILLERS = codes({1: "mm hmm mhm hm um uh ahem oh"})
 
-WORD_CLASSES = Codes(
+WORD_CLASSES = codes(
     {
         WordClass.I: "i me my mine myself",
         WordClass.WE: "we us our ours ourselves 's",
@@ -144,4 +116,4 @@ WORD_CLASSES = Codes(
 
 # Treebanks escape some words, and a model must see the same word either way.
 PLAIN_SPELLINGS = ("(", ")", "[", "]", '"')
-ESCAPES = Codes({1: "-LRB-", 2: "-RRB-", 3: "-LSB-", 4: "-RSB-", 5: "`` ''"})
+ESCAPES = codes({1: "-LRB-", 2: "-RRB-", 3: "-LSB-", 4: "-RSB-", 5: "`` ''"})

@@ -2,7 +2,7 @@
 
 from coref_kernels.discourse.name_records import Role
 from coref_kernels.grammar import Gender
-from coref_nb.language.english import Codes
+from coref_nb.language.word_lists import codes
 
 # For each rank, the titles of men, of women and of anyone.
 _TITLES = {
@@ -34,14 +34,14 @@ _TITLES = {
     ),
 }
 
-TITLE_GENDERS = Codes(
+TITLE_GENDERS = codes(
     {
         gender: " ".join(titles[column] for titles in _TITLES.values())
         for column, gender in enumerate((Gender.MASCULINE, Gender.FEMININE))
     }
 )
 
-ROLES = Codes(
+ROLES = codes(
     {rank: " ".join(titles) for rank, titles in _TITLES.items()}
     | {
         Role.PARTICLE: "de del della der den di da dos du la le van von ter bin ibn al el",

@@ -1,15 +1,12 @@
 """English given names that stand for each other, and those that are also ordinary words."""
 
-import functools
 from collections import defaultdict
 
 import numpy as np
 
-from coref_kernels.base.sorted_table import look_up
 from coref_kernels.discourse.name_records import GROUP_BITS
 from coref_kernels.grammar import Gender
-from coref_kernels.jit import Array
-from coref_nb.corpus.strings import Strings
+from coref_nb.language.word_lists import WordList, codes
 
 # Each group is a name and its familiar forms. A form may be in up to four groups.
 _GROUPS = {
@@ -46,7 +43,7 @@ _GROUPS = {
 }
 # Short forms that the other gender uses too, though it has no group for them here.
 _EITHER = {"kim", "mel", "val", "kit", "laurie", "jamie", "jackie", "jo", "jess", "drew", "pip", "al"}
-ALSO_WORDS: dict[int, str] = {
+_ALSO_WORDS: dict[int, str] = {
     Gender.MASCULINE: "will mark bill bob jack frank grant rob pat ray art chuck nick drew chase miles guy rich earl",
     Gender.FEMININE: """
         may june april rose grace hope faith joy dawn daisy lily ivy iris ruby pearl violet hazel holly heather amber
@@ -54,27 +51,19 @@ ALSO_WORDS: dict[int, str] = {
 }
 
 
-@functools.cache
-def _table() -> tuple[Array, Array, Array, Array]:
+def _groups_by_name() -> dict[str, int]:
     groups: dict[str, int] = defaultdict(int)
-    genders: dict[str, set[int]] = defaultdict(set)
-    listed = [(gender, group) for gender, text in _GROUPS.items() for group in text.split(",")]
-    for number, (gender, group) in enumerate(listed, start=1):
+    for number, group in enumerate(",".join(_GROUPS.values()).split(","), start=1):
         for name in group.split():
             groups[name] = groups[name] << GROUP_BITS | number
-            genders[name].add(gender)
-    for code, names in ALSO_WORDS.items():
-        for name in names.split():
-            genders[name].add(Gender(code))
-    hashes = Strings.of(genders).hashes[1:]
-    order = np.argsort(hashes)
-    gender_of = [min(found) if len(found) == 1 and name not in _EITHER else 0 for name, found in genders.items()]
-    groups_of = np.array([0, *(groups[name] for name in genders)], np.uint64)
-    return hashes[order], order + 1, groups_of, np.array([0, *gender_of], np.uint8)
+    return groups
 
 
-def look_up_given_names(strings: Strings) -> tuple[Array, Array]:
-    """For each string, in any case, its groups' numbers packed into a uint64, and its `Gender`; 0 if unlisted."""
-    hashes, numbers, groups, genders = _table()
-    found = look_up(hashes, numbers, strings.folded_hashes)
-    return groups[found], genders[found]
+def _genders_by_name() -> dict[str, int]:
+    men, women = ({*text.replace(",", " ").split(), *_ALSO_WORDS[gender].split()} for gender, text in _GROUPS.items())
+    return {name: Gender.MASCULINE if name in men else Gender.FEMININE for name in (men ^ women) - _EITHER}
+
+
+NAME_GROUPS = WordList(_groups_by_name(), np.uint64)  # the numbers of a name's groups, packed
+NAME_GENDERS = WordList(_genders_by_name(), np.uint8)
+ALSO_WORDS = codes(_ALSO_WORDS)

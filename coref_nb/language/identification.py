@@ -9,11 +9,11 @@ from coref_nb.base.ragged import offsets_of, ranges
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import warn
-from coref_nb.language.english import Codes
 from coref_nb.language.knowledge import word_knowledge
+from coref_nb.language.word_lists import codes
 
 _ENGLISH, _SHARED, _FOREIGN = 1, 2, 3
-_FUNCTION_WORDS = Codes(
+_FUNCTION_WORDS = codes(
     {
         _ENGLISH: """the this that these those you your him his she it its they them their our who which what where when
         why how there were been does did would could should with from about into and but if because not n't 're 've 'll

@@ -8,8 +8,7 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import owners
 from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError, warn
-from coref_nb.language import english
-from coref_nb.language.english import Codes
+from coref_nb.language import english, word_lists
 from coref_nb.language.identification import foreign_documents, warn_of_other_language
 from coref_nb.language.universal import UPOS, Upos
 
@@ -23,7 +22,7 @@ _FIRST_WORD_LINE = b"\n1\t"
 _ALIASES = {"eng": ENGLISH, "english": ENGLISH}
 
 FUNCTION_TAGS = np.array([Upos.PRON, Upos.DET, Upos.AUX, Upos.ADP, Upos.CCONJ, Upos.SCONJ])
-_ENGLISH_FUNCTION_WORDS = Codes(
+_ENGLISH_FUNCTION_WORDS = word_lists.codes(
     {
         1: """the a an this that these those some any all no i me my we us our you your he him his she her it its
         they them their who which what there be am is are was were been 's 'm 're have has had do does did will would

@@ -1,14 +1,11 @@
 """The marks and the English words by which speech is recognised."""
 
-import functools
-from collections import defaultdict
-
 import numpy as np
 
-from coref_kernels.base.sorted_table import look_up
 from coref_kernels.discourse import cues
 from coref_kernels.jit import Array
 from coref_nb.corpus.strings import Strings
+from coref_nb.language.word_lists import WordList, flags_by_word
 
 _MARKS = {
     cues.OPENS: "\" ' “ ‘ „ ‚ « ‹ `` ` “‘ \"' 「",
@@ -96,21 +93,12 @@ _WORDS = {
     cues.PARTICLE: "de van von der den da di du del della la le bin ibn al",
     cues.ELISION: "tis twas twere twill twould em cause cos til till bout round n ere im e ave ad ow un",
 }
-
-
-@functools.cache
-def _table(of_marks: bool) -> tuple[Array, Array]:
-    entries: dict[str, int] = defaultdict(int)
-    for cue, spellings in (_MARKS if of_marks else _WORDS).items():
-        for spelling in spellings.split():
-            entries[spelling] |= cue
-    hashes = Strings.of(entries).hashes[1:]
-    order = np.argsort(hashes)
-    return hashes[order], np.array(list(entries.values()), np.int64)[order]
+_MARK_CUES = WordList(flags_by_word(_MARKS), np.int64, exact=True)
+_WORD_CUES = WordList(flags_by_word(_WORDS), np.int64)
 
 
 def word_cues(strings: Strings, knowledge: Array) -> Array:
     """For each string, the cues that do not depend on its context. Marks keep their curl; words have any case."""
-    found = look_up(*_table(True), strings.hashes) | look_up(*_table(False), strings.folded_hashes)
+    found = _MARK_CUES.of(strings) | _WORD_CUES.of(strings)
     cues.add_spelling(strings.data, strings.offsets, knowledge, found)
     return found

@@ -1,7 +1,6 @@
 """The words that the tokeniser and the sentence splitter know."""
 
 import functools
-from collections import defaultdict
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from coref_kernels.annotation import tokeniser
 from coref_kernels.base.key_table import KeyTable, build_table
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.placeholders import PLACEHOLDER_WORDS
+from coref_nb.language.word_lists import flags_by_word
 
 _WORDS = {
     # Their dot never ends a sentence.
@@ -44,10 +44,7 @@ _FUSED = """can|not gon|na wan|na got|ta lem|me gim|me out|ta kind|a do|nt does|
 
 @functools.cache
 def lexicon() -> KeyTable:
-    entries: dict[str, int] = defaultdict(int)
-    for flag, words in _WORDS.items():
-        for word in words.split():
-            entries[word] |= flag
+    entries = flags_by_word(_WORDS)
     for word in _FUSED.split():
         entries[word.replace("|", "")] |= word.index("|")
     return build_table(Strings.of(entries).hashes[1:], np.array(list(entries.values()), np.uint32))

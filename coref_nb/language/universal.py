@@ -10,7 +10,7 @@ import numpy as np
 from coref_kernels.grammar import NamedEntity, Relation, Tag, WordClass
 from coref_kernels.jit import Array
 from coref_nb.corpus.strings import Strings
-from coref_nb.language.english import Codes
+from coref_nb.language.word_lists import codes
 
 
 class Upos(IntEnum):
@@ -21,11 +21,11 @@ class PronType(IntEnum):
     NONE, PRS, REL, DEM, ART, OTHER = range(6)
 
 
-UPOS = Codes({upos: upos.name for upos in Upos if upos})
+UPOS = codes({upos: upos.name for upos in Upos if upos})
 PENN_OF_UPOS = np.array(
     [Tag[name] for name in "NONE NN NNP PRP DT CD JJ RB VB FW SYM UH MD RP IN CC IN COLON".split()], np.uint8
 )
-NAMED_ENTITIES = Codes(
+NAMED_ENTITIES = codes(
     {entity: entity.name for entity in NamedEntity if entity}
     | {NamedEntity.PERSON: "PERSON PER", NamedEntity.GPE: "GPE GPE_LOC GPE_ORG"},
     default=NamedEntity.OTHER,
@@ -70,7 +70,7 @@ SPELLING = np.dtype(
     + [(name, "u1") for name in ("letters", "initial", "punctuation", "word_class")]
 )
 _QUOTATION_MARKS = tuple('"«»“”„‟「」『』')
-QUOTATION_MARKS = Codes({1: " ".join(_QUOTATION_MARKS)})
+QUOTATION_MARKS = codes({1: " ".join(_QUOTATION_MARKS)})
 _PUNCTUATION = {"Ps": Tag.OPEN_BRACKET, "Pe": Tag.CLOSE_BRACKET, "Pd": Tag.HYPH}
 
 
@@ -97,7 +97,7 @@ def _morphology(feats: str) -> tuple[Any, ...]:
     types, case = {value.upper() for value in values.get("PronType", ())}, values.get("Case", [""])[0]
     return (
         *([bits(name, layer) for layer in _LAYERS] for name in _BITS),
-        *(codes.get(values.get(name, [""])[0], 0) for name, codes in _CHOICES.values()),
+        *(known.get(values.get(name, [""])[0], 0) for name, known in _CHOICES.values()),
         next((kind for kind in PronType if kind.name in types), PronType.OTHER * bool(types)),
         1 + _CASES.index(case) if case in _CASES else (1 + len(_CASES)) * bool(case),
     )

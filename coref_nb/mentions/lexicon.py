@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.records import copied
-from coref_kernels.base.sorted_table import look_up
 from coref_kernels.grammar import Relation
 from coref_kernels.jit import Array
 from coref_kernels.mentions.describe import phrase_hashes
 from coref_kernels.mentions.knowledge import note_classes
+from coref_nb.base.ragged import look_up
 from coref_nb.errors import warn
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.token_facts import Text

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from coref_kernels.base.sorted_table import look_up
 from coref_kernels.features.scoring import Scorer, add_scores, build_tables
 from coref_kernels.features.templates import (
     ROOT_MENTION_VALUE,
@@ -19,7 +18,7 @@ from coref_kernels.features.templates import (
 )
 from coref_kernels.jit import IS_INTERPRETED, Array
 from coref_kernels.linking.sieves import ROOT
-from coref_nb.base.ragged import offsets_of
+from coref_nb.base.ragged import look_up, offsets_of
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph

@@ -13,7 +13,7 @@ from coref_kernels.annotation.network import UNITS, NetworkLayer, activate, choo
 from coref_kernels.annotation.sheet import FIELDS, spell
 from coref_kernels.base.key_table import find_all
 from coref_kernels.jit import kernel
-from coref_nb.annotation.learning import Pupil, Recipe
+from coref_nb.annotation.learning import Recipe, Trainer
 from coref_nb.annotation.templates import SLOTS, TEMPLATES
 from coref_nb.annotation.vocabulary import describe_words, new_sheet, sheet_of
 from coref_nb.annotation.weights import bundled_weights
@@ -79,7 +79,7 @@ def test_the_bundled_weights_were_trained_with_todays_templates():
 @pytest.mark.parametrize("name", ["tags", "boundaries", "entities"])
 def test_a_decision_is_the_best_allowed_sum_of_rows(sheet, name):
     stage = bundled_weights().stages[name]
-    classifier, scratch = stage.with_scratch(3)  # So small a memory of sums both hits and collides.
+    classifier, scratch = stage.with_scratch()
     for allowed, mask in random_situations(sheet, scratch, len(stage.labels)):
         scores = summed_rows(stage, sheet, scratch.focus)
         assert run_decide(sheet, classifier, scratch, mask, mask, None) == max(allowed, key=scores.__getitem__)
@@ -89,7 +89,7 @@ def test_a_decision_is_the_best_allowed_sum_of_rows(sheet, name):
 def test_the_network_is_exactly_a_matrix_product_of_rectified_sums(sheet):
     weights = bundled_weights()
     stage, layer = weights.stages["parser"], NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16))
-    classifier, scratch = stage.with_scratch(3)
+    classifier, scratch = stage.with_scratch()
     for allowed, mask in random_situations(sheet, scratch, 50):
         scores = layer.outputs.astype(int) @ summed_rows(stage, sheet, scratch.focus).clip(0, 1023)
         best = max(allowed, key=scores.__getitem__)
@@ -98,13 +98,13 @@ def test_the_network_is_exactly_a_matrix_product_of_rectified_sums(sheet):
 
 def test_learning_is_the_margin_perceptron(sheet):
     recipe = Recipe(epochs=1, dropout=0, mistakes_for_row=1, capacity=10_000, kept=10_000, margin=5)
-    pupil = Pupil("tags", "abcde", np.zeros(0), recipe)
-    classifier, scratch = pupil.stage.with_scratch()
+    trainer = Trainer("tags", "abcde", np.zeros(0), recipe)
+    classifier, scratch = trainer.stage.with_scratch()
     weights = {}
     for step, _ in enumerate(random_situations(sheet, scratch, 5, count=200)):
-        rows = [weights.setdefault(key, np.zeros(5)) for key in feature_keys(pupil.stage, sheet, scratch.focus)]
+        rows = [weights.setdefault(key, np.zeros(5)) for key in feature_keys(trainer.stage, sheet, scratch.focus)]
         scores, right = sum(rows), step % 5
-        assert run_decide(sheet, classifier, scratch, 0b11111, 1 << right, pupil.learner) == scores.argmax()
+        assert run_decide(sheet, classifier, scratch, 0b11111, 1 << right, trainer.learner) == scores.argmax()
         wrong = max((choice for choice in range(5) if choice != right), key=scores.__getitem__)
         if scores[right] < scores[wrong] + recipe.margin:
             for row in rows:

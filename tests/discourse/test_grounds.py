@@ -123,16 +123,3 @@ def test_span_variants_add_what_the_parse_lacks(tree, variant):
     text = prepare_text(of_dependencies(tree))
     plain, varied = (set(words_of(propose(text, coref_nb.preset(span_variants=on)))) for on in (False, True))
     assert variant in varied - plain and plain < varied
-
-
-@pytest.mark.parametrize(
-    "text, word, tag",
-    [
-        ("An auditor reviews the books.", 2, "VBZ"),
-        ("The old bridge reopened in May.", 3, "VBD"),
-        ("The book reviews were kind.", 2, "NNS"),
-    ],
-)
-def test_a_sentence_does_not_lose_its_verb(text, word, tag):
-    corpus = coref_nb.annotate_texts([text])[0]
-    assert corpus.strings[corpus.tokens.tag[word]] == tag

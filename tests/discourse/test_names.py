@@ -202,7 +202,7 @@ def test_given_names_share_a_group_as_their_lists_do():
     names = sorted(set().union(*groups))
     assert max(sum(name in group for group in groups) for name in names) <= 64 // GROUP_BITS
     rows = np.zeros(len(names), named("Bob")[0].dtype)
-    rows["groups"] = given_names.look_up_given_names(Strings.of(names))[0][1:]
+    rows["groups"] = given_names.NAME_GROUPS.of(Strings.of(names))[1:]
     for one, other in itertools.product(range(0, len(names), 9), range(len(names))):
         assert compare(rows, one, other)[1] == any({names[one], names[other]} <= group for group in groups)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import Classifier, Learner, Scratch, decide
+from coref_kernels.annotation.classifier import Classifier, Scratch, SparseLearner, decide
 from coref_kernels.annotation.sheet import (
     DETERMINER,
     LOWER,
@@ -41,7 +41,7 @@ def _stands_out(rows: Array, token: int) -> bool:
 
 @kernel
 def find_boundaries(
-    sheet: Sheet, starts: Array, stops: Array, classifier: Classifier, scratch: Scratch, learner: Learner | None
+    sheet: Sheet, starts: Array, stops: Array, classifier: Classifier, scratch: Scratch, learner: SparseLearner | None
 ) -> None:
     rows = sheet.rows
     for sentence in range(len(starts)):
@@ -81,7 +81,7 @@ def label_entities(
     memory: Array,
     classifier: Classifier,
     scratch: Scratch,
-    learner: Learner | None,
+    learner: SparseLearner | None,
 ) -> None:
     """Set `entity` on the first token of each span. `documents` numbers each sentence's document."""
     rows, focus = sheet.rows, scratch.focus

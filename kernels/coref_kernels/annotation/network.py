@@ -10,8 +10,8 @@ import numpy as np
 
 from coref_kernels.annotation.classifier import (
     Classifier,
-    Learner,
     Scratch,
+    SparseLearner,
     add_weights,
     find_learnt_rows,
     hash_features,
@@ -34,8 +34,8 @@ class NetworkLayer(NamedTuple):
     hidden: Array  # [UNITS]
 
 
-class Descent(NamedTuple):
-    """What gradient descent needs beside a `Learner`."""
+class Optimiser(NamedTuple):
+    """What gradient descent needs beside a `SparseLearner`."""
 
     lagged: Array  # float32, flat, for the average of `NetworkLayer.outputs`
     gradient: Array  # float32[UNITS]
@@ -45,13 +45,15 @@ class Descent(NamedTuple):
 
 
 @helper
-def activate(sheet: Sheet, classifier: Classifier, scratch: Scratch, hidden: Array, learner: Learner | None) -> None:
+def activate(
+    sheet: Sheet, classifier: Classifier, scratch: Scratch, hidden: Array, learner: SparseLearner | None
+) -> None:
+    hash_features(sheet.cells, classifier, scratch)
     if learner is None:
-        add_weights(sheet.cells, classifier, scratch)
+        add_weights(classifier, scratch)
         for unit in range(UNITS):
             hidden[unit] = min(max(scratch.scores[unit], 0), _CEILING)
     else:
-        hash_features(sheet.cells, classifier, scratch)
         find_learnt_rows(learner, scratch)
         for unit in range(UNITS):
             hidden[unit] = 0
@@ -77,7 +79,9 @@ def choose(layer: NetworkLayer, first: int, allowed: int) -> tuple[int, np.float
 
 
 @helper
-def correct_outputs(layer: NetworkLayer, first: int, allowed: int, correct: int, step: int, descent: Descent) -> bool:
+def correct_outputs(
+    layer: NetworkLayer, first: int, allowed: int, correct: int, step: int, optimiser: Optimiser
+) -> bool:
     """Take a logistic step from the best wrong output to the best right one, unless it would be negligible."""
     if not (allowed & correct and allowed & ~correct):
         return False
@@ -89,24 +93,24 @@ def correct_outputs(layer: NetworkLayer, first: int, allowed: int, correct: int,
     right, wrong = first + right, first + wrong
     for unit in range(UNITS):
         if layer.hidden[unit] > 0:
-            descent.gradient[unit] += error * (layer.outputs[right, unit] - layer.outputs[wrong, unit])
-        change = np.float32(descent.output_rate) * error * layer.hidden[unit]
-        nudge(layer.outputs, descent.lagged, (right, unit), change, step)
-        nudge(layer.outputs, descent.lagged, (wrong, unit), -change, step)
+            optimiser.gradient[unit] += error * (layer.outputs[right, unit] - layer.outputs[wrong, unit])
+        change = np.float32(optimiser.output_rate) * error * layer.hidden[unit]
+        nudge(layer.outputs, optimiser.lagged, (right, unit), change, step)
+        nudge(layer.outputs, optimiser.lagged, (wrong, unit), -change, step)
     return True
 
 
 @helper
-def correct_rows(learner: Learner, keys: Array, descent: Descent) -> None:
+def correct_rows(learner: SparseLearner, keys: Array, optimiser: Optimiser) -> None:
     """Pass the gradient on to the features' rows, and clear it."""
-    gradient, square, step = descent.gradient, np.float32(0), np.float32(learner.counters[0])
+    gradient, square, step = optimiser.gradient, np.float32(0), np.float32(learner.counters[0])
     for unit in range(UNITS):
         square += gradient[unit] * gradient[unit]
     for key in keys:
         row = row_after_mistake(learner, key)
         if row:
-            descent.squares[row] += square
-            rate, first = np.float32(descent.rate / np.sqrt(descent.squares[row])), np.uint64(row * UNITS)
+            optimiser.squares[row] += square
+            rate, first = np.float32(optimiser.rate / np.sqrt(optimiser.squares[row])), np.uint64(row * UNITS)
             for unit in range(UNITS):
                 nudge(learner.weights, learner.lagged, first + np.uint64(unit), rate * gradient[unit], step)
     for unit in range(UNITS):

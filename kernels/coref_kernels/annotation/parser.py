@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import Classifier, Learner, Scratch
-from coref_kernels.annotation.network import Descent, NetworkLayer, activate, choose, correct_outputs, correct_rows
+from coref_kernels.annotation.classifier import Classifier, Scratch, SparseLearner
+from coref_kernels.annotation.network import NetworkLayer, Optimiser, activate, choose, correct_outputs, correct_rows
 from coref_kernels.annotation.sheet import (
     CLOSER,
     DETERMINER,
@@ -31,11 +31,11 @@ FIRST_RELATIONS = ("root", "case", "mark", "cc")
 _MARKERS = len(FIRST_RELATIONS)
 
 
-class Lesson(NamedTuple):
-    """What the parser learns with, beside a `Learner` that holds the gold heads."""
+class ParserTraining(NamedTuple):
+    """What the parser learns with, beside a `SparseLearner` that holds the gold heads."""
 
     relations: Array  # gold, per token
-    descent: Descent
+    optimiser: Optimiser
 
 
 @helper
@@ -133,18 +133,18 @@ def _learn(
     possible: Array,
     layer: NetworkLayer,
     keys: Array,
-    learner: Learner,
-    lesson: Lesson,
+    learner: SparseLearner,
+    training: ParserTraining,
 ) -> None:
     heads, top, step = learner.gold, stack[depth - 1], np.float32(learner.counters[0])
     best = cheapest_moves(heads, stack, depth, ahead, stop) if ahead < stop else allowed
-    erred = correct_outputs(layer, np.int64(0), allowed, best, step, lesson.descent)
+    erred = correct_outputs(layer, np.int64(0), allowed, best, step, training.optimiser)
     if heads[top] == ahead or (depth > 1 and heads[top] == stack[depth - 2]):
         move = np.int64(LEFT if heads[top] == ahead else RIGHT)
-        relations, correct = possible[move, rows[top].tag], 1 << lesson.relations[top]
-        erred |= correct_outputs(layer, _first_relation(layer, move), relations, correct, step, lesson.descent)
+        relations, correct = possible[move, rows[top].tag], 1 << training.relations[top]
+        erred |= correct_outputs(layer, _first_relation(layer, move), relations, correct, step, training.optimiser)
     if erred:
-        correct_rows(learner, keys, lesson.descent)
+        correct_rows(learner, keys, training.optimiser)
 
 
 @kernel
@@ -157,8 +157,8 @@ def parse_sentences(
     classifier: Classifier,
     scratch: Scratch,
     layer: NetworkLayer,
-    learner: Learner | None,
-    lesson: Lesson | None,
+    learner: SparseLearner | None,
+    training: ParserTraining | None,
 ) -> None:
     """Fill in `head` and `relation`: one projective tree per sentence, whose root is its own head.
 
@@ -177,8 +177,8 @@ def parse_sentences(
                 activate(sheet, classifier, scratch, layer.hidden, learner)
                 allowed = (ahead < stop) * (1 << SHIFT | 1 << LEFT) | (depth > 1) << RIGHT
                 move, _ = choose(layer, np.int64(0), allowed)
-                if learner is not None and lesson is not None:
-                    _learn(rows, stack, depth, ahead, stop, allowed, possible, layer, scratch.keys, learner, lesson)
+                if learner is not None and training is not None:
+                    _learn(rows, stack, depth, ahead, stop, allowed, possible, layer, scratch.keys, learner, training)
             if move == SHIFT:
                 stack[depth] = ahead
                 depth, ahead = depth + 1, ahead + 1

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.hashing import hash_folded
-from coref_kernels.base.key_table import KeyTable, find
 from coref_kernels.jit import Array, helper, kernel
 
 _SPELLING = ["word", "shape", "prefix", "suffix1", "suffix2", "suffix3", "suffix4", "capital"]
@@ -15,8 +14,7 @@ _ANSWERS = ["tag", "kind", "head", "relation", "boundary", "entity"]
 # the sets of their relations, and `gap` the distance to the next token that still lacks a head.
 _NOTES = ["left_word", "left_tag", "left_relation", "lefts", "right_word", "right_tag", "right_relation", "rights"]
 _NOTES += ["marker", "gap", "enclosed", "next_noun", "next_verb", "ahead", "earlier"]
-OF_STRING = (*_SPELLING, *_KNOWLEDGE)  # all that follows from `string`, which numbers the spellings from 1
-FIELDS = ("string", *OF_STRING, *_ANSWERS, *_NOTES)
+FIELDS = (*_SPELLING, *_KNOWLEDGE, *_ANSWERS, *_NOTES)
 ROW = np.dtype([(name, np.uint32) for name in FIELDS])
 
 # Values of `kind`, a coarse tag.
@@ -25,7 +23,6 @@ QUOTE, OPENER, CLOSER, STOP = range(11, 15)
 # Values of `capital`.
 LOWER, TITLE, UPPER = 1, 2, 3
 _SMALL, _CAPITAL, _DIGIT, _APOSTROPHE, _QUOTE = b"xXd'\""
-_BARE_SCHEME = len("https://")
 
 
 class Sheet(NamedTuple):
@@ -69,34 +66,6 @@ def spell(data: Array, offsets: Array, rows: Array) -> None:
         row.suffix2 = hash_folded(data, max(start, stop - 2), stop)
         row.suffix3 = hash_folded(data, max(start, stop - 3), stop)
         row.suffix4 = hash_folded(data, max(start, stop - 4), stop)
-
-
-@kernel
-def note_knowledge(
-    data: Array,
-    offsets: Array,
-    hashes: tuple[Array, Array],
-    knowledge: Array,
-    sure_tags: KeyTable,
-    rare_tags: tuple[int, int, int, int],
-    rows: Array,
-) -> None:
-    """Complete what `spell` began. `rare_tags` are those of emoji and addresses, and the prefixes of addresses."""
-    exact, folded = hashes
-    emoji_tag, address_tag, http, www = rare_tags
-    for index in range(len(rows)):
-        start, size, row, known = offsets[index], offsets[index + 1] - offsets[index], rows[index], knowledge[index]
-        row.string, row.word, row.fine, row.coarse = index + 1, folded[index], known.fine_cluster, known.coarse_cluster
-        row.usual, row.tags, row.classes = known.usual_tag, known.usual_tag << 8 | known.second_tag, known.word_classes
-        row.casing, row.name = known.capitalisation, known.name_kind
-        row.animacy, row.sense = known.animacy, known.supersense
-        row.tag = find(sure_tags.displacements, sure_tags.slots, exact[index])
-        # Treebanks have too few emoji and addresses to teach their tags.
-        opening = data[start] << 8 | data[start + 1] if size > 1 else 0
-        if opening == 0xF09F or 0xE298 <= opening <= 0xE29E:
-            row.tag = emoji_tag
-        elif size > _BARE_SCHEME and (row.prefix == http or row.prefix == www):
-            row.tag = address_tag
 
 
 @helper

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import Classifier, Learner, Scratch, decide
+from coref_kernels.annotation.classifier import Classifier, Scratch, SparseLearner, decide
 from coref_kernels.annotation.sheet import VERB, Sheet, look_around
 from coref_kernels.jit import Array, kernel
 
@@ -17,7 +17,7 @@ def tag_sentences(
     kinds: Array,
     classifier: Classifier,
     scratch: Scratch,
-    learner: Learner | None,
+    learner: SparseLearner | None,
 ) -> None:
     """Give each token that has no `tag` one, counted from 1, and every token its `kind`.
 

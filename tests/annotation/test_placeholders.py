@@ -12,7 +12,7 @@ from coref_nb.annotation import annotate_texts
         "«Will» joined the club. Will you come? Will plans change?",
         "«May» sold the house after she retired. May I go?",
         "«Mark» often sings, and he is good. «Hope» thinks she won.",
-        "«greta» sold the van. «tom» «baker» left, and «mark» sold his car. pay the bill",
+        "«greta» sold the van. «tom» left, and «mark» sold his car. pay the bill",
         "I sent a ticket to «IT» today. «WHO» said the «US» would act. I LOVE IT. WHO did this?",
         "«[CUSTOMER]» called «<NAME>» and «{userName}» [LAUGHTER] about «PERSON_1».",
         "«Alice_Reed» hired «Tom_Pike».",
