@@ -6,12 +6,13 @@ spaCy imports this module whenever it builds any pipeline, so the resolver is im
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
-from spacy.util import minibatch, raise_error
+from spacy.util import minibatch
 
 SPAN_PREFIX = "coref_clusters"
 _MODEL_FILE = "model"
@@ -33,27 +34,21 @@ def _register_extensions() -> None:
 class CorefComponent:
     """Uses the tags, parse and entities that a Doc has, and the built-in annotator for those that it lacks."""
 
-    def __init__(self, model: str | None, span_prefix: str, **options: Any) -> None:
+    def __init__(self, nlp: Language, name: str, model: str | None, span_prefix: str, options: dict[str, Any]) -> None:
         _register_extensions()
-        self._model_path, self._span_prefix, self._options = model, span_prefix, options
-        self.name, self._error_handler = "coref_nb", raise_error
-        self._resolver: Any = None
-        self._load(None)  # Bad options are reported now. A model is not: `from_disk` may yet bring its copy.
-        if model is not None:
-            self._resolver = None
+        self.name, self._model_path, self._span_prefix, self._options = name, model, span_prefix, options
+        self._error_handler = nlp.default_error_handler
+        if model is None:  # A user's model must wait, since `from_disk` may yet bring its copy.
+            self.resolver = self._loaded(None)
 
-    def _load(self, model: Any) -> None:
+    def _loaded(self, model: str | Path | None) -> Any:
         from coref_nb.resolver.resolver import load
 
-        is_trial = model is None and self._model_path is not None  # The fast model has no encoder to try them on.
-        unused: dict[str, Any] = dict.fromkeys(("effort", "device", "encoder") if is_trial else ())
-        self._resolver = load(model, **{**self._options, **unused})
+        return load(model, **self._options)
 
-    @property
+    @cached_property
     def resolver(self) -> Any:
-        if self._resolver is None:
-            self._load(self._model_path)
-        return self._resolver
+        return self._loaded(self._model_path)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         _register_extensions()  # A spawned process starts without them.
@@ -131,7 +126,7 @@ class CorefComponent:
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "CorefComponent":
         if (Path(path) / _MODEL_FILE).exists():
-            self._load(Path(path) / _MODEL_FILE)
+            self.resolver = self._loaded(Path(path) / _MODEL_FILE)
             self._model_path = self._model_path or _MODEL_FILE
         return self
 
@@ -174,7 +169,5 @@ def make_component(
 ) -> CorefComponent:
     options = {"features": features, "threshold": threshold, "singletons": singletons, "replace": replace}
     options |= {"min_confidence": min_confidence, "keep_quotations": keep_quotations}
-    component = CorefComponent(model, span_prefix, effort=effort, device=device, encoder=encoder, **options)
-    component.name = name
-    component.set_error_handler(nlp.default_error_handler)
-    return component
+    options |= {"effort": effort, "device": device, "encoder": encoder}
+    return CorefComponent(nlp, name, model, span_prefix, options)

@@ -34,15 +34,11 @@ class Cluster(Sequence[Mention]):
 
     mentions: tuple[Mention, ...]
     representative: Mention
-    name: str = field(default="", compare=False)  # the representative's words, without a clause, aside or 's
-    key: str | None = field(default=None, compare=False)  # its fullest proper name, normalised; None without one
-    type: str = field(default="other", compare=False)  # person, organisation, place or other
-    other_names: tuple[str, ...] = field(default=(), compare=False)  # the commonest first
-    pronouns: tuple[str, ...] = field(default=(), compare=False)  # likewise
-
-    def __post_init__(self) -> None:
-        if not self.name:
-            object.__setattr__(self, "name", str(self.representative))
+    name: str = field(compare=False)  # the representative's words, without a clause, aside or 's
+    key: str | None = field(compare=False)  # its fullest proper name, normalised; None without one
+    type: str = field(compare=False)  # person, organisation, place or other
+    other_names: tuple[str, ...] = field(compare=False)  # the commonest first
+    pronouns: tuple[str, ...] = field(compare=False)  # likewise
 
     @property
     def mention_count(self) -> int:

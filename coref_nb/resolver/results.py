@@ -20,7 +20,7 @@ from coref_nb.resolver.chunks import checked_chunk_size
 from coref_nb.resolver.columns import ResultColumns
 from coref_nb.resolver.located import checked_spans
 from coref_nb.resolver.mention_table import MentionTable
-from coref_nb.resolver.offset_map import OffsetMap
+from coref_nb.resolver.offset_map import Spans, carried, edited_spans
 from coref_nb.resolver.parts import Chunk, Cluster, Edit, Mention, Quotation, Representative, Turn
 from coref_nb.resolver.rewriting import Replace
 
@@ -102,15 +102,15 @@ class Result:
 
     def resolved_span(self, start: int, end: int) -> tuple[int, int]:
         """Where characters of `text` are in `resolved_text`. Part of a replaced word stands for all of it."""
-        return self._offset_map.carried(start, end, len(self.text))
+        return carried(start, end, len(self.text), *self._edited_spans)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where characters of `resolved_text` came from. Part of a replacement stands for all of it."""
-        return self._offset_map.inverse().carried(start, end, len(self.resolved_text))
+        return carried(start, end, len(self.resolved_text), *reversed(self._edited_spans))
 
     @cached_property
-    def _offset_map(self) -> OffsetMap:
-        return OffsetMap.of(self.edits)
+    def _edited_spans(self) -> tuple[Spans, Spans]:
+        return edited_spans(self.edits)
 
     def rewrite(
         self,

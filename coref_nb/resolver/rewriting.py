@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from coref_kernels.base.records import as_words
 from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array
 from coref_kernels.results.records import Code, Naming
@@ -74,8 +75,9 @@ class Rewriting:
 
 
 def _with_representatives(records: Array, rows: Array) -> tuple[Array, Array]:
-    mention = records.take(rows)
-    return mention, records.take(rows - mention["row"] + mention["representative"])
+    chosen = rows - records["row"][rows] + records["representative"][rows]
+    both = np.ndarray((2, len(rows)), records.dtype, as_words(records).take((rows, chosen), axis=0))
+    return both[0], both[1]
 
 
 def _is_plain_nominal(records: Array) -> Array:

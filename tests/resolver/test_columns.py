@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import pickle
 from dataclasses import asdict
 
 import pyarrow as pa
@@ -139,3 +140,17 @@ def test_the_cast_of_a_collection(tmp_path):
     assert [line.split()[:2] for line in output("entities", ".", "--type", "place").splitlines()[1:]] == [
         ["Oslo", "place"]
     ]
+
+
+def test_half_a_surrogate_pair_is_stored_as_a_replacement_character(tmp_path):
+    (tmp_path / "in.jsonl").write_text(json.dumps({"text": 'Omar left. "Go \ud83d," he said.'}))
+    output("predict", "in.jsonl", "--columns", "quotations", "--out", "out.parquet")
+    assert pq.read_table("out.parquet")["quotations"].to_pylist()[0][0]["text"] == '"Go \ufffd,"'
+
+
+def test_a_result_of_a_batch_pickles_and_rewrites_as_one_alone():
+    resolver, text = coref_nb.load(representative=lambda cluster: cluster.name.upper()), "Nora said that she won."
+    result = resolver.predict(["Omar sold his boat.", text])[1]
+    pickled = pickle.dumps(result)
+    assert pickle.loads(pickled) == resolver.resolve(text) and b"Omar" not in pickled
+    assert result.rewrite("all") == "NORA said that NORA won."

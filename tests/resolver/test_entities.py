@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coref_nb
-from coref_nb import Cluster, InputError
+from coref_nb import InputError
 from coref_nb.language import wording
 from marked_text import result_of
 
@@ -23,10 +23,10 @@ def test_what_is_known_of_an_entity():
     assert (oslo.key, oslo.type, boat.name, boat.key, boat.type) == ("oslo", "place", "his boat", None, "other")
 
 
-def test_a_cluster_is_still_made_of_two_values():
-    [cluster] = result_of("[1 Omar] sold [1 his] boat.").clusters
-    made = Cluster(cluster.mentions, cluster.representative)
-    assert made == cluster and made.name == "Omar" and made.count(cluster[0]) == 1
+def test_other_names_and_pronouns_come_commonest_first():
+    marked = "[1 Ann Lee] met [1 Annie]. [1 Her] dog saw [1 Lee], [1 Lee] and [1 Ann Lee]. [1 She] ran as [1 she] sang."
+    [cluster] = result_of(marked).clusters
+    assert (cluster.name, cluster.other_names, cluster.pronouns) == ("Ann Lee", ("Lee", "Annie"), ("she", "her"))
 
 
 def test_the_commonest_clean_name_represents_and_the_fullest_is_the_key():

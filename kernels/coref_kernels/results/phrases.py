@@ -150,11 +150,12 @@ def describe_phrases(
         record.entity_type = _entity_type(tokens, mention)
         if named >= 0:
             name = names[named]
-            stop = core = np.int64(max(min(name.end, mention.end), name.stop))
+            stop = core = max(min(np.int64(name.end), np.int64(mention.end)), np.int64(name.stop))
             if name.sort == NameSort.PERSON and not (
                 start + 1 == name.start and cues[tokens[start].string] & WordCue.ARTICLE
             ):
-                start = np.int64(min(max(start, name.start), name.first))  # past "my dear" and "the Danish baker"
+                # Past "my dear" and "the Danish baker".
+                start = min(max(start, np.int64(name.start)), np.int64(name.first))
             if name.sort != NameSort.UNKNOWN:
                 record.entity_type = name.sort if name.sort <= NameSort.PLACE else name.sort == NameSort.FAMILY
             record.gender = name.gender if name.gender_is_clear else record.gender

@@ -58,7 +58,7 @@ def _her_may_be_object(tokens: Array, cues: Array, mentions: Array, table: Array
     subject = child_with(tokens, word - 1, Relation.NSUBJ.value)
     if subject < 0 and tokens[word - 1].head >= 0:  # "She rose and gave her speech."
         subject = child_with(tokens, np.int64(tokens[word - 1].head), Relation.NSUBJ.value)
-    for other in range(max(row - min(table[row].row, 2 * _REACH), 0), row):
+    for other in range(row - min(np.int64(table[row].row), np.int64(2 * _REACH)), row):
         if mentions[other].head == subject and table[other].cluster == table[row].cluster:
             return False
     return subject >= 0
@@ -78,7 +78,7 @@ def _agreeing_verb(tokens: Array, cues: Array, word: int, sentence: int) -> int:
         return before
     governor = np.int64(tokens[word].head)
     if tokens[word].relation == Relation.NSUBJ:  # "They, however, are late."
-        for at in range(word + 1, min(int(governor) + 1, word + _REACH)):
+        for at in range(word + 1, min(governor + 1, np.int64(word + _REACH))):
             agrees = tokens[at].tag == Tag.VBP or cues[tokens[at].string] & WordCue.PLURAL_AUXILIARY != 0
             if (at == governor or tokens[at].head == governor) and Tag.VB <= tokens[at].tag <= Tag.MD:
                 return at if agrees else -1

@@ -54,12 +54,6 @@ def _merit(record: np.record, spelling: np.record, cluster: np.record) -> float:
 
 
 @helper
-def _extends(fuller: np.record, short: np.record) -> bool:
-    shares_word = short.last_word == fuller.last_word or short.last_word == fuller.first_word
-    return shares_word and fuller.identity == short.identity >= 0 and fuller.name_words > short.name_words
-
-
-@helper
 def _repeats_a_name(table: Array, tallies: Array, row: int) -> bool:
     """Whether the very name is also in a mention around this one, or in one that is linked: it must count once."""
     record, base = table[row], row - table[row].row
@@ -122,7 +116,9 @@ def choose_representatives(table: Array, tallies: Array) -> None:
         cluster = tallies[row - record.row + record.cluster]
         chosen = table[cluster.chosen]
         if record.spelling == record.row and spelling.weight > max(cluster.fullest_merit, _FIT):
-            is_fuller = _extends(record, chosen) and (chosen.name_words == 1 or row < cluster.chosen)
+            shares_word = chosen.last_word == record.last_word or chosen.last_word == record.first_word
+            extends = shares_word and record.identity == chosen.identity >= 0 and record.name_words > chosen.name_words
+            is_fuller = extends and (chosen.name_words == 1 or row < cluster.chosen)
             if is_fuller or (chosen.identity < 0 <= record.identity and record.entity_type == chosen.entity_type):
                 cluster.fullest, cluster.fullest_merit = spelling.cleanest, spelling.weight
     for row in range(len(table)):
