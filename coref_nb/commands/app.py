@@ -12,7 +12,7 @@ import typer
 from coref_nb.commands.analyze import analyze
 from coref_nb.commands.bulk import bulk
 from coref_nb.commands.compile import compile_kernels
-from coref_nb.commands.console import announce_compilation, note
+from coref_nb.commands.console import note
 from coref_nb.commands.convert import convert
 from coref_nb.commands.download import download
 from coref_nb.commands.entities import entities
@@ -22,6 +22,7 @@ from coref_nb.commands.predict import predict
 from coref_nb.commands.score import score, scorer
 from coref_nb.commands.train import train
 from coref_nb.errors import InputError, InputWarning
+from coref_nb.jobs.compiling import on_first_compile
 
 _HELP = ["--help", "-h"]
 
@@ -60,8 +61,8 @@ def _start(
     ] = False,
 ) -> None:
     """Resolve, train, score and analyse coreference on a CPU."""
-    if set(_HELP).isdisjoint(sys.argv):
-        announce_compilation()
+    if sys.stderr.isatty() and set(_HELP).isdisjoint(sys.argv):
+        on_first_compile(lambda _: note("Compiling kernels for this machine. Later runs use the cached result."))
 
 
 _shown: dict[str, Warning | str] = {}  # Each batch, on any thread, may raise the same warning.

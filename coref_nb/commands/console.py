@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -16,9 +16,9 @@ def note(message: str) -> None:
 
 
 @contextlib.contextmanager
-def progress_bar(label: str) -> Iterator[Callable[..., None]]:
+def progress_bar(label: str, hidden: bool = False) -> Iterator[Callable[..., None]]:
     """Yield `update(done, total, status="")`, which draws only on a terminal. `total` may be None."""
-    if not sys.stderr.isatty():
+    if hidden or not sys.stderr.isatty():
         yield lambda done, total, status="": None
         return
     from rich.console import Console
@@ -29,23 +29,3 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(label, total=None, status="")
         yield lambda done, total, status="": progress.update(task, completed=done, total=total, status=status)
-
-
-def announce_compilation() -> None:
-    """On a terminal, explain the wait the first time that a kernel has to be compiled."""
-    if not sys.stderr.isatty():
-        return
-    from numba.core import event
-
-    class Announcer(event.Listener):
-        announced = False
-
-        def on_start(self, _: Any) -> None:
-            if not self.announced:
-                self.announced = True
-                note("Compiling kernels for this machine. Later runs use the cached result.")
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    event.register("numba:compile", Announcer())

@@ -24,7 +24,7 @@ def download(
     """Fetch a public corpus, verify it, and write one file for each of its standard splits."""
     from coref_nb.datasets import downloading
 
-    files = downloading.of_splits(downloading.published_files(corpus), split or ())
+    files = downloading.published_files(corpus, split or ())
     note(downloading.LICENCES[corpus])
     with progress_bar("Downloading") as update:
         address = downloading.BASE_URL if base_url is None else base_url

@@ -7,11 +7,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from coref_nb.commands import resolver_options as options
-from coref_nb.commands.console import Json, Threads, note, progress_bar
+from coref_nb.commands.console import Json, note, progress_bar
+from coref_nb.commands.resolver_options import ResolverOptions, counting
+from coref_nb.commands.settings import with_options_of
 from coref_nb.commands.tables import print_json, print_table
-from coref_nb.config import MAX_LENGTH
-from coref_nb.jobs.compiling import share_compiling
 
 _ROWS_IN_TABLE, _WORDS_IN_CELL = 40, 3
 
@@ -26,8 +25,8 @@ class EntityType(StrEnum):  # Typer takes no list of literals.
     OTHER = "other"
 
 
+@with_options_of(ResolverOptions)
 def entities(
-    context: typer.Context,
     inputs: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, folders, patterns, or - for stdin.")],
     to: Annotated[Listing, typer.Option(help="How to print them.")] = "table",
     as_json: Json = False,
@@ -37,17 +36,7 @@ def entities(
     top: Annotated[
         int | None, typer.Option(min=1, help=f"List only so many. [default: {_ROWS_IN_TABLE} in a table, else all]")
     ] = None,
-    model: options.ModelFile = None,
-    annotator: options.Annotator = None,
-    threshold: options.Threshold = 0.0,
-    text_column: options.TextColumn = None,
-    encoding: options.Encoding = None,
-    features: options.Features = None,
-    effort: options.Effort = None,
-    device: options.Device = None,
-    encoder: options.Encoder = None,
-    max_length: options.MaxLength = MAX_LENGTH,
-    threads: Threads = None,
+    **shared: Any,
 ) -> None:
     """List the named people, organisations and places of a book or a collection, the most often mentioned first."""
     from coref_nb import formats
@@ -55,14 +44,11 @@ def entities(
     from coref_nb.jobs.named_entities import CountedEntity, count_entities
     from coref_nb.jobs.predict_files import FilePrediction
 
-    files, to = formats.expand(inputs), "json" if as_json else to
-    share_compiling(threads)
-    resolver = options.resolver_from(context, singletons=True)  # A name that each document mentions once still counts.
+    options, files, to = ResolverOptions(**shared), formats.expand(inputs), "json" if as_json else to
+    resolver = options.resolver(singletons=True)  # A name that each document mentions once still counts.
+    job = FilePrediction(resolver, text_column=options.text_column, encoding=options.encoding, threads=options.threads)
     with progress_bar("Reading") as update:
-        job = FilePrediction(
-            resolver, text_column=text_column, encoding=encoding, threads=threads, progress=options.counting(update)
-        )
-        listed = [entity for entity in count_entities(job, files) if not types or entity.type in types]
+        listed = [found for found in count_entities(job, files, counting(update)) if not types or found.type in types]
     if to == "table":
         _print_entities(listed[: top or _ROWS_IN_TABLE])
         if top is None and len(listed) > _ROWS_IN_TABLE:

@@ -1,4 +1,4 @@
-"""One command-line option for every field of the config."""
+"""One command-line option for every field of a dataclass, such as the config."""
 
 import dataclasses
 import inspect
@@ -10,14 +10,20 @@ import typer
 
 from coref_nb.config import Config
 
+Command = Callable[..., None]
 _FIELDS = {field.name: field for field in dataclasses.fields(Config)}
 
 
-def with_setting_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Present a command's `**settings` to Typer as options, which are None where the user gives none."""
-    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "settings"]
-    command.__signature__ = inspect.Signature([*own, *map(_parameter, _FIELDS.values())])  # type: ignore[attr-defined]
-    return command
+def with_options_of(group: type) -> Callable[[Command], Command]:
+    """Present a command's `**options` to Typer as the fields of a dataclass. The config's are None unless given."""
+
+    def decorate(command: Command) -> Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        shared = map(_parameter, _FIELDS.values()) if group is Config else inspect.signature(group).parameters.values()
+        command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        return command
+
+    return decorate
 
 
 def given_settings(options: Mapping[str, Any]) -> dict[str, Any]:

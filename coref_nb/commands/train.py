@@ -11,7 +11,7 @@ import typer
 from coref_nb.commands.console import Threads, note, progress_bar
 from coref_nb.commands.resolver_options import Device
 from coref_nb.commands.score import MatchChoice, SingletonChoice
-from coref_nb.commands.settings import given_settings, with_setting_options
+from coref_nb.commands.settings import given_settings, with_options_of
 from coref_nb.config import PRESETS, Config, read_config
 from coref_nb.errors import InputError
 
@@ -29,7 +29,7 @@ _STAGE_WORK = {
 }
 
 
-@with_setting_options
+@with_options_of(Config)
 def train(
     corpora: Annotated[
         list[str] | None, typer.Argument(metavar="[CORPUS]...", help="Files or folders with gold clusters.")

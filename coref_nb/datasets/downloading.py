@@ -46,18 +46,13 @@ class PublishedFile(NamedTuple):
     sha256: str
 
 
-def published_files(corpus: str) -> list[PublishedFile]:
-    if corpus not in LICENCES:
-        raise InputError(f"there is no corpus named {corpus!r}; choose {', '.join(LICENCES)}")
+def published_files(corpus: str, splits: Sequence[str] = ()) -> list[PublishedFile]:
+    """The files of the given splits, or of all."""
     lines = (DATA_FOLDER / "downloads.tsv").read_text(encoding="utf-8").splitlines()
-    return [PublishedFile(**row) for row in csv.DictReader(lines, delimiter="\t") if row["corpus"] == corpus]
-
-
-def of_splits(files: Sequence[PublishedFile], splits: Sequence[str]) -> list[PublishedFile]:
-    """The files of the given splits, or all for none."""
+    files = [PublishedFile(**row) for row in csv.DictReader(lines, delimiter="\t") if row["corpus"] == corpus]
     known = dict.fromkeys(file.split for file in files)
     if unknown := [split for split in splits if split not in known]:
-        raise InputError(f"{files[0].corpus} has no split named {unknown[0]!r}; choose {', '.join(known)}")
+        raise InputError(f"{corpus} has no split named {unknown[0]!r}; choose {', '.join(known)}")
     return [file for file in files if not splits or file.split in splits]
 
 

@@ -39,25 +39,34 @@ def interpret_if_quicker(characters: int) -> None:
         numba.config.reload_config()
 
 
-def share_compiling(threads: int | None) -> None:
-    """If a kernel has to be compiled into a nearly empty cache, set the other cores to work on the rest."""
+def on_first_compile(action: Callable[[str], None]) -> None:
+    """Call `action` with its cache folder when the first kernel has to be compiled."""
     from numba.core import event
 
-    class Starter(event.Listener):
+    class Listener(event.Listener):
         is_first = True
 
         def on_start(self, started: event.Event) -> None:
             if self.is_first and (path := started.data["dispatcher"].stats.cache_path):
                 self.is_first = False
-                gc.set_threshold(_OBJECTS_PER_COLLECTION)
-                with contextlib.suppress(OSError, RuntimeError):
-                    if Path(path).is_relative_to(writable_cache()) and not any(map(is_cached, _TELLING)):
-                        compile_ahead(thread_count(threads))
+                action(path)
 
         def on_end(self, _: event.Event) -> None:
             pass
 
-    event.register("numba:compile", Starter())
+    event.register("numba:compile", Listener())
+
+
+def share_compiling(threads: int | None) -> None:
+    """If a kernel has to be compiled into a nearly empty cache, set the other cores to work on the rest."""
+
+    def share(path: str) -> None:
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        with contextlib.suppress(OSError, RuntimeError):
+            if Path(path).is_relative_to(writable_cache()) and not any(map(is_cached, _TELLING)):
+                compile_ahead(thread_count(threads))
+
+    on_first_compile(share)
 
 
 def compile_ahead(cores: int) -> None:

@@ -7,12 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from coref_kernels.base.dependency_trees import find_highest, measure_depths
+from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.jit import Array
 from coref_nb import formats
 from coref_nb.base.output import StrPath, check_output
 from coref_nb.base.parallel import ordered_map
-from coref_nb.base.ragged import owners
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.errors import warn
 from coref_nb.formats import Format, Rendered
@@ -82,20 +81,10 @@ def _with_heads(corpus: Corpus, documents: Array) -> Corpus:
         parsed, rows = annotate(corpus), np.flatnonzero(headless & (mentions.end > mentions.start))
         head[rows] = span_facts(parsed, mentions.start[rows], mentions.end[rows])[0]
         # A mention with gaps may not hold the head of the span around it, and a zero mention has no span.
-        owner = owners(mentions.node_offsets)
-        astray = headless & (np.diff(mentions.node_offsets) > 0)
-        astray[owner[mentions.nodes == head[owner]]] = False
-        if astray.any():
-            head[astray] = _highest_nodes(parsed, np.flatnonzero(astray))
+        measure_depths(parsed.tokens.head, depth := np.zeros(parsed.token_count, np.int32))
+        for row in np.flatnonzero(headless & (np.diff(mentions.node_offsets) > 0)):
+            nodes = mentions.nodes[mentions.node_offsets[row] : mentions.node_offsets[row + 1]].tolist()
+            if head[row] not in nodes:
+                head[row] = min(nodes, key=lambda node: depth[node] if node >= 0 else np.inf)
     layers = corpus.layers | documents * np.uint8(Layer.MENTION_HEADS)
     return replace(corpus, mentions=replace(mentions, head=head), layers=layers)
-
-
-def _highest_nodes(corpus: Corpus, rows: Array) -> Array:
-    """Of the nodes that each of these mentions lists, the token nearest to a root, or else the first."""
-    nodes, offsets = corpus.mentions.nodes, corpus.mentions.node_offsets
-    depth, highest = np.zeros(corpus.token_count, np.int32), np.empty(len(rows), np.int32)
-    measure_depths(corpus.tokens.head, depth)
-    node_depth = np.where(nodes >= 0, depth[np.maximum(nodes, 0)], np.iinfo(np.int32).max)
-    find_highest(node_depth, offsets[rows], offsets[rows + 1], highest)
-    return nodes[highest]

@@ -1,10 +1,11 @@
 """The named entities of many documents, counted under their keys."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from coref_nb.jobs.predict_files import FilePrediction
+from coref_nb.jobs.predict_files import FilePrediction, OnProgress
 from coref_nb.jobs.resolved import ResolvedCorpus, ResolvedRows
 from coref_nb.resolver.resolver import result_columns
 
@@ -20,11 +21,11 @@ class CountedEntity(NamedTuple):
     other_names: list[str]
 
 
-def count_entities(job: FilePrediction, files: Sequence[str]) -> list[CountedEntity]:
+def count_entities(job: FilePrediction, files: Sequence[str], progress: OnProgress) -> list[CountedEntity]:
     """The most often mentioned come first. A cluster's name, type and words count as often as it is mentioned."""
     words: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     documents, spoken = Counter[str](), Counter[str]()
-    for entities, quotations in (text for batch in job.map(_entities_and_quotations, files) for text in batch):
+    for entities, quotations in itertools.chain.from_iterable(job.map(_entities_and_quotations, files, progress)):
         documents.update({entity["key"] for entity in entities})
         spoken.update(entities[said.cluster]["key"] for said in quotations if said.cluster is not None)
         for entity in (entity for entity in entities if entity["key"]):

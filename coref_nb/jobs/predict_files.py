@@ -23,6 +23,7 @@ from coref_nb.resolver.resolver import Resolver
 
 _SAME_AS_INPUT = {Format.JSON_ROWS: "jsonl", Format.CSV_ROWS: "csv", Format.PARQUET_ROWS: "parquet", Format.GAP: "tsv"}
 _ROW_TARGETS = ("jsonl", "csv", "tsv", "parquet")
+OnProgress = Callable[[int, int], None]  # the documents and tokens done
 
 
 @dataclass(frozen=True)
@@ -32,26 +33,27 @@ class FilePrediction:
     target: str | None = None  # the format to write; by default the extension's, else the first input's
     added: Added = field(default_factory=Added)
     text_column: str | None = None
-    threads: int | None = 1
-    progress: Callable[[int, int], None] = lambda documents, tokens: None
-    verbatim: bool = False  # whether CSV may hold cells that a spreadsheet would run
     encoding: str | None = None  # of the inputs
+    threads: int | None = 1
+    verbatim: bool = False  # whether CSV may hold cells that a spreadsheet would run
 
-    def run(self, files: Sequence[str], texts: Sequence[str] = ()) -> None:
+    def run(self, files: Sequence[str], texts: Sequence[str] = (), progress: OnProgress = lambda *_: None) -> None:
         """Write the predictions for `texts`, then for the files."""
         read: list[Format] = [Format.TEXT] * bool(texts)  # the format of each file opened so far
         groups = _grouped(itertools.chain(map(text_batch, texts, itertools.count()), self._batches(files, read)))
         first = list(itertools.islice(groups, 1))
         target = self.target or self._default_target(read[0], "" if texts else files[0])
         with self._sink(target, read[0], first[0] if first else [], len(files) + bool(texts) > 1) as (render, append):
-            for rendered in self._map(render, itertools.chain(first, groups)):
+            for rendered in self._map(render, itertools.chain(first, groups), progress):
                 append(rendered)
 
-    def map(self, function: Callable[[Any], Outcome], files: Sequence[str]) -> Iterator[Outcome]:
+    def map(self, function: Callable[[Any], Outcome], files: Sequence[str], progress: OnProgress) -> Iterator[Outcome]:
         """Write nothing, but give `function` of each batch's ResolvedRows or ResolvedCorpus."""
-        return self._map(function, _grouped(self._batches(files, [])))
+        return self._map(function, _grouped(self._batches(files, [])), progress)
 
-    def _map(self, function: Callable[[Any], Outcome], groups: Iterable[list[Any]]) -> Iterator[Outcome]:
+    def _map(
+        self, function: Callable[[Any], Outcome], groups: Iterable[Any], progress: OnProgress
+    ) -> Iterator[Outcome]:
         def work(group: list[Any]) -> tuple[int, int, Outcome]:
             if isinstance(group[0], RowBatch):
                 resolved = ResolvedRows.of(usable_rows(group), self.resolver, self.added)
@@ -63,7 +65,7 @@ class FilePrediction:
         for documents, tokens, outcome in ordered_map(work, groups, self.threads):
             yield outcome
             all_documents, all_tokens = all_documents + documents, all_tokens + tokens
-            self.progress(all_documents, all_tokens)
+            progress(all_documents, all_tokens)
 
     def _batches(self, files: Sequence[str], read: list[Format]) -> Iterator[Any]:
         numeric = numeric_keys(files)

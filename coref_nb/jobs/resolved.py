@@ -1,13 +1,11 @@
 """A batch with its results: as a corpus, located in its texts, and for rows as records or Arrow columns."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from coref_nb.annotation import annotate
 from coref_nb.corpus.columns import Corpus
-from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
 from coref_nb.formats import Format, format_of_name
 from coref_nb.formats.rows.columns import CLUSTERS, Record, making_way
@@ -61,31 +59,18 @@ class ResolvedRows:
     def records(self, *reserved: str) -> Iterator[Record]:
         """`reserved` names the columns that the caller will add."""
         ours = {*self.added.names, *reserved}
-        columns = self._columns()
+        columns = self.columns()
         for record, *values in zip(self.rows.records(), *columns.values(), strict=True):
             yield making_way(record, ours) | dict(zip(columns, values, strict=True))
-
-    def columns(self) -> dict[str, Any]:
-        columns = self._columns()
-        return {field.name: _arrow_array(columns[field.name], field.type) for field in self.added.fields()}
 
     def table(self, schema: "pa.Schema", **more_columns: list[Any]) -> "pa.Table":
         from coref_nb.formats.rows.schema import table_of  # Importing Arrow would slow the other formats.
 
         return table_of(self.rows.parts, self.columns() | more_columns, schema)
 
-    def _columns(self) -> dict[str, list[Any]]:
+    def columns(self) -> dict[str, list[Any]]:
         columns: dict[str, list[Any]] = {CLUSTERS: cluster_column(self.located)}
         if names := self.added.names[1:]:
             found = result_columns(self.resolver, self.located)
             columns |= {name: found.plain(name, self.added.chunk_size) for name in names}
         return columns
-
-
-def _arrow_array(values: list[Any], kind: "pa.DataType") -> "pa.Array":
-    import pyarrow as pa
-
-    try:
-        return pa.array(values, kind)
-    except UnicodeEncodeError:  # Half of a surrogate pair, at any depth.
-        return pa.array(json.loads(storable(json.dumps(values, ensure_ascii=False))), kind)

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coref_kernels.base.dependency_trees import find_highest, measure_depths
+from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.formats import brackets
 from coref_nb.corpus.columns import Source
 from coref_nb.formats.common.assembly import spliced
@@ -138,11 +138,3 @@ def test_measure_depths(heads):
     due, found = [depth(token) for token in range(len(heads))], np.zeros(len(heads), np.int32)
     assert measure_depths(np.array(heads, np.int32), found) == (due.index(None) if None in due else -1)
     assert None in due or found.tolist() == due
-
-
-@given(st.lists(st.integers(1, 3), min_size=1, max_size=8))
-def test_find_highest(depths):
-    spans = [(start, end) for end in range(len(depths) + 1) for start in range(end)]
-    found = np.empty(len(spans), np.int32)
-    find_highest(np.array(depths, np.int32), *np.array(spans, np.int32).T.copy(), found)
-    assert found.tolist() == [min(range(*span), key=depths.__getitem__) for span in spans]

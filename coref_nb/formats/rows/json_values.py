@@ -9,7 +9,7 @@ from coref_nb.formats import Input
 from coref_nb.formats.common import limits
 
 SPREAD_JSON = re.compile(rb'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]\s*"|\{\s*"[^\n]*[,{\[][ \t\r]*\n\s*")')
-_SPACE = re.compile(r"\s*")
+_GAP = re.compile(r"\s*,?\s*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -21,28 +21,17 @@ def json_values(source: Input) -> Iterator[tuple[int, bytes]]:
         raise InputError(f"{cause}; write one object on each line, and it can have any size", source.name)
     text, line, counted = content.decode(errors="surrogateescape"), 1, 0
     del content
+    at, in_array = _GAP.match(text).end(), False  # type: ignore[union-attr]
     try:
-        for start, end in _spans(text):
-            line, counted = line + text.count("\n", counted, start), start
-            yield line, text[start:end].encode(errors="surrogateescape")
+        while at < len(text) or in_array:
+            if text.startswith("]" if in_array else "[", at):
+                end, in_array = at + 1, not in_array
+            else:
+                end, line, counted = _DECODER.raw_decode(text, at)[1], line + text.count("\n", counted, at), at
+                yield line, text[at:end].encode(errors="surrogateescape")
+            at = _GAP.match(text, end).end()  # type: ignore[union-attr]
     except json.JSONDecodeError as error:
         cause = f"invalid JSON at column {error.colno} ({error.msg}); write an array of objects, or one on each line"
         raise InputError(cause, source.name, error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply or has too long a number; simplify it", source.name) from None
-
-
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    at, in_array = 0, False
-    while (at := _after_space(text, at)) < len(text) or in_array:
-        if text.startswith("]" if in_array else "[", at):
-            at, in_array = at + 1, not in_array
-            continue
-        end = _DECODER.raw_decode(text, at)[1]
-        yield at, end
-        at = _after_space(text, end)
-        at += text.startswith(",", at)
-
-
-def _after_space(text: str, at: int) -> int:
-    return _SPACE.match(text, at).end()  # type: ignore[union-attr]

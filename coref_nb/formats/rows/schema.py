@@ -109,14 +109,13 @@ def _wider(first: pa.DataType, second: pa.DataType) -> pa.DataType:
         return first
 
 
-def table_of(parts: Sequence[pa.Table | list[Record]], added: dict[str, Any], schema: pa.Schema) -> pa.Table:
+def table_of(parts: Sequence[pa.Table | list[Record]], added: dict[str, list[Any]], schema: pa.Schema) -> pa.Table:
     """The rows' own fields and the `added` columns, in `schema`."""
     own = pa.schema([field for field in schema if field.name not in added])
     ours = {*added, *{OTHER_FIELDS} & {schema.names[-1]}}  # An input's own `other_fields` precedes what is added.
     tables = [_conformed(part, own, ours) for part in parts]
     table = pa.concat_tables(tables) if tables else own.empty_table()
-    columns = dict(zip(table.column_names, table.columns, strict=True)) | added
-    arrays = [_array(c, field.type) if isinstance(c := columns[field.name], list) else c for field in schema]
+    arrays = [array_of(added[f.name], f.type) if f.name in added else table[f.name] for f in schema]
     return pa.Table.from_arrays(arrays, schema=schema)
 
 
@@ -147,12 +146,12 @@ def _fitted(values: list[Any], kind: pa.DataType) -> tuple[pa.Array, list[int]]:
         return array, []
     misfits = [row for row, value in enumerate(values) if _exactly([value], kind) is None]
     nulled = set(misfits)
-    return _array([None if row in nulled else value for row, value in enumerate(values)], kind), misfits
+    return array_of([None if row in nulled else value for row, value in enumerate(values)], kind), misfits
 
 
 def _exactly(values: list[Any], kind: pa.DataType) -> pa.Array | None:
     try:
-        array = _array(values, kind)
+        array = array_of(values, kind)
         if pa.types.is_string(kind):
             return array
         kept = array.to_pylist()  # Arrow drops unknown keys, and rounds numbers, without a word.
@@ -170,8 +169,8 @@ def _plain(value: Any) -> Any:
     return "NaN" if value != value else value
 
 
-def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
+def array_of(values: list[Any], kind: pa.DataType) -> pa.Array:
     try:
         return pa.array(values, kind)
-    except UnicodeEncodeError:
-        return pa.array([storable(value) if isinstance(value, str) else value for value in values], kind)
+    except UnicodeEncodeError:  # Half of a surrogate pair, at any depth.
+        return pa.array(json.loads(storable(json.dumps(values, ensure_ascii=False))), kind)

@@ -12,7 +12,7 @@ from coref_nb.corpus.conversation import Conversation
 from coref_nb.errors import InputError
 from coref_nb.formats.rows.columns import TEXT, kept_name
 from coref_nb.formats.rows.parsing import ParsedRows
-from coref_nb.formats.rows.schema import check_text_column
+from coref_nb.formats.rows.schema import array_of, check_text_column
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.resolved import ResolvedRows
 from coref_nb.resolver.resolver import BATCH_CHARACTERS, Resolver, load
@@ -37,18 +37,16 @@ def resolve_batch(
     resolver = load() if resolver is None else of_type(resolver, Resolver, "load")
     added = Added.of(resolver, resolve, columns, chunk_size)
     texts = [Conversation.of(text) if isinstance(text, list) else text for text in batch[text_column].to_pylist()]
-    present = [text for text in texts if text is not None]
-    chunks = [
-        ResolvedRows.of(ParsedRows(chunk), resolver, added).columns()
-        for chunk in in_batches(present, len, BATCH_CHARACTERS)
-    ]
-    numbers = iter(range(len(present)))
-    rows = pa.array([None if text is None else next(numbers) for text in texts], pa.int64())
+    arrays: dict[pa.Field, list[pa.Array]] = {field: [] for field in added.fields()}
+    for chunk in in_batches(texts, lambda text: len(text or ""), BATCH_CHARACTERS):
+        found = ResolvedRows.of(ParsedRows([text for text in chunk if text is not None]), resolver, added).columns()
+        for field in arrays:
+            values = iter(found[field.name])
+            arrays[field].append(array_of([None if text is None else next(values) for text in chunk], field.type))
     kept = [kept_name(name, batch.schema.names, added.names) for name in batch.schema.names]
     batch = batch.rename_columns(kept).replace_schema_metadata(batch.schema.metadata)
-    for field in added.fields():
-        column = pa.chunked_array([chunk[field.name] for chunk in chunks], field.type).combine_chunks().take(rows)
-        batch = batch.append_column(field, column)
+    for field, parts in arrays.items():
+        batch = batch.append_column(field, pa.chunked_array(parts, field.type).combine_chunks())
     return batch
 
 

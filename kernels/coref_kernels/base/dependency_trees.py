@@ -20,14 +20,3 @@ def measure_depths(head: Array, depth: Array) -> int:
             depth[ancestor] = level - step
             ancestor = head[ancestor]
     return -1
-
-
-@kernel
-def find_highest(depth: Array, start: Array, end: Array, highest: Array) -> None:
-    """The first token of least depth in each non-empty span."""
-    for span in range(len(start)):
-        best = start[span] + 0
-        for token in range(start[span], end[span]):
-            if depth[token] < depth[best]:
-                best = token
-        highest[span] = best
