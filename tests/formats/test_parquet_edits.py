@@ -135,6 +135,11 @@ def test_a_deleted_mention_takes_only_its_own_relations(tmp_path, mention, gone)
     assert as_text(edited(tmp_path, RELATED, lambda row: row["mentions"].pop(mention))) == due.replace("\t\n", "\t_\n")
 
 
+def test_brackets_that_stay_keep_their_declaration_when_heads_are_only_promised(tmp_path):
+    headless = RELATED.replace("-head-", "-size-")
+    assert as_text(edited(tmp_path, headless, lambda row: row["layers"].append("mention_heads"))) == headless
+
+
 def test_mentions_can_be_added_and_moved_to_other_entities(tmp_path):
     def relink(row):
         mentions = row["mentions"]

@@ -36,7 +36,7 @@ class Original:
     def declaration(self, has_heads: bool) -> str:
         """Where brackets are rewritten, the id comes first, and a new head field takes its standard place."""
         gains_heads = has_heads and "head" not in self._names
-        if self.is_untouched and not gains_heads:
+        if self.is_untouched and (self._mentions or not gains_heads):
             return "-".join(self._names) if self._mentions else self._source.entity_fields
         first, *rest = sorted(self._names, key=lambda name: name not in ID_FIELDS)
         return "-".join([first, "etype", "head", *(n for n in rest if n != "etype")] if gains_heads else [first, *rest])

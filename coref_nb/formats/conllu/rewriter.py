@@ -58,9 +58,9 @@ def _originals(corpus: Corpus, layout: ConlluLayout, heads: Array) -> dict[int, 
     """By document, the sources whose ids can be kept."""
     mentions, list_labels = read_entities(layout)
     old, new = (mention_keys(own, len(corpus)) for own in (mentions, corpus.mentions))
-    labels, places = list_labels(), iter(heads.tolist())
+    labels, positions = list_labels(), iter(heads.tolist())
     originals = (
-        Original(source, [(key, next(labels)) for key in old[n]], [(key, next(places)) for key in new[n]])
+        Original(source, [(key, next(labels)) for key in old[n]], [(key, next(positions)) for key in new[n]])
         for n, source in enumerate(layout.table.sources)
     )
     return {n: original for n, original in enumerate(originals) if original.is_usable}
