@@ -65,3 +65,9 @@ def test_nothing_is_said_of_the_bookkeeping_in_a_bulk_folder(tmp_path):
     with pytest.warns(InputWarning) as warnings:
         read("in")
     assert named_in(warnings) == ["_SUCCESS", "run/README"]
+
+
+@pytest.mark.parametrize("pattern", ["./in/**", "in/**/*", "in/*"])
+def test_a_pattern_that_matches_a_folder_and_its_files_reads_each_once(pattern):
+    make("in/a.txt", "in/deep/b.txt")
+    assert list(map(Path, expand(pattern))) == [Path("in/a.txt"), Path("in/deep/b.txt")]

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 from pathlib import Path
 
 import duckdb
@@ -108,6 +109,18 @@ def test_corpora_become_a_parquet_corpus():
     assert run_bulk("a.conllu", "out", shard_bytes=5000).shards > 1
     assert coref_nb.score(coref_nb.load().predict_corpus(coref_nb.read_sample()), coref_nb.read("out")).conll == 100
     assert [(error["id"], error["row"]) for error in errors_in("out")] == [("broken", 20)]
+
+
+def test_names_in_the_output_path_need_not_be_utf_8():
+    try:
+        (parent := Path(os.fsdecode(b"caf\xe9"))).mkdir()
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only Unicode names")
+    write_json_lines("a.jsonl", records(1))
+    assert [run_bulk("a.jsonl", parent / "out").reused_shards for _ in range(2)] == [0, 1]
+    (parent / parent.name).touch()
+    with pytest.raises(InputError, match="not from a bulk run"):
+        run_bulk("a.jsonl", parent)
 
 
 def test_an_empty_input_gives_an_empty_data_set():

@@ -71,11 +71,11 @@ class Folder:
     def claimed(self) -> Iterator[None]:
         """Stores have no locks, but two runs that the manifest admits write the same shards."""
         with keeping_secrets(self._name, "cannot write here"):
-            kind = self._store.get_file_info(self._path).type
+            kind = self._store.get_file_info(os.fsencode(self._path)).type
             if kind == fs.FileType.File:
                 raise InputError("this is a file; name a folder", self.shown)
             if kind == fs.FileType.NotFound:
-                self._store.create_dir(self._path)
+                self._store.create_dir(os.fsencode(self._path))
         names = {name for name in self.names() if not name.startswith(".")}
         if MANIFEST not in names and names - {LOCK}:
             raise InputError("the folder holds files that are not from a bulk run; name a new or empty one", self.shown)
@@ -83,11 +83,16 @@ class Folder:
             self._remove_unfinished()
             yield
 
+    def _at(self, name: str) -> bytes:
+        return os.fsencode(f"{self._path}/{name}")  # A name on a disk need not be UTF-8.
+
     def names(self) -> set[str]:
+        if self._is_local:
+            return set(os.listdir(self._path))
         return {info.base_name for info in self._store.get_file_info(fs.FileSelector(self._path, allow_not_found=True))}
 
     def content(self, name: str) -> bytes | None:
-        with contextlib.suppress(FileNotFoundError), self._store.open_input_file(f"{self._path}/{name}") as file:
+        with contextlib.suppress(FileNotFoundError), self._store.open_input_file(self._at(name)) as file:
             return file.read()
         return None
 
@@ -99,9 +104,9 @@ class Folder:
             return
         unfinished = unfinished_name(name)  # An upload cannot be called off: closing it publishes what was written.
         try:
-            with self._store.open_output_stream(f"{self._path}/{unfinished}") as file:
+            with self._store.open_output_stream(self._at(unfinished)) as file:
                 yield file
-            self._store.move(f"{self._path}/{unfinished}", f"{self._path}/{name}")
+            self._store.move(self._at(unfinished), self._at(name))
         except BaseException:
             with contextlib.suppress(OSError):
                 self.remove([unfinished])
@@ -110,7 +115,7 @@ class Folder:
     def remove(self, names: Iterable[str]) -> None:
         for name in names:
             with contextlib.suppress(FileNotFoundError):
-                self._store.delete_file(f"{self._path}/{name}")
+                self._store.delete_file(self._at(name))
 
     def manifest(self) -> Manifest | None:
         content = self.content(MANIFEST)
@@ -121,7 +126,7 @@ class Folder:
 
     def shard(self, number: int) -> Totals | None:
         """None if it is missing or damaged."""
-        with contextlib.suppress(*_DAMAGE), self._store.open_input_file(f"{self._path}/{shard_name(number)}") as file:
+        with contextlib.suppress(*_DAMAGE), self._store.open_input_file(self._at(shard_name(number))) as file:
             return _footer(file)
         # Arrow raises OSError for damage too. Reading apart from parsing lets a failure of the store through.
         content = self.content(shard_name(number))
