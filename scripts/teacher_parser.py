@@ -11,10 +11,10 @@ from torch.nn.functional import cross_entropy, dropout, relu
 
 from coref_kernels.jit import Array
 from coref_nb.annotation.layers import Findings, Wanted, merged, stripped
-from coref_nb.annotation.vocabulary import fixed_strings
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.columns import Corpus, Mentions, Spans
 from coref_nb.corpus.selection import select
+from coref_nb.corpus.strings import Strings
 from coref_nb.encoder.encodings import readings
 from coref_nb.encoder.pretrained import Encoder, load_encoder, one_thread
 from coref_nb.encoder.windows import windows_of
@@ -142,7 +142,7 @@ def model_labelled(corpus: Corpus, batches: list[Batch], teacher: Teacher) -> Co
         confidence[batch.tokens] = arcs.softmax(2).gather(2, heads[..., None]).mean(1).numpy()
     is_root = head == np.arange(len(head))
     head[is_root], relation[is_root] = -1, teacher.relations.index("root")
-    labels = fixed_strings((*teacher.tags, *teacher.relations))
+    labels = Strings.of((*teacher.tags, *teacher.relations))
     findings = Findings(labels, tag, head, relation + 1 + len(teacher.tags), Spans())
     every = np.ones(len(corpus), np.bool_)
     labelled = merged(stripped(corpus), findings, Wanted(tags=every, syntax=every, entities=~every))

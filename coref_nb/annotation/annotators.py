@@ -30,16 +30,19 @@ def annotate(corpus: Corpus, annotator: str | None = None, language: str | None 
     pipeline, corpus = _pipeline_for(annotator, language), with_sentences(corpus)
     if annotator is not None:
         corpus = stripped(corpus)
-    if language not in (None, ENGLISH):
-        return _with_universal_syntax(corpus if pipeline is None else pipeline.annotate_universally(corpus), annotator)
-    return fill_in(corpus if pipeline is None else pipeline.annotate(corpus))
+    is_universal = language not in (None, ENGLISH)
+    if pipeline is not None:
+        corpus = pipeline.annotate(corpus, universal=is_universal)
+    return _with_universal_syntax(corpus, annotator) if is_universal else fill_in(corpus)
 
 
 def annotate_texts(
     texts: Sequence[str], annotator: str | None = None, language: str | None = None
 ) -> tuple[Corpus, Array, Array]:
     """One annotated document per text, and where each token starts and ends in its text, in code points."""
-    texts = _checked(texts)
+    texts = list(texts_in(texts))
+    if sum(map(len, texts)) > 2**31 - 1:
+        raise InputError("at most 2,147,483,647 characters can be annotated at once; work in batches")
     pipeline, is_universal = _pipeline_for(annotator, language), language not in (None, ENGLISH)
     corpus, char_start, char_end = tokenise(texts) if pipeline is None else pipeline.annotate_texts(texts, is_universal)
     return _with_universal_syntax(corpus, annotator) if is_universal else fill_in(corpus), char_start, char_end
@@ -48,13 +51,6 @@ def annotate_texts(
 def check_annotator(annotator: str | None) -> None:
     """Raise InputError now, rather than at the first text, if the annotator cannot be used."""
     _spacy_pipeline(annotator)
-
-
-def _checked(given: Sequence[str]) -> list[str]:
-    texts = list(texts_in(given))
-    if sum(map(len, texts)) > 2**31 - 1:
-        raise InputError("at most 2,147,483,647 characters can be annotated at once; work in batches")
-    return texts
 
 
 def annotator_language(annotator: str | None) -> str:

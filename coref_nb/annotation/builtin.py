@@ -13,10 +13,11 @@ from coref_kernels.jit import Array
 from coref_nb.annotation.layers import Findings, Wanted, merged, missing_layers
 from coref_nb.annotation.placeholders import with_placeholders
 from coref_nb.annotation.tagset import KINDS, TAGS
-from coref_nb.annotation.vocabulary import describe_words, fixed_strings, new_sheet
+from coref_nb.annotation.vocabulary import describe_words, new_sheet
 from coref_nb.annotation.weights import Weights, bundled_weights
 from coref_nb.base.ragged import owners
 from coref_nb.corpus.columns import Corpus, Spans
+from coref_nb.corpus.strings import Strings
 from coref_nb.language.word_lists import label_numbers
 
 REMEMBERED_NAMES = 1 << 11
@@ -37,12 +38,12 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
     tagger, boundaries, labeller = (stages[name].with_scratch() for name in ("tags", "boundaries", "entities"))
     layer = NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16))
     parser = weights.possible_relations, *stages["parser"].with_scratch(), layer
-    sentence_tokens, sentence_document = corpus.sentence_tokens, owners(corpus.document_sentences)
+    sentence_tokens, sentence_document = corpus.sentence_tokens.astype(np.int64), owners(corpus.document_sentences)
     stack = np.empty((sentence_tokens[1:] - sentence_tokens[:-1]).max(initial=0), np.int64)
     memory = np.zeros(REMEMBERED_NAMES, MEMORY)
     shown = with_placeholders(corpus)
     descriptions = describe_words(shown.strings, weights.sure_tags)
-    given_tags = None if wanted.tags.all() else label_numbers(corpus.strings, TAGS)[corpus.tokens.tag]
+    given_tags = label_numbers(corpus.strings, TAGS).take(corpus.tokens.tag)
     answers = np.empty((5, corpus.token_count), np.int32)
     tag, head, relation, boundary, entity = answers
 
@@ -51,9 +52,8 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
         untagged, parsed, searched = (flags.take(documents) for flags in wanted)
         tokens, starts, stops = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0], bounds[1:] - bounds[0]
         sheet = new_sheet(descriptions, shown.words[tokens])
-        rows, tagged = sheet.rows[:-1], untagged | parsed | searched
-        if given_tags is not None:
-            np.copyto(rows["tag"], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
+        tagged = untagged | parsed | searched
+        np.copyto(sheet.rows["tag"][:-1], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
         tag_sentences(sheet, starts[tagged], stops[tagged], KINDS, *tagger, None)
         if len(chosen := starts[parsed]):
             parse_sentences(sheet, chosen, stops[parsed], stack, *parser, None, None)
@@ -69,7 +69,7 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
     start = (boundary == BEGIN).nonzero()[0]
     end = 1 + ((boundary != OUTSIDE) & (np.append(boundary[1:], OUTSIDE) != INSIDE)).nonzero()[0]
     spans = Spans(start, end, entity[start] + (1 + len(TAGS) + len(relations)))
-    labels, head = fixed_strings((*TAGS, *relations, *entities)), np.where(relation == 0, -1, head)
+    labels, head = Strings.of((*TAGS, *relations, *entities)), np.where(relation == 0, -1, head)
     return Findings(labels, tag, head, relation + (1 + len(TAGS)), spans)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.annotation.tagset import TAGS, UNIVERSAL_TAGS
-from coref_nb.annotation.vocabulary import fixed_strings
 from coref_nb.base.ragged import any_in_group
 from coref_nb.corpus.columns import Corpus, Layer, Spans
 from coref_nb.corpus.strings import Strings
@@ -15,7 +14,7 @@ from coref_nb.language.word_lists import label_numbers
 
 ANNOTATED = Layer.TAGS | Layer.DEPENDENCIES | Layer.NAMED_ENTITIES
 _PARSED = Layer.DEPENDENCIES | Layer.MODEL_SYNTAX
-_UNIVERSAL_LABELS = (*UNIVERSAL_TAGS, "AUX", "SCONJ")  # one for each Penn tag, and two that only the relation shows
+_UNIVERSAL_LABELS = Strings.of((*UNIVERSAL_TAGS, "AUX", "SCONJ"))  # by Penn tag, and two that only relations show
 _AUXILIARY, _SUBORDINATOR, _PREPOSITION = len(TAGS) + 1, len(TAGS) + 2, 1 + TAGS.index("IN")
 _ADDED = np.array([Layer.TAGS, _PARSED, Layer.NAMED_ENTITIES], np.uint8)  # in the order of `Wanted`
 
@@ -30,6 +29,8 @@ class Findings:
     relation: Array
     entities: Spans
     lemma: Array | None = None
+    morphology: Array | None = None
+    universal_tag: Array | None = None  # If it is not given, it follows from `tag` and `relation`.
 
 
 class Wanted(NamedTuple):
@@ -67,17 +68,18 @@ def merged(corpus: Corpus, findings: Findings, wanted: Wanted) -> Corpus:
     tokens, shift, sizes = corpus.tokens, len(corpus.strings), np.diff(corpus.document_tokens)
     tagged, parsed = wanted.tags.repeat(sizes), wanted.syntax.repeat(sizes)
 
-    def filled(column: Array, found: Array | None, where: Array, shift: int = shift) -> Array:
+    def filled(column: Array, found: Array | None, where: Array) -> Array:
         return column if found is None else np.where(where & (found != 0), found.astype(np.int32) + shift, column)
 
-    lacks_universal, universal_shift = tagged & (tokens.universal_tag == 0), shift + len(findings.labels)
+    universal = _universal_tags(findings) if findings.universal_tag is None else findings.universal_tag
     return replace(
         corpus,
-        strings=corpus.strings.extended(findings.labels, fixed_strings(_UNIVERSAL_LABELS)),
+        strings=corpus.strings.extended(findings.labels, _UNIVERSAL_LABELS),
         tokens=replace(
             tokens,
             tag=filled(tokens.tag, findings.tag, tagged),
-            universal_tag=filled(tokens.universal_tag, _universal_tags(findings), lacks_universal, universal_shift),
+            universal_tag=filled(tokens.universal_tag, universal, tagged & (tokens.universal_tag == 0)),
+            morphology=filled(tokens.morphology, findings.morphology, tagged),
             lemma=filled(tokens.lemma, findings.lemma, tagged),
             head=np.where(parsed, findings.head, tokens.head).astype(np.int32, copy=False),
             relation=filled(tokens.relation, findings.relation, parsed),
@@ -89,17 +91,16 @@ def merged(corpus: Corpus, findings: Findings, wanted: Wanted) -> Corpus:
 
 def _with_entities(corpus: Corpus, new: Spans, wanted: Array) -> Spans:
     old, found = corpus.named_entities, np.array((new.start, new.end, new.label + len(corpus.strings)), np.int32)
-    if len(old.start) or not wanted.all():
-        found = found[:, wanted[corpus.document_tokens.searchsorted(new.start, "right") - 1]]
-        found = np.concatenate(((old.start, old.end, old.label), found), axis=1)
-        found = found.take(np.argsort(found[0], kind="stable"), axis=1)
+    found = found[:, wanted[corpus.document_tokens.searchsorted(new.start, "right") - 1]]
+    found = np.concatenate(((old.start, old.end, old.label), found), axis=1)
+    found = found.take(np.argsort(found[0], kind="stable"), axis=1)
     return Spans(*found)
 
 
 def _universal_tags(findings: Findings) -> Array:
-    """Ids among `_UNIVERSAL_LABELS`."""
+    """Ids among `_UNIVERSAL_LABELS`, as they follow the findings' labels."""
     universal = label_numbers(findings.labels, TAGS).take(findings.tag)
     relation = label_numbers(findings.labels, ("mark", "cop", "aux", "aux:pass")).take(findings.relation)
     universal[(relation == 1) & (universal == _PREPOSITION)] = _SUBORDINATOR
     universal[relation > 1] = _AUXILIARY
-    return universal
+    return np.where(universal != 0, universal + len(findings.labels), 0)

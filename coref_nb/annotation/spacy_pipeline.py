@@ -13,7 +13,6 @@ from coref_nb.annotation.builtin import sentence_blocks
 from coref_nb.annotation.layers import Findings, Wanted, merged, missing_layers
 from coref_nb.annotation.spacy_docs import corpus_of_docs
 from coref_nb.annotation.vocabulary import ESCAPES
-from coref_nb.corpus.building import WORD_COLUMNS
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
@@ -35,36 +34,23 @@ class Pipeline:
         with self._turn:
             return corpus_of_docs(map(self._read, texts), universal=universal)
 
-    def annotate(self, corpus: Corpus, skipped: Sequence[str] = ()) -> Corpus:
-        """Add the layers that documents lack, as far as the components that are not `skipped` make them."""
-        found = self._found_in(corpus, skipped)
-        tokens = found.tokens
-        findings = Findings(found.strings, tokens.tag, tokens.head, tokens.relation, found.named_entities, tokens.lemma)
-        made = [found.has(layer).any() for layer in (Layer.TAGS, Layer.DEPENDENCIES, Layer.NAMED_ENTITIES)]
-        wanted = Wanted(*(lacks & makes for lacks, makes in zip(missing_layers(corpus), made, strict=True)))
-        return merged(corpus, findings, wanted)
+    def annotate(self, corpus: Corpus, skipped: Sequence[str] = (), universal: bool = False) -> Corpus:
+        """Add the layers that documents lack, as far as the components that are not `skipped` make them.
 
-    def annotate_universally(self, corpus: Corpus) -> Corpus:
-        """A stripped corpus with the pipeline's own tags, morphology, lemmas, trees and named entities."""
-        found, shift = self._found_in(corpus, universal=True), np.int32(len(corpus.strings))
-        texts = {name: getattr(found.tokens, name) for name in (*WORD_COLUMNS[1:], "relation")}
-        texts = {name: np.where(ids != 0, ids + shift, ids) for name, ids in texts.items()}
-        layers = np.bitwise_or.reduce(found.layers) | np.uint8(Layer.MODEL_SYNTAX)
-        return replace(
-            corpus,
-            strings=corpus.strings.extended(found.strings),
-            tokens=replace(corpus.tokens, head=found.tokens.head, **texts),
-            named_entities=replace(found.named_entities, label=found.named_entities.label + shift),
-            layers=corpus.layers | layers,
-        )
-
-    def _found_in(self, corpus: Corpus, skipped: Sequence[str] = (), universal: bool = False) -> Corpus:
+        `universal` adds the pipeline's own universal tags and morphology.
+        """
         with self._turn:
             docs = (self._nlp(doc, disable=skipped) for doc in self._tokenised_pieces(corpus))
             found, _, _ = corpus_of_docs(docs, keep_spaces=True, universal=universal)
         if found.token_count != corpus.token_count:
             raise InputError("this spaCy pipeline merges or splits tokens; use one that keeps them")
-        return found
+        tokens = found.tokens
+        findings = Findings(found.strings, tokens.tag, tokens.head, tokens.relation, found.named_entities, tokens.lemma)
+        if universal:
+            findings = replace(findings, morphology=tokens.morphology, universal_tag=tokens.universal_tag)
+        made = [found.has(layer).any() for layer in (Layer.TAGS, Layer.DEPENDENCIES, Layer.NAMED_ENTITIES)]
+        wanted = Wanted(*(lacks & makes for lacks, makes in zip(missing_layers(corpus), made, strict=True)))
+        return merged(corpus, findings, wanted)
 
     def _read(self, text: str) -> Any:
         pieces = _pieces(storable(text), min(_PIECE_CHARACTERS, self._nlp.max_length))

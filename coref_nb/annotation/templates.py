@@ -1,11 +1,11 @@
 """The features of each stage. A template is up to four atoms, each a slot in focus and a field of the sheet."""
 
-from coref_kernels.annotation import entities, parser, tagger
+from coref_kernels.annotation import entities, parser, sheet
 
 SLOTS = {
-    "tags": tagger.SLOTS,
+    "tags": sheet.WINDOW_SLOTS,
     "parser": parser.SLOTS,
-    "boundaries": entities.BOUNDARY_SLOTS,
+    "boundaries": sheet.WINDOW_SLOTS,
     "entities": entities.LABEL_SLOTS,
 }
 
@@ -51,14 +51,7 @@ p1.word, p1.word last.name, p1.fine, p2.word p1.word, p2.fine, n1.word, n1.fine,
 p1.word first.shape n1.word, last.earlier, first.earlier first.gap, last.earlier last.name first.gap
 """
 
-
-def _listed(text: str) -> tuple[str, ...]:
-    return tuple(text.strip().replace("\n", ", ").split(", "))
-
-
 TEMPLATES = {
-    "tags": _listed(_TAGS),
-    "parser": _listed(_PARSER),
-    "boundaries": _listed(_BOUNDARIES),
-    "entities": _listed(_ENTITIES),
+    name: tuple(text.strip().replace("\n", ", ").split(", "))
+    for name, text in zip(SLOTS, (_TAGS, _PARSER, _BOUNDARIES, _ENTITIES), strict=True)
 }

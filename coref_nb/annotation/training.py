@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
-from coref_kernels.annotation.parser import FIRST_RELATIONS, LEFT, MOVES, RIGHT, ParserTraining, parse_sentences
+from coref_kernels.annotation.parser import FIRST_RELATIONS, LEFT, MOVES, RIGHT, parse_sentences
 from coref_kernels.annotation.sheet import Sheet
 from coref_kernels.annotation.tagger import tag_sentences
 from coref_kernels.base.key_table import KeyTable, build_table
@@ -90,7 +90,8 @@ class _Training:
 
     def __init__(self, treebank: Corpus, random: np.random.Generator, recipes: Mapping[str, Recipe]) -> None:
         self.treebank, self.random, self.recipes = treebank, random, recipes
-        self.starts, self.stops = treebank.sentence_tokens[:-1], treebank.sentence_tokens[1:]
+        bounds = treebank.sentence_tokens.astype(np.int64)
+        self.starts, self.stops = bounds[:-1], bounds[1:]
         self.sentences, self.documents = np.arange(len(self.starts)), owners(treebank.document_sentences)
         self.gold_tags = label_numbers(treebank.strings, TAGS)[treebank.tokens.tag]
         self.gold_tags[self.gold_tags == 0] = 1 + TAGS.index("GW")
@@ -119,14 +120,9 @@ class _Training:
         """The parser's features, its output layer, and the relations that each move and tag can have."""
         heads, (labels, relations) = self.treebank.tokens.head, _relations(self.treebank)
         possible = _possible_relations(heads, self.unseen_tags[:-1], relations, labels.index("dep"))
-        trainer = NetworkTrainer("parser", labels, heads, self.recipes["parser"], MOVES + 2 * len(labels), self.random)
-        network = (
-            possible,
-            *trainer.stage.with_scratch(),
-            trainer.layer,
-            trainer.learner,
-            ParserTraining(relations, trainer.optimiser),
-        )
+        gold = np.stack((heads, relations))
+        trainer = NetworkTrainer("parser", labels, gold, self.recipes["parser"], MOVES + 2 * len(labels), self.random)
+        network = possible, *trainer.stage.with_scratch(), trainer.layer, trainer.learner, trainer.optimiser
         stack = np.empty((self.stops - self.starts).max(), np.int64)
         for _ in range(trainer.recipe.epochs):
             sheet = self._tagged_sheet()
@@ -182,11 +178,9 @@ def _sure_tags(treebank: Corpus, tags: Array) -> KeyTable:
 
 def _relations(treebank: Corpus) -> tuple[list[str], Array]:
     """The labels to learn, and each token's. The rarest fall back to their main type, or to `dep`."""
-    ids, which, counts = np.unique(treebank.tokens.relation, return_inverse=True, return_counts=True)
+    ids, which = np.unique(treebank.tokens.relation, return_inverse=True)
     names = [treebank.strings[label] for label in ids]
-    totals: Counter[str] = Counter()
-    for name, count in zip(names, counts.tolist(), strict=True):
-        totals[name] += count
+    totals = Counter(map(names.__getitem__, which.tolist()))
     commonest = sorted(totals, key=lambda name: (-totals[name], name))
     labels = list(dict.fromkeys([*FIRST_RELATIONS, "dep", *commonest]))[:_MOST_RELATIONS]
     nearest = [next(label for label in (name, name.partition(":")[0], "dep") if label in labels) for name in names]

@@ -1,7 +1,5 @@
 """From a corpus's strings to rows of the annotator's sheet."""
 
-import functools
-
 import numpy as np
 
 from coref_kernels.annotation.sheet import FIELDS, ROW, Sheet, spell
@@ -15,22 +13,17 @@ from coref_nb.language.word_lists import label_numbers
 # How treebanks write some punctuation, and what it is in text.
 ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 ESCAPES |= {"``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?", "/-": "--"}
+_UNESCAPED, _ADDRESS_PREFIXES = Strings.of(ESCAPES.values()), Strings.of(("htt", "www"))
 _KNOWN = {"fine": "fine_cluster", "coarse": "coarse_cluster", "usual": "usual_tag", "classes": "word_classes"}
 _KNOWN |= {"casing": "capitalisation", "name": "name_kind", "animacy": "animacy", "sense": "supersense"}
 _EMOJI_TAG, _ADDRESS_TAG = 1 + TAGS.index("NFP"), 1 + TAGS.index("ADD")
-
-
-@functools.lru_cache(maxsize=32)
-def fixed_strings(texts: tuple[str, ...]) -> Strings:
-    """`Strings.of`, for the few lists that every call needs."""
-    return Strings.of(texts)
 
 
 def describe_words(strings: Strings, sure_tags: KeyTable) -> Array:
     """For each string, the cells of a sheet's row that do not depend on context."""
     cells, escape = _described(strings, sure_tags), label_numbers(strings, tuple(ESCAPES))
     if len(escaped := escape.nonzero()[0]):
-        cells[escaped] = _described(fixed_strings(tuple(ESCAPES.values())), sure_tags)[escape[escaped]]
+        cells[escaped] = _described(_UNESCAPED, sure_tags)[escape[escaped]]
     return cells
 
 
@@ -43,7 +36,7 @@ def _described(words: Strings, sure_tags: KeyTable) -> Array:
     rows["word"], rows["tags"] = words.folded_hashes, rows["usual"] << 8 | known["second_tag"]
     rows["tag"] = find_all(sure_tags, words.hashes)
     # Treebanks have too few emoji and addresses to teach their tags.
-    sizes, (http, www) = np.diff(words.offsets), fixed_strings(("htt", "www")).hashes[1:].astype(np.uint32)
+    sizes, (http, www) = np.diff(words.offsets), _ADDRESS_PREFIXES.hashes[1:].astype(np.uint32)
     rows["tag"][(sizes > len("https://")) & ((rows["prefix"] == http) | (rows["prefix"] == www))] = _ADDRESS_TAG
     long = (sizes > 1).nonzero()[0]
     opening = words.data[words.offsets[long]].astype(np.int32) << 8 | words.data[words.offsets[long] + 1]

@@ -104,18 +104,13 @@ def _split(text: Array) -> tuple[Array, Array, Array]:
 
 def _in_alphabet(text: str, utf8: Array) -> Array:
     if len(utf8) == len(text):
-        return _ascii_codes().take(utf8)
+        return _ASCII_CODES.take(utf8)
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    codes = _ascii_codes().take(points, mode="clip")
+    codes = _ASCII_CODES.take(points, mode="clip")
     beyond = np.flatnonzero(points > 127)
     distinct, which = np.unique(points[beyond], return_inverse=True)
     codes[beyond] = np.array([_code(chr(point)) for point in distinct.tolist()], np.uint8)[which]
     return codes
-
-
-@functools.cache
-def _ascii_codes() -> Array:
-    return np.array([_code(chr(point)) for point in range(128)], np.uint8)
 
 
 @functools.lru_cache(1 << 14)
@@ -126,3 +121,6 @@ def _code(character: str) -> int:
     if "!" <= character <= "~":
         return ord(character)
     return _CATEGORIES.get(unicodedata.category(character), characters.SIGN)
+
+
+_ASCII_CODES = np.array([_code(chr(point)) for point in range(128)], np.uint8)

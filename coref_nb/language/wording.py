@@ -6,7 +6,7 @@ import unicodedata
 
 from coref_kernels.results.records import WordCue
 
-CUES = {
+CUES: dict[int, str] = {
     WordCue.ARTICLE: "the a an",
     WordCue.ASIDE: "that",
     WordCue.OF: "of",

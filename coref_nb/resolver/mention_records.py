@@ -1,8 +1,5 @@
 """Filling in mention records from the tokens: positions, links and the form of a replacement."""
 
-import functools
-from collections import defaultdict
-
 import numpy as np
 
 from coref_kernels.jit import Array
@@ -14,8 +11,11 @@ from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.strings import Strings
 from coref_nb.discourse.names import names_of
 from coref_nb.discourse.speech import speech_of
+from coref_nb.language.word_lists import WordList, flags_by_word
 from coref_nb.language.wording import CUES
 from coref_nb.resolver.located import LocatedCorpus
+
+_CUES = WordList(flags_by_word(CUES), np.int32)
 
 _LETTER_CASE = np.array([byte.isupper() - (byte.islower() << 30) for byte in (bytes([code]) for code in range(256))])
 
@@ -38,21 +38,8 @@ def describe_mentions(located: LocatedCorpus, base: Array, records: Array) -> No
 
 def _word_cues(strings: Strings) -> Array:
     """The `WordCue` bits of each string."""
-    hashes, cues = _listed_cues()
-    place = hashes[:-1].searchsorted(strings.folded_hashes)
 
     # One sum counts capitals, and a small letter outweighs any number of them.
     letters = offsets_of(_LETTER_CASE.take(strings.data), np.int64)[strings.offsets]
     is_shouted = letters[1:] - letters[:-1] > 1
-    return cues[place] * (hashes[place] == strings.folded_hashes) | is_shouted * np.int32(WordCue.SHOUTED)
-
-
-@functools.cache
-def _listed_cues() -> tuple[Array, Array]:
-    cues: dict[str, int] = defaultdict(int)
-    for cue, words in CUES.items():
-        for word in words.split():
-            cues[word] |= cue
-    hashes = Strings.of(cues).folded_hashes[1:]
-    order = np.argsort(hashes)
-    return hashes[order], np.array(list(cues.values()), np.int32)[order]
+    return _CUES.of(strings) | is_shouted * np.int32(WordCue.SHOUTED)

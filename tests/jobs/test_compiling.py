@@ -14,7 +14,7 @@ def test_the_scout_names_the_very_versions_that_resolving_uses():
     lines = compiling._start("_scout", NUMBA_DISABLE_JIT="1").communicate()[0].split()
     calls = dict(pickle.loads(bytes.fromhex(line.decode())) for line in lines)
     coref_nb.load().resolve(compiling.TEXT)
-    assert {"coref_kernels.annotation.parser:parse_sentences", "coref_kernels.base.components:_merge"} <= calls.keys()
+    assert {"coref_kernels.annotation.parser:parse_sentences", "coref_kernels.base.interning:_intern"} <= calls.keys()
     unused = {name for name, types in calls.items() if types not in pkgutil.resolve_name(name).signatures}
     assert unused <= {"coref_kernels.features.templates:_keys"}  # Only interpreted scoring needs it.
     compiler = compiling._start("_compile")

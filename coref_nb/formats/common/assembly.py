@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from coref_kernels.base.interning import splice
+from coref_kernels.base.interning import copy_ranges
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.columns import Source
@@ -47,6 +47,8 @@ def spliced(sources: Sequence[Source], start: Array, end: Array, texts: list[byt
     document_bytes = offsets_of([len(source.text) for source in sources], np.int64)
     growth = offsets_of(new.sizes - (end - start), np.int64)
     out = np.empty(len(data) + growth[-1], np.uint8)
-    splice(data, start, end, new.data, new.start, new.end, out)
+    kept = np.append(0, end)
+    copy_ranges(data, kept, np.append(start, len(data)), kept + growth, out)
+    copy_ranges(new.data, new.start, new.end, start + growth[:-1], out)
     bounds = document_bytes + growth[start.searchsorted(document_bytes)]
     return [text.tobytes() for text in np.split(out, bounds[1:-1])]

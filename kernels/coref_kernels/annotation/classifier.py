@@ -41,7 +41,7 @@ class Scratch(NamedTuple):
 
 
 class SparseLearner(NamedTuple):
-    gold: Array  # int32 per token
+    gold: Array  # int32 per token; for the parser, a row of heads and one of relations
     keys: Array  # uint64, open addressing: each feature that has been part of a mistake
     rows: Array  # int32 beside `keys`: its row of weights, or minus its mistakes until it has earned one
     weights: Array  # float32[capacity * columns]

@@ -19,7 +19,6 @@ from coref_kernels.annotation.sheet import (
 )
 from coref_kernels.jit import Array, helper, kernel
 
-BOUNDARY_SLOTS = ("p3", "p2", "p1", "t", "n1", "n2", "n3")
 # Two tokens before the span, its first after any article, the second, its last two, and two tokens after it.
 LABEL_SLOTS = ("p2", "p1", "first", "second", "inner", "last", "n1", "n2")
 OUTSIDE, BEGIN, INSIDE = range(3)

@@ -1,7 +1,5 @@
 """Greedy arc-hybrid dependency parsing, trained with Goldberg and Nivre's dynamic oracle."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from coref_kernels.annotation.classifier import Classifier, Scratch, SparseLearner
@@ -29,13 +27,6 @@ SHIFT, LEFT, RIGHT = range(MOVES)
 # Relations are numbered from 0. The root's comes first, then those of the words that mark a phrase's role.
 FIRST_RELATIONS = ("root", "case", "mark", "cc")
 _MARKERS = len(FIRST_RELATIONS)
-
-
-class ParserTraining(NamedTuple):
-    """What the parser learns with, beside a `SparseLearner` that holds the gold heads."""
-
-    relations: Array  # gold, per token
-    optimiser: Optimiser
 
 
 @helper
@@ -134,17 +125,17 @@ def _learn(
     layer: NetworkLayer,
     keys: Array,
     learner: SparseLearner,
-    training: ParserTraining,
+    optimiser: Optimiser,
 ) -> None:
-    heads, top, step = learner.gold, stack[depth - 1], np.float32(learner.counters[0])
+    heads, top, step = learner.gold[0], stack[depth - 1], np.float32(learner.counters[0])
     best = cheapest_moves(heads, stack, depth, ahead, stop) if ahead < stop else allowed
-    erred = correct_outputs(layer, np.int64(0), allowed, best, step, training.optimiser)
+    erred = correct_outputs(layer, np.int64(0), allowed, best, step, optimiser)
     if heads[top] == ahead or (depth > 1 and heads[top] == stack[depth - 2]):
         move = np.int64(LEFT if heads[top] == ahead else RIGHT)
-        relations, correct = possible[move, rows[top].tag], 1 << training.relations[top]
-        erred |= correct_outputs(layer, _first_relation(layer, move), relations, correct, step, training.optimiser)
+        relations, correct = possible[move, rows[top].tag], 1 << learner.gold[1, top]
+        erred |= correct_outputs(layer, _first_relation(layer, move), relations, correct, step, optimiser)
     if erred:
-        correct_rows(learner, keys, training.optimiser)
+        correct_rows(learner, keys, optimiser)
 
 
 @kernel
@@ -158,7 +149,7 @@ def parse_sentences(
     scratch: Scratch,
     layer: NetworkLayer,
     learner: SparseLearner | None,
-    training: ParserTraining | None,
+    optimiser: Optimiser | None,
 ) -> None:
     """Fill in `head` and `relation`: one projective tree per sentence, whose root is its own head.
 
@@ -167,7 +158,7 @@ def parse_sentences(
     """
     rows = sheet.rows
     for sentence in range(len(starts)):
-        start, stop = np.int64(starts[sentence]), np.int64(stops[sentence])
+        start, stop = starts[sentence], stops[sentence]
         _survey(rows, start, stop)
         depth, ahead = np.int64(0), start
         while ahead < stop or depth > 1:
@@ -177,8 +168,8 @@ def parse_sentences(
                 activate(sheet, classifier, scratch, layer.hidden, learner)
                 allowed = (ahead < stop) * (1 << SHIFT | 1 << LEFT) | (depth > 1) << RIGHT
                 move, _ = choose(layer, np.int64(0), allowed)
-                if learner is not None and training is not None:
-                    _learn(rows, stack, depth, ahead, stop, allowed, possible, layer, scratch.keys, learner, training)
+                if learner is not None and optimiser is not None:
+                    _learn(rows, stack, depth, ahead, stop, allowed, possible, layer, scratch.keys, learner, optimiser)
             if move == SHIFT:
                 stack[depth] = ahead
                 depth, ahead = depth + 1, ahead + 1

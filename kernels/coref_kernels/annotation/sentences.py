@@ -32,8 +32,8 @@ from coref_kernels.annotation.characters import (
 from coref_kernels.annotation.tokeniser import OPENER, SAYING, STARTER, TITLE, UNFINISHED
 from coref_kernels.jit import Array, helper, kernel
 
-# What comes before a token. `mark_lines` finds LINE; `mark_sentences` turns each into one of the others.
-NOTHING, LINE, SENTENCE, PARAGRAPH = range(4)
+# What comes before a token. `mark_turns` makes a PARAGRAPH of a PAGE, and `mark_sentences` settles each LINE.
+NOTHING, LINE, SENTENCE, PARAGRAPH, PAGE = range(5)
 LONGEST_SENTENCE = 200
 _NARROWEST_PAGE, _WIDEST_PAGE = 24, 130  # Nobody wraps lines outside these widths.
 _LONGEST_TAIL = 24  # tokens of quotes, brackets and footnote marks after a stop
@@ -44,11 +44,11 @@ _CLOSE, _OPEN_SQUARE, _CLOSE_SQUARE, _LEFT_ANGLE, _ANGLE, _STAR, _QUOTE = b')[]<
 @kernel
 def mark_lines(text: Array, starts: Array, ends: Array, breaks: Array) -> None:
     for token in range(len(starts)):
-        lines = 0
+        lines = pages = 0
         for at in range(ends[token - 1] if token else 0, starts[token]):
             lines += text[at] == LINE_FEED or (text[at] == RETURN and text[at + 1] != LINE_FEED)
-            lines += 2 * (text[at] == PAGE_BREAK)
-        breaks[token] = PARAGRAPH if lines > 1 else lines
+            pages += text[at] == PAGE_BREAK
+        breaks[token] = PAGE if pages else PARAGRAPH if lines > 1 else lines
 
 
 @helper
@@ -128,13 +128,6 @@ def _quoting_depth(text: Array, at: int) -> int:
     return depth
 
 
-@helper
-def _has_page_break(text: Array, start: int, end: int) -> bool:
-    while start < end and text[start] != PAGE_BREAK:
-        start += 1
-    return start < end
-
-
 @kernel
 def mark_turns(text: Array, starts: Array, ends: Array, breaks: Array) -> None:
     """Make paragraphs of the lines of transcripts and mail, and sentences of the labels of turns."""
@@ -142,9 +135,10 @@ def mark_turns(text: Array, starts: Array, ends: Array, breaks: Array) -> None:
     for token in range(len(starts)):
         if breaks[token] == NOTHING or breaks[token] == SENTENCE:
             continue
-        is_document = token == 0 or _has_page_break(text, ends[token - 1], starts[token])
         own_label, own_depth = _label_end(text, starts, ends, breaks, token), _quoting_depth(text, starts[token])
-        if not is_document:
+        if breaks[token] == PAGE:
+            breaks[token] = PARAGRAPH
+        else:
             last = text[ends[token - 1] - 1]
             is_formula = last == COMMA and token - line <= _LONGEST_FORMULA and SETS[text[starts[line]]] & UPPER
             is_formula = is_formula and ends[token - 1] - starts[line] < _NARROWEST_PAGE

@@ -17,6 +17,8 @@ _NOTES += ["marker", "gap", "enclosed", "next_noun", "next_verb", "ahead", "earl
 FIELDS = (*_SPELLING, *_KNOWLEDGE, *_ANSWERS, *_NOTES)
 ROW = np.dtype([(name, np.uint32) for name in FIELDS])
 
+WINDOW_SLOTS = ("p3", "p2", "p1", "t", "n1", "n2", "n3")  # as `look_around` fills them
+
 # Values of `kind`, a coarse tag.
 OTHER, NOUN, NAME, NUMBER, PRONOUN, VERB, MODIFIER, DETERMINER, LINK, CONJUNCTION = range(1, 11)
 QUOTE, OPENER, CLOSER, STOP = range(11, 15)

@@ -6,8 +6,6 @@ from coref_kernels.annotation.classifier import Classifier, Scratch, SparseLearn
 from coref_kernels.annotation.sheet import VERB, Sheet, look_around
 from coref_kernels.jit import Array, kernel
 
-SLOTS = ("p3", "p2", "p1", "t", "n1", "n2", "n3")
-
 
 @kernel
 def tag_sentences(

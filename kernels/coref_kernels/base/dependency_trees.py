@@ -1,4 +1,4 @@
-"""Checks and look-ups on dependency trees, given as each token's governing token or -1."""
+"""Checking dependency trees, given as each token's governing token or -1."""
 
 from coref_kernels.jit import Array, kernel
 

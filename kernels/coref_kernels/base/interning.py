@@ -94,18 +94,3 @@ def copy_ranges(data: Array, start: Array, end: Array, destination: Array, out: 
         source, target = np.uint64(start[index]), np.uint64(destination[index])
         for step in range(np.uint64(end[index] - start[index])):
             out[target + step] = data[source + step]
-
-
-@kernel
-def splice(data: Array, start: Array, end: Array, text: Array, text_start: Array, text_end: Array, out: Array) -> None:
-    """Copy `data`, with a range of `text` in the place of each of its own ranges, which are in order."""
-    source = target = np.uint64(0)
-    for index in range(len(start) + 1):
-        size = np.uint64(start[index] if index < len(start) else len(data)) - source
-        for step in range(size):
-            out[target + step] = data[source + step]
-        target += size
-        if index < len(start):
-            for at in range(np.uint64(text_start[index]), np.uint64(text_end[index])):
-                out[target], target = text[at], target + np.uint64(1)
-            source = np.uint64(end[index])
