@@ -24,8 +24,8 @@ from coref_nb.corpus.selection import select
 from coref_nb.features.sets import default_templates
 from coref_nb.features.templates import spelled
 from coref_nb.formats import read_gap
+from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe, span_facts
-from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.resolver.gap_answers import gap_answers
 from coref_nb.scoring import Scores, score_gap
 from coref_nb.scoring.rules import Singletons
@@ -101,7 +101,7 @@ def genres(data: Path, resolver: coref_nb.Resolver) -> None:
 def confidence(data: Path, resolver: coref_nb.Resolver) -> None:
     """A link is right if the key has both its mentions in one entity."""
     key, resolver = corpus(data, "ontogum/dev.conllu"), resolver.with_options(annotator="builtin")
-    found, text = resolver.predict_corpus(key).mentions, prepare_text(key)
+    found, text = resolver.predict_corpus(key).mentions, analyse(key)
     entity = Gold.of(key.mentions, text, np.zeros(len(key), np.bool_)).entities(describe(text, found.start, found.end))
     assert found.antecedent is not None and found.confidence is not None
     is_right = (entity >= 0) & (entity == entity[found.antecedent])
@@ -148,11 +148,12 @@ def ablation(data: Path, resolver: coref_nb.Resolver) -> None:
         kept = [spelled(t) for t in default_templates("links") if not any(name.endswith(endings) for name in t)]
         return {"feature_set": "none", "templates": kept}
 
-    perceptron = {"update": "perceptron", "margin": 100, "root_loss": 1, "link_bias": 0, "entity_pass": False}
+    perceptron = {"update": "perceptron", "margin": 100, "root_loss": 1, "link_bias": 0}
     variants: dict[str, dict[str, object]] = {
         "default": {},
-        "no entity pass": {"entity_pass": False},
-        "no entity pass, perceptron": perceptron,
+        "with the entity pass": {"entity_pass": True},
+        "with the merge pass": {"merge_pass": True},
+        "perceptron": perceptron,
         "mentions by the slides' rules": {"mentions": "slides"},
         "no link bias": {"link_bias": 0},
         "no entity decoding": {"entity_decoding": False},
@@ -167,9 +168,9 @@ def ablation(data: Path, resolver: coref_nb.Resolver) -> None:
         runs = []
         for seed in SEEDS:
             cascade = Cascade(train, coref_nb.preset("default", seed=seed, **settings))
-            *_, last = cascade.lessons()
-            on_dev = scores_of(coref_nb.load(cascade.model(last.outcome)), key).conll
-            runs.append((cascade.conll_f1(train, last.outcome), on_dev))
+            *_, last = cascade.stages()
+            on_dev = scores_of(coref_nb.load(cascade.model(last.scored)), key).conll
+            runs.append((cascade.conll_f1(train, last.scored), on_dev))
         rows.append((label, *np.mean(runs, axis=0).tolist()))
     print_table((f"CoNLL F1, mean of {len(SEEDS)} seeds", "Cross-validation", "Dev"), rows)
 

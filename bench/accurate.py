@@ -11,6 +11,7 @@ import argparse
 import json
 import warnings
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,9 @@ from coref_nb.encoder.inputs import Inputs
 from coref_nb.encoder.stage import DEFAULT_EFFORT, EncoderStage, doubtful_windows
 from coref_nb.encoder.windows import passage_of, windows_of
 from coref_nb.formats import read_gap
-from coref_nb.model.prediction import traced
+from coref_nb.mentions.document import analyse
+from coref_nb.model.pipeline import NETWORK
+from coref_nb.model.prediction import detect_mentions, score_arcs
 from coref_nb.resolver.gap_answers import gap_answers
 from coref_nb.scoring import score_gap
 from measuring import cpu_seconds
@@ -48,7 +51,10 @@ def resolver_of(model: coref_nb.Model, effort: float, encodings: Path | None = N
 
 def shares_read(model: coref_nb.Model, corpus: Corpus) -> list[float]:
     """The percentage of tokens in the windows that each effort reads."""
-    ((choices, _),) = traced(annotate(corpus, "builtin"), resolver_of(model, 0).model)[1]["network"]
+    before = replace(model, stages=dict(takewhile(lambda item: item[0] != NETWORK.name, model.stages.items())))
+    choices = NETWORK.graph(
+        score_arcs(detect_mentions(analyse(annotate(corpus, "builtin")), model), before), model.config
+    )
     assert isinstance(choices, Choices)
     inputs = Inputs(choices, stage_of(model).features, model.catalogue)
     sizes = inputs.windows.end - inputs.windows.start

@@ -21,9 +21,9 @@ from coref_kernels.grammar import WordClass
 from coref_nb.annotation import annotate
 from coref_nb.commands.tables import print_table
 from coref_nb.corpus.columns import Corpus, Mentions
-from coref_nb.discourse.speech import Speech, speech_of
+from coref_nb.discourse.speech import Speech
+from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import span_facts
-from coref_nb.mentions.token_facts import prepare_text
 
 FIRST_WORDS = 4
 
@@ -63,10 +63,14 @@ def entity_of_tokens(corpus: Corpus, mentions: Mentions) -> np.ndarray:
 
 
 def predicted_speakers(quotations: list[Quotation], speech: Speech, entity: np.ndarray) -> list[Hashable]:
-    """The entity of the speaker's token, else the voice. A quotation that was missed stands alone."""
+    """The entity of the speaker's token, else the speaker id. A quotation that was missed stands alone."""
     rows = speech.utterances
     return [
-        ("missed", start) if row < 0 else who if (who := entity[rows["speaker"][row]]) >= 0 else -1 - rows["voice"][row]
+        ("missed", start)
+        if row < 0
+        else who
+        if (who := entity[rows["speaker"][row]]) >= 0
+        else -1 - rows["speaker_id"][row]
         for _, start, _, _, row in quotations
     ]
 
@@ -86,24 +90,24 @@ def quotation_speakers(data: Path, resolver: coref_nb.Resolver, split: str = "de
 
 
 def _score(data: Path, split: str, corpus: Corpus) -> float:
-    speech = speech_of(prepare_text(corpus))
+    speech = analyse(corpus).speech
     quotations = list(labelled_quotations(data, split, corpus, speech))
     return b_cubed(quotations, predicted_speakers(quotations, speech, entity_of_tokens(corpus, corpus.mentions)))
 
 
 def evidence_precisions(key: Corpus) -> list[tuple[object, ...]]:
     """Per kind of evidence, how often the key gives a quotation's `I` to its speaker, and its `you` to its hearer."""
-    text = prepare_text(key)
-    speech, entity = speech_of(text), entity_of_tokens(key, key.mentions)
+    text = analyse(key)
+    speech, entity = text.speech, entity_of_tokens(key, key.mentions)
     rows = speech.utterances[speech.utterance]
     is_quoted = (rows["kind"] == UtteranceKind.QUOTATION) & (entity[:-1] >= 0)
     table = []
     for evidence in Evidence:
         cells: list[object] = []
-        for party, pronoun in (("speaker", WordClass.I), ("hearer", WordClass.YOU)):
-            chosen = is_quoted & (text.tokens["word_class"] == pronoun) & (rows[party] >= 0)
-            chosen &= rows[f"{party}_evidence"] == evidence
-            is_right = entity[:-1][chosen] == entity[rows[party][chosen]]
+        for participant, pronoun in (("speaker", WordClass.I), ("hearer", WordClass.YOU)):
+            chosen = is_quoted & (text.tokens["word_class"] == pronoun) & (rows[participant] >= 0)
+            chosen &= rows[f"{participant}_evidence"] == evidence
+            is_right = entity[:-1][chosen] == entity[rows[participant][chosen]]
             cells += [len(is_right), float(100 * is_right.mean()) if len(is_right) else ""]
         if cells[0] or cells[2]:
             table.append((evidence.name.lower(), *cells))

@@ -80,8 +80,8 @@ class Config:
         True,
         "Join names and speakers first, and never join entities that contradict. Needs best-first and avoid_clashes.",
     )
-    merge_pass: bool = _setting(True, "With entity decoding, end by merging whole entities over any distance.")
-    entity_pass: bool = _setting(True, "Decide again, with features of the entities that the first pass built.")
+    merge_pass: bool = _setting(False, "With entity decoding, end by merging whole entities over any distance.")
+    entity_pass: bool = _setting(False, "Decide again, with features of the entities that a first decoding built.")
     encoder: str = _setting("", "Add a network over this pretrained encoder: a Hugging Face name, or a folder.")
     encoder_epochs: int = _setting(6, "That network's passes over the training corpus.", 1, 1_000)
     folds: int = _setting(4, "Average this many models, each with some documents held out; 1 trains one.", 1, 20)
@@ -138,8 +138,6 @@ _PAPERS = Config(
     avoid_clashes=False,
     span_variants=False,
     entity_decoding=False,
-    merge_pass=False,
-    entity_pass=False,
     folds=1,
     singletons="drop",
 )
@@ -192,7 +190,6 @@ UNIVERSAL_SETTINGS: dict[str, Any] = ENGLISH_ONLY | {
     "decay": 0.2,
     "least_weight": 0.003,
     "epochs": 6,
-    "entity_pass": False,
     "link_bias": 1.1,
 }
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from coref_kernels.features.thesis import THESIS
 from coref_kernels.jit import Array, kernel
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label, softmax
-from coref_kernels.linking.sieves import ROOT
 from coref_nb.annotation import annotate
 from coref_nb.base.ragged import any_in_group, owners
 from coref_nb.config import Config
@@ -25,7 +25,7 @@ from coref_nb.features.sets import DEFAULT_TEMPLATES_PATH, default_templates
 from coref_nb.features.templates import Template, Templates, is_root_only, spelled, template_of
 from coref_nb.formats import read
 from coref_nb.model.stage_rules import is_available
-from coref_nb.training.cascade import Cascade, Lesson
+from coref_nb.training.cascade import Cascade, FittedStage
 
 STAGES = ("spans", "links", "entities", "merges")
 FOLDS = Config().folds
@@ -78,17 +78,17 @@ def best_step(offsets: Array, probabilities: Array, slopes: Array, weights: Arra
 class Residuals:
     """The choices that one stage is unsure of, as each fold's model sees them, with every basic feature."""
 
-    def __init__(self, lesson: Lesson, cascade: Cascade) -> None:
-        graph, offsets = lesson.graph, lesson.graph.arcs.offsets
-        plausible = (softmax(offsets, lesson.scores) > LEAST_PROBABILITY) & (lesson.labels != Label.IGNORED)
-        correct = plausible & (lesson.labels == Label.CORRECT)
+    def __init__(self, fitted: FittedStage, cascade: Cascade) -> None:
+        graph, offsets = fitted.scored.graph, fitted.scored.graph.arcs.offsets
+        plausible = (softmax(offsets, fitted.scored.scores) > LEAST_PROBABILITY) & (fitted.labels != Label.IGNORED)
+        correct = plausible & (fitted.labels == Label.CORRECT)
         is_open = any_in_group(correct, offsets) & any_in_group(plausible & ~correct, offsets)
         arcs = np.flatnonzero(plausible & is_open[owners(offsets)])
         folds = cascade.fitter.fold_of_document[graph.mentions["document"][graph.arcs.anaphor]].astype(np.uint8)
         self.offsets, self.correct, self.folds = np.unique(np.searchsorted(arcs, offsets)), correct[arcs], folds[arcs]
-        self.scores = np.array([scores_without(lesson, cascade, folds == fold)[arcs] for fold in range(FOLDS)])
+        self.scores = np.array([scores_without(fitted, cascade, folds == fold)[arcs] for fold in range(FOLDS)])
         catalogue = Catalogue()
-        usable = (name for name in catalogue.names if is_available(lesson.stage, name))
+        usable = (name for name in catalogue.names if is_available(fitted.name, name))
         self.features = sorted(
             name
             for name in usable
@@ -133,11 +133,11 @@ class Residuals:
         self._differentiate()
 
 
-def scores_without(lesson: Lesson, cascade: Cascade, held_out: Array) -> Array:
+def scores_without(fitted: FittedStage, cascade: Cascade, held_out: Array) -> Array:
     """All arcs' scores by a model that did not learn from the `held_out` ones."""
-    labels = np.where(held_out, np.uint8(Label.IGNORED), lesson.labels)
-    config = lesson.config.replace(folds=1)
-    return cascade.fitter.fit(lesson.graph, labels, cascade.templates[lesson.stage], config).training_scores
+    labels = np.where(held_out, np.uint8(Label.IGNORED), fitted.labels)
+    config = fitted.config.replace(folds=1)
+    return cascade.fitter.fit(fitted.scored.graph, labels, cascade.templates[fitted.name], config).training_scores
 
 
 def variations(
@@ -179,9 +179,9 @@ def save(templates: dict[str, list[Template]]) -> None:
 def search(stage: str, corpus: Corpus, rounds: int, per_round: int, tries: int) -> None:
     for _ in range(rounds):
         templates = {name: default_templates(name) for name in STAGES}
-        cascade = Cascade(corpus, Config(), threads=1)
-        lesson = next(lesson for lesson in cascade.lessons() if lesson.stage == stage)
-        residuals = Residuals(lesson, cascade)
+        cascade = Cascade(corpus, Config(entity_pass=stage == "entities"), threads=1)
+        fitted = next(fitted for fitted in cascade.stages() if fitted.name == stage)
+        residuals = Residuals(fitted, cascade)
         templates[stage] += best_additions(residuals, templates[stage], per_round, tries, len(templates[stage]))
         save(templates)
 

@@ -1,4 +1,4 @@
-"""A slow, accurate tagger and parser over a frozen encoder's readings, which labels text for the built-in annotator."""
+"""A slow, accurate tagger and parser over a frozen encoder, which labels text for the built-in annotator."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.columns import Corpus, Mentions, Spans
 from coref_nb.corpus.selection import select
 from coref_nb.corpus.strings import Strings
-from coref_nb.encoder.encodings import readings
+from coref_nb.encoder.kept_encodings import encoded_windows
 from coref_nb.encoder.pretrained import Encoder, load_encoder, one_thread
 from coref_nb.encoder.windows import windows_of
 
@@ -48,10 +48,10 @@ def batches_of(corpus: Corpus, encoder: Encoder, encodings: Path | None) -> list
     starts, lengths = bounds[:-1], np.diff(bounds)
     window_of = np.where(lengths <= _LONGEST_SENTENCE, windows.of_tokens(starts), -1)
     by_length: dict[int, list[tuple[Array, ...]]] = {}
-    for window, reading in enumerate(readings(encoder, corpus, windows, range(len(windows.end)), encodings)):
+    for window, encoding in enumerate(encoded_windows(encoder, corpus, windows, range(len(windows.end)), encodings)):
         for start, length in zip(starts[window_of == window], lengths[window_of == window], strict=True):
             words = slice(start - windows.first[window], start - windows.first[window] + length)
-            parts = np.arange(start, start + length), reading.vectors[words], reading.attention[words, words]
+            parts = np.arange(start, start + length), encoding.vectors[words], encoding.attention[words, words]
             by_length.setdefault(length, []).append(tuple(np.array(part) for part in parts))
     batches = []
     for length in sorted(by_length):

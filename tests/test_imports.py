@@ -58,8 +58,8 @@ LAYERS = {
         features
         scoring
         annotation
-        discourse
         mentions
+        discourse
         datasets
         formats
         language
@@ -81,8 +81,8 @@ LAYERS = {
         learning results
         features
         linking
-        discourse
         mentions
+        discourse
         annotation formats
         grammar
         base

@@ -8,14 +8,16 @@ import numpy as np
 
 import coref_nb
 from coref_kernels.jit import Array
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.linking.arcs import ROOT
 from coref_nb import Config, Corpus
 from coref_nb.config import THESIS_SIEVES
+from coref_nb.mentions.document import analyse
+from coref_nb.mentions.lexicon import with_attributes
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.model.clustering import cluster
+from coref_nb.model.decoding import Links
 from coref_nb.model.detection import propose
-from coref_nb.model.linking import Links, link_graphs
+from coref_nb.model.graphs import link_blocks
 from coref_nb.model.prediction import with_predictions
 from coref_nb.training.gold import Gold
 from paper_experiments import published
@@ -28,15 +30,17 @@ _UNSIEVED = _SIEVED.replace(**ALL_ARCS)
 
 
 def _detected(corpus: Corpus) -> tuple[MentionSet, Gold]:
-    text = prepare_text(corpus)
-    return propose(text, _SIEVED), Gold.of(corpus.mentions, text, np.zeros(len(corpus), np.bool_))
+    text = analyse(corpus)
+    spans = propose(text, _SIEVED)
+    mentions = with_attributes(spans, np.zeros(len(spans), np.uint8), trusts_names=False)
+    return mentions, Gold.of(corpus.mentions, text, np.zeros(len(corpus), np.bool_))
 
 
 def _arcs(mentions: MentionSet, gold: Gold, config: Config) -> Iterator[tuple[Array, Array]]:
     """Blocks of (antecedent, anaphor) rows without the root's arcs, each with a mask of the correct ones."""
     entities = gold.entities(mentions)
-    for graph in link_graphs(mentions, config):
-        pairs = np.column_stack((graph.arcs.antecedent, graph.arcs.anaphor))[graph.arcs.antecedent != ROOT]
+    for arcs in link_blocks(mentions, config):
+        pairs = np.column_stack((arcs.antecedent, arcs.anaphor))[arcs.antecedent != ROOT]
         earlier, later = entities[pairs].T
         yield pairs, (earlier == later) & (later >= 0)
 

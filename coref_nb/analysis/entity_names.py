@@ -8,8 +8,8 @@ from coref_kernels.base.repeats import number_by_appearance
 from coref_nb.annotation import annotate
 from coref_nb.corpus.columns import Corpus, Layer, Mentions
 from coref_nb.language.profiles import ENGLISH, language_of
+from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe
-from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.resolver.entities import names_of_rows
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_table import MentionTable
@@ -30,7 +30,7 @@ def entity_names(corpus: Corpus) -> dict[int, str]:
         mentions = replace(mentions, antecedent=place[given.antecedent[rows]], confidence=given.confidence[rows])
     language = language_of(corpus) if corpus.has(Layer.DEPENDENCIES).all() else ENGLISH
     located = LocatedCorpus.spelled_out(annotate(corpus) if language == ENGLISH else corpus)
-    found = describe(prepare_text(located.corpus, language), mentions.start, mentions.end)
+    found = describe(analyse(located.corpus, language), mentions.start, mentions.end)
     located = replace(located, corpus=replace(located.corpus, mentions=mentions), found=found)
     table = MentionTable.of(located)
     chosen = table.representatives

@@ -58,7 +58,7 @@ def with_placeholders(corpus: Corpus) -> ShownText:
         shown[quotes] = shown[quotes[:, 0] + 1] = len(strings) + _MAN
     if joined := joined_words(strings):
         ids, first_words = np.arange(len(strings) + 1 + len(_PLACEHOLDERS), dtype=np.int32), joined.first_words
-        ids[joined.placeholders] = len(strings) + _BY_ENTITY_TYPE[joined.sorts]
+        ids[joined.placeholders] = len(strings) + _BY_ENTITY_TYPE[joined.entity_types]
         ids[joined.names] = len(ids) + np.arange(len(joined.names))
         shown = ids[shown]
     is_noise = shown == len(strings) + _NOTHING

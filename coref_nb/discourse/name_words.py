@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import NAME_WORD, Role, Shape, Sort
+from coref_kernels.discourse.name_records import NAME_WORD, EntityType, NameRole, Shape
 from coref_kernels.discourse.name_spelling import classify_name_words, spell_name_words
 from coref_kernels.grammar import Gender
 from coref_kernels.jit import Array
@@ -23,8 +23,11 @@ def name_words(strings: Strings, knowledge: Array) -> Array:
         for field in ("groups", "kind", "gender", "gender_is_clear"):
             words[field][joined.names] = facts[field]
     at = joined.placeholders
-    words["shape"][at], words["sort"][at] = np.where(joined.numbered, Shape.NUMBERED, Shape.PLACEHOLDER), joined.sorts
-    words["role"][at[joined.sorts == Sort.UNKNOWN]] = Role.NEVER
+    words["shape"][at], words["entity_type"][at] = (
+        np.where(joined.numbered, Shape.NUMBERED, Shape.PLACEHOLDER),
+        joined.entity_types,
+    )
+    words["role"][at[joined.entity_types == EntityType.UNKNOWN]] = NameRole.NEVER
     words["front"][at], words["gender"][at] = words["key"][at], Gender.UNKNOWN
     return words
 

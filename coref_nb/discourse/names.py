@@ -12,14 +12,15 @@ from coref_kernels.discourse.name_clustering import (
     join_forms,
     order_forms,
 )
-from coref_kernels.discourse.name_finding import find_names, mark_name_words
+from coref_kernels.discourse.name_finding import delimit_names, mark_name_words
 from coref_kernels.discourse.name_matching import Forms
 from coref_kernels.discourse.name_parsing import COLUMNS, gather_votes, parse_names, settle_forms
-from coref_kernels.discourse.name_records import NAME, open_table
-from coref_kernels.discourse.name_rows import chain_forms, find_likely_words, settle_rows
+from coref_kernels.discourse.name_records import COURTESIES, NAME, EntityType, Shape, open_table
+from coref_kernels.grammar import Tag
 from coref_kernels.jit import Array
+from coref_nb.base.ragged import ranges
+from coref_nb.corpus.columns import Corpus
 from coref_nb.discourse.name_words import name_words
-from coref_nb.mentions.token_facts import Text
 
 
 class Names(NamedTuple):
@@ -29,33 +30,32 @@ class Names(NamedTuple):
     rows: Array  # NAME rows in text order
 
 
-def names_of(text: Text) -> Names:
-    names: Names = text.once(_names)
-    return names
+def find_names(corpus: Corpus, tokens: Array, knowledge: Array) -> Names:
+    words = name_words(corpus.strings, knowledge)
+    rows = _occurrences(corpus, tokens, words)
+    parse_names(tokens, words, rows)
+    entity = _entities(tokens, words, rows)
+    named = rows.take(entity)
+    for field in ("start", "end", "first", "stop"):
+        named[field] = rows[field]
+    _, first_rows, number = np.unique(entity, return_index=True, return_inverse=True)
+    named["identity"] = first_rows[number]
+    for field in ("gender", "gender_is_sure", "gender_is_clear"):
+        named[field] *= named["entity_type"] == EntityType.PERSON
+    name_at = np.full(len(tokens), -1, np.int32)
+    name_at[ranges(rows["start"], rows["end"])] = np.repeat(np.arange(len(rows)), rows["end"] - rows["start"])
+    return Names(name_at, named)
 
 
-def _names(text: Text) -> Names:
-    words = name_words(text.corpus.strings, text.knowledge)
-    rows = _occurrences(text, words)
-    parse_names(text.tokens, words, rows)
-    entity, name_at = _entities(text.tokens, words, rows), np.full(len(text.tokens), -1, np.int32)
-    settled = rows.take(entity)
-    settle_rows(rows, entity, np.zeros(len(rows), np.int32), settled, name_at)
-    return Names(name_at, settled)
-
-
-def _occurrences(text: Text, words: Array) -> Array:
-    tokens, corpus = text.tokens, text.corpus
-    likely = np.empty(len(tokens), np.int64)
-    likely = likely[: find_likely_words(tokens, words, likely)]
+def _occurrences(corpus: Corpus, tokens: Array, words: Array) -> Array:
+    may_be_name = (words["shape"] >= Shape.CAPITALISED) | (COURTESIES >> words["role"].astype(np.int64) & 1 != 0)
+    tag = tokens["tag"].copy()
+    likely = (may_be_name.take(corpus.tokens.word) | (tag == Tag.NNP.value) | (tag == Tag.NNPS.value)).nonzero()[0]
     seen, marks = open_table(min(len(likely), 2 * len(corpus) * len(words))), np.zeros(len(tokens), np.bool_)
     mark_name_words(tokens, words, corpus.sentence_tokens, likely, seen, marks)
     marked = marks.nonzero()[0]
-    rows = np.zeros(len(marked), NAME)
-    rows["apart_from"] = -1
-    return rows[
-        : find_names(tokens, words, marks, corpus.tokens.space_after, corpus.sentence_tokens, marked, seen, rows)
-    ]
+    rows, spaces = np.zeros(len(marked), NAME), corpus.tokens.space_after
+    return rows[: delimit_names(tokens, words, marks, spaces, corpus.sentence_tokens, marked, seen, rows)]
 
 
 def _entities(tokens: Array, words: Array, rows: Array) -> Array:
@@ -64,16 +64,19 @@ def _entities(tokens: Array, words: Array, rows: Array) -> Array:
     gather_votes(tokens, words, rows, keys, np.zeros(len(keys), np.int32), form, votes)
     distinct = (form == np.arange(len(rows))).nonzero()[0]
     settle_forms(rows, distinct, votes)
-    keys, turns = open_table(2 * len(distinct)), np.zeros(len(distinct), np.int64)
+    keys, priorities = open_table(2 * len(distinct)), np.zeros(len(distinct), np.int64)
     uses = Uses(keys, np.zeros(len(keys), np.uint8), np.zeros(len(keys), np.int32))
-    order_forms(rows, distinct, votes, uses, turns)
+    order_forms(rows, distinct, votes, uses, priorities)
 
     blank = np.full((7, len(rows)), -1)
-    chain_forms(form, blank[0])
+    by_form = np.argsort(form, kind="stable")
+    blank[0, by_form[:-1]] = np.where(form[by_form[1:]] == form[by_form[:-1]], by_form[1:], -1)
     forms = Forms(form, blank[0], votes, blank[1], blank[2:4].reshape(-1, 2))
     keys = open_table(KEYS_PER_FORM * len(distinct))
     bearers = Bearers(keys, np.zeros(len(keys), np.int32), np.zeros((KEYS_PER_FORM * len(distinct) + 1, 2), np.int64))
-    join_forms(tokens, rows, distinct[np.lexsort((rows["rank"][distinct] == 0, turns))], forms, uses, bearers, blank[4])
+    join_forms(
+        tokens, rows, distinct[np.lexsort((rows["rank"][distinct] == 0, priorities))], forms, uses, bearers, blank[4]
+    )
     entity = np.empty(len(rows), np.int64)
     assign_entities(tokens, words, rows, forms, blank[5:], entity)
     return entity

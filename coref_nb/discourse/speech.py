@@ -10,18 +10,18 @@ from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse.attribution import read_tags
 from coref_kernels.discourse.conversation import follow_conversations
 from coref_kernels.discourse.letters import DEEPEST_REPLY, MESSAGE, link_replies, may_have_letters, read_letters
-from coref_kernels.discourse.parties import identify_parties
+from coref_kernels.discourse.participants import identify_participants
 from coref_kernels.discourse.quotations import DEEPEST, OPEN_QUOTATION, pair_marks
 from coref_kernels.discourse.turns import LABEL, find_labels, find_listeners, may_have_labels
 from coref_kernels.discourse.utterances import (
     DRAFT,
-    GIVEN_VOICE,
+    GIVEN_ID,
     UTTERANCE,
     Evidence,
-    Role,
+    SpeechRole,
     UtteranceKind,
     drafts,
-    nameless_voices,
+    nameless_speakers,
     nest,
     unpad,
 )
@@ -29,9 +29,9 @@ from coref_kernels.discourse.vocatives import find_vocatives
 from coref_kernels.grammar import Tag, WordClass
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, owners, pair_keys, ranges, run_starts
-from coref_nb.discourse.names import names_of
+from coref_nb.corpus.columns import Corpus
+from coref_nb.discourse.names import Names
 from coref_nb.language.speech_words import word_cues
-from coref_nb.mentions.token_facts import Text
 
 _LONGEST_PREAMBLE = 100  # tokens before the first turn, where nobody speaks twice
 _LONGEST_TURN = 3000  # tokens; a label that no other follows so soon claims only its paragraph
@@ -39,13 +39,13 @@ _NO_DRAFTS = np.zeros(0, DRAFT)
 
 
 class Speech(NamedTuple):
-    """`speaker` and `hearer` are head tokens, or -1. Equal voices are one person; no voice is in two documents.
+    """`speaker` and `hearer` are head tokens, or -1. Equal ids are one person, and no id is in two documents.
 
     Where `speaker` is a pronoun, `known_as` may be another token for the same person.
     """
 
     utterance: Array  # int32 per token: the innermost row of `utterances` that holds it
-    role: Array  # uint8 Role per token
+    role: Array  # uint8 SpeechRole per token
     utterances: Array  # UTTERANCE rows in order of start, the outer first
 
 
@@ -61,46 +61,49 @@ class _Padded(NamedTuple):
     sentence_end: Array
 
 
-def speech_of(text: Text) -> Speech:
-    speech: Speech = text.once(_find_speech)
-    return speech
-
-
-def _find_speech(text: Text) -> Speech:
-    padded = _padded(text)
+def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Names) -> Speech:
+    padded = _padded(corpus, own_tokens, knowledge, names)
     tokens, cues = padded.tokens, padded.cues
     role, utterance = np.zeros(len(tokens), np.uint8), np.full(len(tokens), -1, np.int32)
-    given = _given_turns(text, padded)
+    given = _given_turns(corpus, own_tokens, padded)
     turns = _in_order(given, _labelled_turns(padded, given, role))
     rows = _in_order(_narrations(padded), turns, _letters(padded, turns, role))
     nest(rows, utterance)
-    quotations = _quotations(text, padded, utterance, rows)
+    quotations = _quotations(corpus, padded, utterance, rows)
     if len(quotations):
         rows = _in_order(rows, quotations)
         nest(rows, utterance)
         read_tags(tokens, cues, rows)
-    if rows["kind"].any() or (tokens["word_class"] == WordClass.YOU.value).any():
+    if rows["kind"].any():
         find_vocatives(tokens, cues, utterance, rows, role)
     if len(turns):
         _find_listeners(padded, rows)
-        _note_given_hearers(text, padded, rows)
+        _note_given_hearers(corpus, own_tokens, padded, rows)
     if len(quotations) or (rows["hearer"] >= 0).any():
-        names = names_of(text)
-        identify_parties(tokens, *names, utterance, np.empty(len(names.rows), np.int64), rows)
+        identify_participants(tokens, *names, utterance, np.empty(len(names.rows), np.int64), rows)
     if len(quotations):
         follow_conversations(tokens, cues, rows)
     return Speech(utterance[padded.places], role[padded.places], _finished(padded, rows))
 
 
-def _padded(text: Text) -> _Padded:
-    corpus = text.corpus
+def note_quotations(speech: Speech, tokens: Array) -> None:
+    """Give each token the number of its outermost quotation, and the speaker that a tag names."""
+    is_quotation = speech.utterances["kind"] == UtteranceKind.QUOTATION.value
+    outer = speech.utterances[is_quotation & ~is_quotation[speech.utterances["parent"]]]
+    inside, lengths = ranges(outer["start"], outer["end"]), outer["end"] - outer["start"]
+    tokens["quote"][inside] = np.repeat(np.arange(1, len(outer) + 1), lengths)
+    speakers = np.where(outer["speaker_evidence"] <= Evidence.CONTINUED.value, outer["speaker"], -1)
+    tokens["voice"][inside] = np.maximum(tokens["voice"][inside], np.repeat(speakers, lengths))
+
+
+def _padded(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Names) -> _Padded:
     size = corpus.token_count + cue.PADDING * (len(corpus) + 1)
     tokens, cues = np.zeros(size, cue.PADDED_TOKEN), np.full(size, cue.BOUNDARY)
     places = np.empty(corpus.token_count, np.int64)
-    cue.pad_tokens(text.tokens, corpus.strings.offsets, tokens, places)
-    of_words = word_cues(corpus.strings, text.knowledge)
-    cue.mark_cues(text.tokens, of_words, *_grammar_cues(), corpus.tokens.space_after, cues)
-    cue.mark_names(names_of(text).rows, cues)
+    cue.pad_tokens(own_tokens, corpus.strings.offsets, tokens, places)
+    of_words = word_cues(corpus.strings, knowledge)
+    cue.mark_cues(own_tokens, of_words, *_grammar_cues(), corpus.tokens.space_after, cues)
+    cue.mark_names(names.rows, cues)
     shift, sentences = np.arange(cue.PADDING, size - len(places), cue.PADDING, dtype=np.int32), corpus.sentence_tokens
     start, end = corpus.document_tokens[:-1] + shift, corpus.document_tokens[1:] + shift
     shift = shift.take(owners(corpus.document_sentences))
@@ -131,14 +134,14 @@ def _narrations(padded: _Padded) -> Array:
     return rows
 
 
-def _given_turns(text: Text, padded: _Padded) -> Array:
-    if not text.corpus.tokens.speaker.any():
+def _given_turns(corpus: Corpus, own_tokens: Array, padded: _Padded) -> Array:
+    if not corpus.tokens.speaker.any():
         return _NO_DRAFTS
-    speaker = text.tokens["speaker"]
-    voice = pair_keys(text.tokens["document"], speaker) | GIVEN_VOICE
-    first, last = _runs(voice)
+    speaker = own_tokens["speaker"]
+    speaker_id = pair_keys(own_tokens["document"], speaker) | GIVEN_ID
+    first, last = _runs(speaker_id)
     rows = drafts(UtteranceKind.GIVEN, padded.places[first], padded.places[last] + 1)
-    rows["voice"], rows["speaker_evidence"], rows["body"] = voice[first], Evidence.GIVEN, rows["start"]
+    rows["speaker_id"], rows["speaker_evidence"] = speaker_id[first], Evidence.GIVEN
     return rows[speaker[first] != 0]
 
 
@@ -159,22 +162,21 @@ def _labelled_turns(padded: _Padded, given: Array, role: Array) -> Array:
     labels = np.empty(len(padded.sentence_start), LABEL)
     labels = labels[: find_labels(padded.tokens, padded.cues, padded.sentence_start, labels)]
     labels = labels[_are_turns(labels, labels["start"] - padded.start[labels["document"]])]
-    role[ranges(labels["start"], labels["end"])] = Role.LABEL
+    role[ranges(labels["start"], labels["end"])] = SpeechRole.LABEL
     labels = labels[~_documents_of(padded, given)[labels["document"]]]
     start = labels["start"]
     end = np.minimum(np.append(start, len(role))[1:], padded.end[labels["document"]])
     end = np.where(end - start > _LONGEST_TURN, np.minimum(labels["paragraph_end"], end), end)
     rows = drafts(UtteranceKind.TURN, start, end)
-    rows["speaker"], rows["voice"], rows["speaker_evidence"] = labels["head"], labels["voice"], Evidence.LABEL
-    rows["body"] = labels["end"]
+    rows["speaker"], rows["speaker_id"], rows["speaker_evidence"] = labels["head"], labels["speaker_id"], Evidence.LABEL
     return rows
 
 
 def _are_turns(labels: Array, offset: Array) -> Array:
     """A glossary, a form or a list of headings has the shape of a transcript, but its labels are not people talking."""
-    document, voice = labels["document"], np.unique(labels["voice"], return_inverse=True)[1]
+    document, speaker_id = labels["document"], np.unique(labels["speaker_id"], return_inverse=True)[1]
     personal, strong, chatty = labels["personal"], ~labels["weak"], labels["chatty"]
-    uses, chatty_uses = np.bincount(voice)[voice], np.bincount(voice, chatty)[voice]
+    uses, chatty_uses = np.bincount(speaker_id)[speaker_id], np.bincount(speaker_id, chatty)[speaker_id]
 
     def count(flags: Array) -> Array:
         """In each label's document."""
@@ -182,9 +184,9 @@ def _are_turns(labels: Array, offset: Array) -> Array:
 
     is_sure = strong & (personal | ((uses > 1) & (2 * chatty_uses > uses)))
     is_likely = is_sure | (personal & (chatty_uses > 0) & (count(personal & (uses > 1)) > 0))
-    has_two_voices = count(is_likely & (np.bincount(voice, is_likely)[voice] < count(is_likely))) > 0
+    has_two_speakers = count(is_likely & (np.bincount(speaker_id, is_likely)[speaker_id] < count(is_likely))) > 0
     is_transcript = (
-        (has_two_voices & (count(is_likely & labels["clause"]) > 1))
+        (has_two_speakers & (count(is_likely & labels["clause"]) > 1))
         | ((count(is_sure) > 0) & (count(strong & chatty) > 1))
         | ((count(is_sure) > 1) & (count(is_sure & chatty) > 0))
         | (count(is_sure & chatty & (offset == 0)) > 0)
@@ -205,17 +207,17 @@ def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
     if not messages["is_letter"].any():
         return _NO_DRAFTS
     nameless = messages["speaker"] < 0
-    messages["voice"][nameless] = nameless_voices(UtteranceKind.LETTER, messages["start"][nameless])
+    messages["speaker_id"][nameless] = nameless_speakers(UtteranceKind.LETTER, messages["start"][nameless])
     link_replies(messages)
     first, last = _runs(message_of)
     rows, found = drafts(UtteranceKind.LETTER, starts[first], ends[last]), messages[message_of[first]]
-    for name in ("speaker", "voice", "speaker_evidence", "hearer", "hearer_voice", "hearer_evidence"):
+    for name in ("speaker", "speaker_id", "speaker_evidence", "hearer", "hearer_id", "hearer_evidence"):
         rows[name] = found[name]
     return rows[found["is_letter"]]
 
 
-def _quotations(text: Text, padded: _Padded, frame: Array, frames: Array) -> Array:
-    corpus, cues = text.corpus, padded.cues
+def _quotations(corpus: Corpus, padded: _Padded, frame: Array, frames: Array) -> Array:
+    cues = padded.cues
     if not np.bitwise_or.reduce(cues) & cue.QUOTE:
         return _NO_DRAFTS
     is_place = cues & (cue.QUOTE | cue.PARAGRAPH) != 0
@@ -231,22 +233,22 @@ def _quotations(text: Text, padded: _Padded, frame: Array, frames: Array) -> Arr
 def _find_listeners(padded: _Padded, rows: Array) -> None:
     turns = np.flatnonzero((rows["kind"] == UtteranceKind.TURN) | (rows["kind"] == UtteranceKind.GIVEN))
     narration = rows["parent"][turns]
-    first_turns = np.unique(rows["voice"][turns], return_index=True)[1]
+    first_turns = np.unique(rows["speaker_id"][turns], return_index=True)[1]
     find_listeners(padded.tokens, padded.cues, turns, np.bincount(narration[first_turns])[narration] == 2, rows)
 
 
-def _note_given_hearers(text: Text, padded: _Padded, rows: Array) -> None:
-    if (hearers := text.corpus.hearers) is None:
+def _note_given_hearers(corpus: Corpus, own_tokens: Array, padded: _Padded, rows: Array) -> None:
+    if (hearers := corpus.hearers) is None:
         return
     first = np.searchsorted(padded.places, rows["start"])
     told = np.flatnonzero((rows["kind"] == UtteranceKind.GIVEN) & (hearers[first] != 0))
-    tokens = text.tokens[first[told]]
-    rows["hearer_voice"][told] = pair_keys(tokens["document"], tokens["next_speaker"]) | GIVEN_VOICE
+    tokens = own_tokens[first[told]]
+    rows["hearer_id"][told] = pair_keys(tokens["document"], tokens["next_speaker"]) | GIVEN_ID
     rows["hearer_evidence"][told] = Evidence.LABEL.value
 
 
 def _finished(padded: _Padded, rows: Array) -> Array:
-    utterances, voices = np.zeros(len(rows), UTTERANCE), np.zeros(1 + 2 * len(rows), np.int64)
-    voices[1::2], voices[2::2] = rows["voice"], rows["hearer_voice"]
-    unpad(padded.tokens, rows, number_by_appearance(voices), utterances)
+    utterances, speaker_ids = np.zeros(len(rows), UTTERANCE), np.zeros(1 + 2 * len(rows), np.int64)
+    speaker_ids[1::2], speaker_ids[2::2] = rows["speaker_id"], rows["hearer_id"]
+    unpad(padded.tokens, rows, number_by_appearance(speaker_ids), utterances)
     return utterances

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.attention import LINK_VIEWS, gather_attention
-from coref_kernels.linking.sieves import ROOT
 from coref_nb.base.ragged import offsets_of, owners, ranges
 from coref_nb.encoder.choices import Choices
-from coref_nb.encoder.reading import Reading
+from coref_nb.encoder.encoding import Encoding
 from coref_nb.encoder.windows import OWN_WORDS, windows_of
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
@@ -102,7 +102,7 @@ class Batch(NamedTuple):
 
 
 class Store(NamedTuple):
-    """What is kept of readings. Rows are taken modulo the length, so short arrays hold only the latest windows."""
+    """What is kept of encodings. Rows are taken modulo the length, so short arrays hold only the latest windows."""
 
     vectors: Array  # per token
     link_attention: Array  # per arc
@@ -131,9 +131,9 @@ class Inputs:
         words = self.choices.mentions.corpus.token_count if whole else REMEMBERED_WORDS
         return [(words, channels), *((count, LINK_VIEWS * heads) for count in arcs)]
 
-    def keep(self, window: int, reading: Reading, store: Store) -> None:
+    def keep(self, window: int, encoding: Encoding, store: Store) -> None:
         first, start, end = (int(column[window]) for column in self.windows)
-        store.vectors[np.arange(start, end) % len(store.vectors)] = reading.vectors[start - first :]
+        store.vectors[np.arange(start, end) % len(store.vectors)] = encoding.vectors[start - first :]
         mentions, spans, anaphors = self.choices.mentions, self.choices.spans, self.anaphors_of(window)
         arcs, group = _arcs_of(self.choices, anaphors)
         own, other = mentions.head[anaphors[group]], self.choices.arcs.antecedent[arcs]
@@ -142,13 +142,13 @@ class Inputs:
         close = np.where(other == ROOT, mentions.end[anaphors[group]], mentions.end[other])
         views = [(own, head, head + 1), (own, opening, close), (head, own, own + 1)]
         store.link_attention[arcs % len(store.link_attention)] = gather_attention(
-            reading.attention, np.array(views) - first
+            encoding.attention, np.array(views) - first
         )
         arcs, group = _arcs_of(spans, anaphors)
         head, opening, last, following = self._span_places(arcs, anaphors[group]).T
         views = [(word, head, head + 1) for word in (opening, last, following)]
         store.span_attention[arcs % len(store.span_attention)] = gather_attention(
-            reading.attention, np.array(views) - first
+            encoding.attention, np.array(views) - first
         )
         self.is_read[window] = True
 

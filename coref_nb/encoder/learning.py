@@ -18,7 +18,7 @@ _SPAN_WEIGHT = 0.5
 _MASKED = -1e4
 
 
-class Taught(NamedTuple):
+class TrainingBatch(NamedTuple):
     batch: Batch
     link_labels: Array
     span_labels: Array
@@ -36,15 +36,15 @@ def starting_weights(shapes: Mapping[str, tuple[int, int]], vectors: Array, seed
     return weights | {"standard": np.stack((sample.mean(0), 1 / (sample.std(0) + 0.01)))}
 
 
-class Descent:
+class NetworkLearner:
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self.network = Network(weights)
         self._optimiser = torch.optim.AdamW(self.network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
 
-    def learn(self, lessons: Iterable[Taught], seed: int) -> None:
+    def learn(self, batches: Iterable[TrainingBatch], seed: int) -> None:
         self.network.dropout = np.random.default_rng(seed)
         with torch.enable_grad(), one_thread():
-            for batch, link_labels, span_labels, weights, done in lessons:
+            for batch, link_labels, span_labels, weights, done in batches:
                 links, spans = self.network(batch)
                 losses = _losses(links, batch.links, link_labels) + _SPAN_WEIGHT * _losses(
                     spans, batch.spans, span_labels

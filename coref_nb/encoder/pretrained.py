@@ -1,6 +1,6 @@
 """A BERT-like encoder from the Hugging Face hub or a folder, which reads one window at a time.
 
-A window is never batched with another, and has one thread to itself. So its reading depends on its words alone.
+A window is never batched with another, and has one thread to itself. So its encoding depends on its words alone.
 """
 
 import contextlib
@@ -18,7 +18,7 @@ from torch import Tensor
 
 from coref_kernels.jit import Array
 from coref_nb.encoder import int8
-from coref_nb.encoder.reading import Identity, Layers, Reading
+from coref_nb.encoder.encoding import Encoding, Identity, Layers
 from coref_nb.encoder.windows import CONTEXT_WORDS, OWN_WORDS, Passage
 from coref_nb.errors import InputError
 
@@ -58,7 +58,7 @@ class Encoder:
             with torch.no_grad(), one_thread():
                 int8.quantise(self._model, lambda: self._model(self._tokenizer(_SAMPLE, return_tensors="pt").input_ids))
 
-    def read(self, passage: Passage) -> Reading:
+    def read(self, passage: Passage) -> Encoding:
         ids, first, owner = self._pieces(passage)
         further = np.flatnonzero((owner >= 0) & (first[owner] != np.arange(len(ids))))
         layers = self.identity.layers
@@ -76,7 +76,7 @@ class Encoder:
 
             attention = torch.cat([between_words(each) for each in output.attentions[layers.first_attended - 1 :]], 2)
             vectors = (output.hidden_states[layers.middle][0, firsts] + output.hidden_states[-1][0, firsts]) / 2
-            return Reading(vectors.half().cpu().numpy(), attention.cpu().numpy())
+            return Encoding(vectors.half().cpu().numpy(), attention.cpu().numpy())
 
     def _pieces(self, passage: Passage) -> tuple[Array, Array, Array]:
         """The pieces' ids, each word's first piece, and each piece's word or -1. A word with none takes the next."""

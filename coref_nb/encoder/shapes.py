@@ -1,8 +1,8 @@
 """The network's weights by name, which a model file can be checked against without PyTorch."""
 
 from coref_kernels.linking.attention import LINK_VIEWS
+from coref_nb.encoder.encoding import Identity
 from coref_nb.encoder.inputs import LINK_NUMBERS, PLACES, SPAN_NUMBERS, Features
-from coref_nb.encoder.reading import Identity
 
 _WORD, _MENTION, _PRODUCT, _HIDDEN = 192, 256, 128, 128
 

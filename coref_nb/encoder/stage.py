@@ -12,10 +12,10 @@ import numpy as np
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
 from coref_nb.encoder.choices import Choices
-from coref_nb.encoder.encodings import readings
+from coref_nb.encoder.encoding import Identity, Layers
 from coref_nb.encoder.extra import require_extra
 from coref_nb.encoder.inputs import STORED_TYPES, Features, Inputs, Store
-from coref_nb.encoder.reading import Identity, Layers
+from coref_nb.encoder.kept_encodings import encoded_windows
 from coref_nb.encoder.shapes import weight_shapes
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
@@ -42,7 +42,7 @@ class EncoderStage:
     catalogue: Catalogue
     effort: float = DEFAULT_EFFORT
     device: str = "auto"
-    encodings: Path | None = None  # a folder that keeps readings
+    encodings: Path | None = None  # a folder that keeps encodings
 
     def __post_init__(self) -> None:
         if not isinstance(self.effort, Real) or not 0 <= self.effort <= 1:
@@ -110,9 +110,9 @@ class EncoderStage:
         store = Store(*map(np.zeros, shapes, STORED_TYPES))
 
         def kept() -> Iterator[int]:
-            read = readings(self.encoder(), graph.mentions.corpus, inputs.windows, wanted, self.encodings)
-            for window, reading in zip(wanted, read, strict=True):
-                inputs.keep(window, reading, store)
+            read = encoded_windows(self.encoder(), graph.mentions.corpus, inputs.windows, wanted, self.encodings)
+            for window, encoding in zip(wanted, read, strict=True):
+                inputs.keep(window, encoding, store)
                 yield window
 
         return self.scores_of(inputs, kept(), store)

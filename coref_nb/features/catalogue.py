@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from coref_nb.errors import InputError
-from coref_nb.features import document, grounded, local, universal
+from coref_nb.features import context, discourse, local, universal
 from coref_nb.features.definition import Feature, MentionFeature, PairFeature, features_in
 from coref_nb.features.pairs import FAMILIES, UNIVERSAL_FAMILY
 
@@ -23,12 +23,12 @@ _BUILT_IN = (
     *local.OF_TOKENS,
     *local.OF_SURROUNDINGS,
     *features_in(local),
-    *document.RECURRENCE,
-    *document.FROM_DETECTION,
-    *document.FROM_FIRST_PASS,
+    *context.RECURRENCE,
+    *context.FROM_DETECTION,
+    *context.FROM_FIRST_PASS,
     *_UNIVERSAL,
-    *grounded.OF_STANDING,
-    *grounded.OF_DETECTED,
+    *discourse.OF_NAMING,
+    *discourse.OF_CONSTRAINTS,
 )
 
 

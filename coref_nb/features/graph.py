@@ -1,14 +1,15 @@
 """The choices that a stage makes."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import Arcs
 from coref_kernels.linking.entities import Entities
 from coref_kernels.linking.merging import Proposals
 from coref_kernels.linking.shortlist import Shortlist
-from coref_kernels.linking.sieves import Arcs
 from coref_nb.mentions.mention_set import MentionSet
 
 
@@ -18,11 +19,15 @@ class Graph:
 
     mentions: MentionSet
     arcs: Arcs
-    shortlist: Shortlist | None = None  # in the entity pass
     prior: Array | None = None  # float32 per arc: what the stage before gave it, which this one corrects
-    start: Entities | None = None  # what entity decoding starts from, if an earlier stage has added to the ties
-    history: Array | None = None  # in the entity pass: TRAITS of each mention's entity just after it
+    shortlist: Shortlist | None = None  # in the entity pass
+    history: Array | None = None  # in the entity pass: ATTRIBUTES of each mention's entity just after it
     proposals: Proposals | None = None  # in the merge pass
+
+    @property
+    def start(self) -> Entities | None:
+        """What decoding goes on from, in the merge pass."""
+        return None if self.proposals is None else self.proposals.entities
 
     @property
     def roots(self) -> Array:
@@ -30,3 +35,12 @@ class Graph:
 
     def prior_scores(self) -> Array:
         return np.zeros(len(self.arcs.anaphor), np.float32) if self.prior is None else self.prior
+
+
+class Scored(NamedTuple):
+    graph: Graph
+    scores: Array  # float32 per arc
+
+    @property
+    def mentions(self) -> MentionSet:
+        return self.graph.mentions

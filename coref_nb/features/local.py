@@ -12,7 +12,7 @@ from coref_kernels.mentions.spans import Origin
 from coref_nb.base.ragged import any_in_group, ranges
 from coref_nb.corpus.columns import Layer
 from coref_nb.features.definition import MentionFeature, mention_feature
-from coref_nb.features.readings import MentionFamily, landmarks_of, reading
+from coref_nb.features.fields import MentionFamily, field_feature
 from coref_nb.features.values import (
     bucketed,
     nearest_after,
@@ -33,7 +33,7 @@ _SYNTAX_ORIGINS = np.where(_LAYERS & Layer.DEPENDENCIES.value, _LAYERS & Layer.M
 
 STORED = [
     *(
-        reading(name, Record.MENTION, name)
+        field_feature(name, Record.MENTION, name)
         for name in (
             *("kind", "fine_type", "form", "gender", "number", "semantic_class", "entity", "relation", "coordinated"),
             *("gender_lean", "titled", "predicative", "head_word", "stem", "lexicon_class", "possessor", "hypernym"),
@@ -48,11 +48,11 @@ _PLACES = [place.name.lower() for place in Place if place != Place.TREE_HEAD]
 
 
 def _of_token(place: str, field: str) -> MentionFeature:
-    return reading(f"{place}_{field}", Record.TOKEN, field, Place[place.upper()])
+    return field_feature(f"{place}_{field}", Record.TOKEN, field, Place[place.upper()])
 
 
 def _of_word(place: str, field: str) -> MentionFeature:
-    return reading(f"{place}_{field}", Record.KNOWLEDGE, field, Place[place.upper()])
+    return field_feature(f"{place}_{field}", Record.KNOWLEDGE, field, Place[place.upper()])
 
 
 OF_TOKENS = [
@@ -66,11 +66,11 @@ OF_TOKENS = [
     *(_of_word(place, "coarse_cluster") for place in ("previous", "next", "tail", "cut")),
     _of_word("first", "name_kind"),
     _of_word("governor", "supersense"),
-    reading("preposition", Record.TOKEN, "marker", Place.TREE_HEAD),
+    field_feature("preposition", Record.TOKEN, "marker", Place.TREE_HEAD),
     # Which complements the governor has: what tells a pleonastic *it*.
-    reading("clause_shape", Record.TOKEN, "child_relations", Place.GOVERNOR, _CLAUSE_SHAPE),
+    field_feature("clause_shape", Record.TOKEN, "child_relations", Place.GOVERNOR, _CLAUSE_SHAPE),
     # The relations of all the head's dependents, inside the span or not.
-    reading("head_relations", Record.TOKEN, "child_relations", Place.TREE_HEAD, ~members(Relation.PUNCT)),
+    field_feature("head_relations", Record.TOKEN, "child_relations", Place.TREE_HEAD, ~members(Relation.PUNCT)),
 ]
 
 
@@ -79,7 +79,7 @@ def _surroundings(mentions: MentionSet, rows: Array) -> None:
     inside = np.zeros(corpus.token_count + 1, np.uint8)
     inside[ranges(entities.start + 1, entities.end)] = 1
     offsets, origins = (corpus.document_sentences, corpus.sentence_tokens), _SYNTAX_ORIGINS.take(corpus.layers)
-    describe_surroundings(text.tokens, mentions.rows, offsets, text.once(landmarks_of), inside, origins, rows)
+    describe_surroundings(text.tokens, mentions.rows, offsets, text.next_tokens, inside, origins, rows)
 
 
 OF_SURROUNDINGS = MentionFamily(SURROUNDINGS, _surroundings).features()

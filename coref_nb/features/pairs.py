@@ -17,10 +17,10 @@ from coref_kernels.grammar import Kind, NamedEntity
 from coref_kernels.jit import Array
 from coref_kernels.linking.shortlist import SHORTLIST_LENGTH
 from coref_nb.base.ragged import offsets_of
-from coref_nb.discourse.grounds import grounds_of
 from coref_nb.features.graph import Graph
 from coref_nb.features.universal_pairs import fill_universal_pairs
 from coref_nb.language import english
+from coref_nb.mentions.constraints import constraints_of
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.rules import all_proper_nouns
 
@@ -69,16 +69,15 @@ def _entities(graph: Graph, pairs: Array) -> None:
 
 
 def _cohesion(graph: Graph, pairs: Array) -> None:
-    setting, roles, parties, entities, _ = grounds_of(graph.mentions)
-    salience = np.empty(len(pairs), np.float32)
-    compare_in_cohesion(
-        setting, graph.mentions.rows, roles, parties, graph.start or entities, graph.arcs, salience, pairs
-    )
+    context, syntax, participants, _, entities = constraints_of(graph.mentions)
+    rows, salience = graph.mentions.rows, np.empty(len(pairs), np.float32)
+    compare_in_cohesion(context, rows, syntax, participants, graph.start or entities, graph.arcs, salience, pairs)
 
 
 def _focus(graph: Graph, pairs: Array) -> None:
-    roles, work = grounds_of(graph.mentions).roles, np.empty((2, SHORTLIST_LENGTH))
-    compare_focus(graph.mentions.rows, roles, graph.start, graph.history, graph.shortlist, work, pairs)
+    constraints, work = constraints_of(graph.mentions), np.empty((2, SHORTLIST_LENGTH))
+    rows, syntax = graph.mentions.rows, constraints.syntax
+    compare_focus(rows, syntax, constraints.entities, graph.history, graph.shortlist, work, pairs)
 
 
 def _merges(graph: Graph, pairs: Array) -> None:

@@ -5,21 +5,31 @@ from enum import IntEnum
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import Sort
-from coref_kernels.discourse.utterances import Role, UtteranceKind
+from coref_kernels.discourse.name_records import EntityType
+from coref_kernels.discourse.utterances import SpeechRole, UtteranceKind
 from coref_kernels.features import universal
 from coref_kernels.features.cohesion import ClauseRelation, NameRelation, SpeechRelation
-from coref_kernels.features.discourse import Match, NameOverlap, Quotation
+from coref_kernels.features.discourse import Match, NameOverlap, QuotationRelation
 from coref_kernels.features.surface import Overlap, Ternary
 from coref_kernels.features.templates import ROOT_MENTION_VALUE, ROOT_PAIR_VALUE
-from coref_kernels.grammar import FineType, Form, Gender, Kind, NamedEntity, Number, Relation, SemanticClass, Tag
-from coref_kernels.linking.traits import Fit
-from coref_kernels.mentions.knowledge import LexiconClass
-from coref_nb.features.document import PROBABILITY_STEPS
+from coref_kernels.grammar import (
+    FineType,
+    Form,
+    Gender,
+    Kind,
+    LexiconClass,
+    NamedEntity,
+    Number,
+    Relation,
+    SemanticClass,
+    Tag,
+)
+from coref_kernels.linking.compatibility import Compatibility
+from coref_nb.features.context import PROBABILITY_STEPS
 from coref_nb.features.universal import ROLES
 from coref_nb.language.universal import Upos
 from coref_nb.mentions import universal_description
-from coref_nb.mentions.token_facts import Text
+from coref_nb.mentions.document import Document
 
 _BUCKETS = ("0", "1", "2", "3", "4", "5-7", "8-15", "16-31", "32-63", "64-127", "128 or more")
 _YES_NO = ("no", "yes")
@@ -33,11 +43,11 @@ def _names(codes: type[IntEnum]) -> tuple[str, ...]:
 _VALUES = {
     "fine_type pronoun_or_kind _start entity_last_type": _names(FineType),
     "_previous_type _following_type": ("none", *_names(FineType)),
-    "ud_sort": _names(universal_description.Sort),
+    "ud_sort": _names(universal_description.MentionType),
     "ud_role": ROLES,
     "upos": tuple(upos.name for upos in Upos),
-    "gender_fit number_fit person_fit": _names(universal.Fit),
-    "ud_voice": _names(universal.Voice),
+    "gender_fit number_fit person_fit": _names(universal.SetAgreement),
+    "ud_voice": _names(universal.ReportRole),
     "ud_reports": _names(universal.Reports),
     "ud_humanity": ("unknown", "human", "not marked as human"),
     "ud_fitting_rank": ("none", *_BUCKETS),
@@ -61,15 +71,15 @@ _VALUES = {
     "name_kind": ("none", "given name", "surname", "place", "organisation", "other"),
     "|match entity_match": _names(Match),
     "name_overlap": _names(NameOverlap),
-    "|fit entity_fit merge_fit": _names(Fit),
+    "|fit entity_fit merge_fit": _names(Compatibility),
     "name_relation": _names(NameRelation),
     "clause_relation": _names(ClauseRelation),
     "speech_relation": _names(SpeechRelation),
-    "name_sort": ("no name", *_names(Sort)),
-    "speech_role": _names(Role),
+    "name_sort": ("no name", *_names(EntityType)),
+    "speech_role": _names(SpeechRole),
     "utterance_kind": _names(UtteranceKind),
     "same_owner": ("nothing to compare", "no", "yes"),
-    "quotation": _names(Quotation),
+    "quotation": _names(QuotationRelation),
     "containment modifier_agreement": _names(Overlap),
     "_agreement _match same_speaker same_entity_type same_preposition": _names(Ternary),
     "|agreement": ("clash", "no clash", "agree in one way", "agree in two ways", "agree in all three ways"),
@@ -114,7 +124,7 @@ _WORDS = "_word stem preposition possessor marker ud_determiner"
 class Phrasebook:
     """It needs the text because words reach features as hashes. Values of `own` features are shown as numbers."""
 
-    def __init__(self, text: Text, own: Collection[str] = ()) -> None:
+    def __init__(self, text: Document, own: Collection[str] = ()) -> None:
         self._text, self._own = text, own
 
     def phrase(self, feature: str, value: int) -> str | None:

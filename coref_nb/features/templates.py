@@ -9,14 +9,14 @@ from coref_kernels.base.records import filled
 from coref_kernels.features.templates import COLUMN, ROOT_MENTION_VALUE, ROOT_PAIR_VALUE, BasicFeatures, Plan, Side
 from coref_kernels.grammar import record_of_bytes
 from coref_kernels.jit import Array
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.linking.arcs import ROOT
 from coref_nb.base.ragged import offsets_of
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.definition import PairFeature, checked
+from coref_nb.features.fields import Bits, FeatureTable
 from coref_nb.features.graph import Graph
 from coref_nb.features.pairs import FAMILIES
-from coref_nb.features.readings import Bits, FeatureTable
 
 Template = tuple[str, ...]  # feature names, sorted
 LONGEST_TEMPLATE = 12

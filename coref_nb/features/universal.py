@@ -12,12 +12,12 @@ from coref_nb.features.definition import MentionFeature, mention_feature
 from coref_nb.features.values import bucketed
 from coref_nb.language.universal import AGREEMENT, FIRST, SECOND
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.mentions.universal_description import Sort
-from coref_nb.mentions.usage import trait
+from coref_nb.mentions.universal_description import MentionType
+from coref_nb.mentions.usage import attribute
 
-# Coarser than `Sort`: pronouns in the first and second person are one role, and so are the others that are not bound.
+# Coarser than `MentionType`: pronouns in the first and second person are one role, and so are the other free ones.
 ROLES = ("name", "noun", "speaker or hearer", "pronoun", "reflexive", "relative", "demonstrative", "other")
-_ROLE_OF_SORT = np.array([0, 1, 1, 1, 1, 1, 1, 1, 3, 3, 4, 4, 3, 5, 7, 6, 6, 7, 7], np.uint8)
+_ROLE_OF_TYPE = np.array([0, 1, 1, 1, 1, 1, 1, 1, 3, 3, 4, 4, 3, 5, 7, 6, 6, 7, 7], np.uint8)
 
 _TELLING_DEPENDENTS = members(Relation.RELCL, Relation.ACL, Relation.APPOS, Relation.POSS, Relation.FLAT)
 _FAR = 1 << 20
@@ -37,7 +37,8 @@ def _column(name: str) -> MentionFeature:
 
 
 OF_GRAMMAR = [
-    *(_column(name) for name in ("sort", *AGREEMENT)),
+    MentionFeature("ud_sort", lambda mentions: mentions["mention_type"]),
+    *map(_column, AGREEMENT),
     *(_of_token("", field) for field in ("upos", "form", "suffix", "feats", "label", "case", "animacy", "name_type")),
     *(_of_token("governor_", field) for field in ("upos", "feats", "label", "verb_form", "mood")),
 ]
@@ -45,7 +46,7 @@ OF_GRAMMAR = [
 
 @mention_feature
 def ud_role(mentions: MentionSet) -> Array:
-    roles = _ROLE_OF_SORT[mentions["sort"]]
+    roles = _ROLE_OF_TYPE[mentions["mention_type"]]
     return roles - ((roles == ROLES.index("pronoun")) & (mentions["persons"] & (FIRST | SECOND) != 0))
 
 
@@ -57,18 +58,22 @@ def ud_agreement(mentions: MentionSet) -> Array:
 
 @mention_feature
 def ud_type(mentions: MentionSet) -> Array:
-    """The sort, and a pronoun's person and number."""
+    """The type, and a pronoun's person and number."""
     features = (mentions["persons"].astype(np.uint32) << 3 | mentions["numbers"]) * (mentions["kind"] == Kind.PRONOUN)
-    return features << 5 | mentions["sort"]
+    return features << 5 | mentions["mention_type"]
 
 
 @mention_feature
 def ud_pronoun(mentions: MentionSet) -> Array:
-    """A pronoun's form, a zero's agreement and relation, or else the sort."""
-    sort = mentions["sort"]
-    of_zero = (mentions.once(ud_agreement.values) << 5 | mentions["relation"]) << 5 | sort
-    is_word = (sort >= Sort.QUANTIFIER) & (sort <= Sort.ADVERB) & (sort != Sort.INFLECTION)
-    return np.select([sort == Sort.ZERO, is_word], [of_zero, mentions["head_word"]], sort)
+    """A pronoun's form, a zero's agreement and relation, or else the type."""
+    mention_type = mentions["mention_type"]
+    of_zero = (mentions.once(ud_agreement.values) << 5 | mentions["relation"]) << 5 | mention_type
+    is_word = (
+        (mention_type >= MentionType.QUANTIFIER)
+        & (mention_type <= MentionType.ADVERB)
+        & (mention_type != MentionType.INFLECTION)
+    )
+    return np.select([mention_type == MentionType.ZERO, is_word], [of_zero, mentions["head_word"]], mention_type)
 
 
 @mention_feature
@@ -79,7 +84,7 @@ def ud_determiner(mentions: MentionSet) -> Array:
 @mention_feature
 def ud_humanity(mentions: MentionSet) -> Array:
     """Whether the pronouns of the head word in other documents were those of people."""
-    return trait(mentions["lexicon_class"], "humanity")
+    return attribute(mentions["lexicon_class"], "humanity")
 
 
 @mention_feature

@@ -1,28 +1,28 @@
 """The English words that stand in and around names."""
 
-from coref_kernels.discourse.name_records import Role
+from coref_kernels.discourse.name_records import NameRole
 from coref_kernels.grammar import Gender
 from coref_nb.language.word_lists import codes
 
 # For each rank, the titles of men, of women and of anyone.
 _TITLES = {
-    Role.MR: ("mr mr. mister monsieur herr señor senor signor signore senhor", "", ""),
-    Role.MRS: ("", "mrs mrs. missus madame madam mme mme. frau señora senora signora mistress widow", ""),
-    Role.MISS: ("", "miss mademoiselle mlle mlle. fräulein fraulein señorita senorita signorina", ""),
-    Role.MS: ("", "ms ms.", "mx mx."),
-    Role.NOBLE: (
+    NameRole.MR: ("mr mr. mister monsieur herr señor senor signor signore senhor", "", ""),
+    NameRole.MRS: ("", "mrs mrs. missus madame madam mme mme. frau señora senora signora mistress widow", ""),
+    NameRole.MISS: ("", "miss mademoiselle mlle mlle. fräulein fraulein señorita senorita signorina", ""),
+    NameRole.MS: ("", "ms ms.", "mx mx."),
+    NameRole.NOBLE: (
         "lord duke earl count baron viscount marquis marquess squire",
         "lady duchess countess baroness viscountess marchioness marquise",
         "",
     ),
-    Role.KNIGHT: ("sir", "dame", ""),
-    Role.ROYAL: ("king prince emperor tsar czar sultan pope archduke sheikh", "queen princess empress tsarina", ""),
-    Role.KIN: (
+    NameRole.KNIGHT: ("sir", "dame", ""),
+    NameRole.ROYAL: ("king prince emperor tsar czar sultan pope archduke sheikh", "queen princess empress tsarina", ""),
+    NameRole.KIN: (
         "uncle father brother grandpa grandfather papa dad daddy master fr.",
         "aunt auntie aunty mother sister grandma grandmother granny mama mamma mom mum",
         "cousin",
     ),
-    Role.OFFICE: (
+    NameRole.OFFICE: (
         "chairman congressman spokesman",
         "chairwoman congresswoman spokeswoman",
         """dr dr. doctor prof prof. professor president senator sen. governor gov. judge justice captain capt. colonel
@@ -44,12 +44,12 @@ TITLE_GENDERS = codes(
 ROLES = codes(
     {rank: " ".join(titles) for rank, titles in _TITLES.items()}
     | {
-        Role.PARTICLE: "de del della der den di da dos du la le van von ter bin ibn al el",
-        Role.PREFIX: "st st. saint san santa fort mount mt mt.",
-        Role.SUFFIX: "jr jr. sr sr. junior senior ii iii iv vii viii ix xii xiii xiv xv xvi",
-        Role.DESIGNATOR: """
+        NameRole.PARTICLE: "de del della der den di da dos du la le van von ter bin ibn al el",
+        NameRole.PREFIX: "st st. saint san santa fort mount mt mt.",
+        NameRole.SUFFIX: "jr jr. sr sr. junior senior ii iii iv vii viii ix xii xiii xiv xv xvi",
+        NameRole.DESIGNATOR: """
             inc inc. incorporated corp corp. corporation co co. ltd ltd. limited llc llp plc gmbh ag s.a. n.v. pty""",
-        Role.ORGANISATION: """
+        NameRole.ORGANISATION: """
             academy administration agency airlines airways alliance army assembly association authority bank board
             bureau center centre church club college commission committee company conference congress council court
             department electric enterprises federation force foundation fund government group holdings hospital
@@ -57,29 +57,29 @@ ROLES = codes(
             motors museum navy network news office orchestra organisation organization parliament partners party
             pharmaceuticals police press records school senate service services society software studios systems team
             technologies theater theatre times tribunal trust union university""",
-        Role.PLACE: """
+        NameRole.PLACE: """
             abbey airport avenue ave. bay beach boulevard bridge building canal canyon castle cathedral city coast
             cottage county creek desert district empire falls farm forest garden gardens grange gulf hall harbor harbour
             highway hill hills hotel house inn island islands isle kingdom lake lane lodge manor mountain mountains
             ocean palace park peninsula place province region republic river road sea square stadium state states
             station street temple tower town valley village""",
-        Role.MONTH: """
+        NameRole.MONTH: """
             january february march april may june july august september october november december jan. feb. aug. sept.
             oct. nov. dec.""",
-        Role.NEVER: """
+        NameRole.NEVER: """
             monday tuesday wednesday thursday friday saturday sunday today tomorrow yesterday oh ah o hi hello hey dear
             dearest poor thank thanks yes ok okay please chapter esq esq.""",
-        Role.ANYONE: "[name] [person] [redacted] <name> <person> <redacted>",
-        Role.OF: "of for",
-        Role.AND: "and",
-        Role.AMPERSAND: "&",
-        Role.HYPHEN: "-",
-        Role.QUOTE: "\" ' `` '' `",
-        Role.COMMA: ",",
-        Role.BRACKET: "( -LRB-",
-        Role.LOCATIVE: "in near",
-        Role.KNOWN: "known referred trading",
-        Role.AS: "as",
-        Role.ALIAS: "alias aka a.k.a. nicknamed née nee",
+        NameRole.ANYONE: "[name] [person] [redacted] <name> <person> <redacted>",
+        NameRole.OF: "of for",
+        NameRole.AND: "and",
+        NameRole.AMPERSAND: "&",
+        NameRole.HYPHEN: "-",
+        NameRole.QUOTE: "\" ' `` '' `",
+        NameRole.COMMA: ",",
+        NameRole.BRACKET: "( -LRB-",
+        NameRole.LOCATIVE: "in near",
+        NameRole.KNOWN: "known referred trading",
+        NameRole.AS: "as",
+        NameRole.ALIAS: "alias aka a.k.a. nicknamed née nee",
     }
 )

@@ -37,7 +37,6 @@ _SAYING = """acknowledge add admit advise affirm agree announce answer argue ask
     whisper wonder yell"""
 _IRREGULAR = """say says said saying sez quoth tell tells told telling write writes wrote writing think thinks thought
     began begins spoke speaks sang swore"""
-_KIN = "mother father mamma mama papa mum mom dad aunt auntie uncle grandma grandpa grandmother grandfather"
 _DOUBLING = {"admit", "beg", "demur", "quip", "snap", "sob"}
 
 
@@ -55,7 +54,6 @@ def _forms(verbs: str) -> str:
 
 _WORDS = {
     cues.SAYING: f"{_forms(_SAYING)} {_IRREGULAR} ask exclaim",
-    cues.GOING_ON: _forms("add continue proceed pursue resume conclude") + " went",
     cues.SOUND: _forms("chuckle gasp giggle groan laugh reflect return sigh sob") + " thought",
     cues.NAMING: "called calls named titled entitled dubbed termed labelled labeled marked word words term phrase as",
     cues.WROTE: "wrote writes said",
@@ -63,14 +61,11 @@ _WORDS = {
     cues.TO: "to at towards toward",
     cues.FROM: "from",
     cues.ON: "on",
-    cues.SPEECH_NOUN: """tone tones reply answer response retort rejoinder remark comment question words cry
-        exclamation greeting thought verdict""",
-    cues.VOICE: "voice voices",
     cues.GREETING: "hi hello hey hiya dear dearest greetings good morning afternoon evening",
     cues.ENDEARMENT: "dear dearest darling good poor sweet old little young",
-    cues.ADDRESS: f"""sir madam madame ma'am miss mister dear darling love honey child boy girl lad man friend fellow
-        doctor captain lord lady gentlemen {_KIN}""",
-    cues.KIN: _KIN,
+    cues.ADDRESS: """sir madam madame ma'am miss mister dear darling love honey child boy girl lad man friend fellow
+        doctor captain lord lady gentlemen mother father mamma mama papa mum mom dad aunt auntie uncle grandma grandpa
+        grandmother grandfather""",
     cues.OATH: "god gosh jove jesus christ heaven heavens lord lordy goodness",
     cues.SIGN_OFF: """best regards wishes sincerely faithfully truly yours cheers warmly love respectfully cordially
         affectionately affectionate loving care soon servant br xoxo""",

@@ -11,8 +11,8 @@ from coref_kernels.mentions.spans import Origin, dependency_spans, enclosing_spa
 from coref_kernels.mentions.variants import span_variants
 from coref_nb.base.ragged import pair_keys
 from coref_nb.language import english
+from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet, describe
-from coref_nb.mentions.token_facts import Text
 from coref_nb.mentions.universal_spans import subtree_spans
 
 _LAST_TOKEN = np.iinfo(np.int32).max
@@ -33,8 +33,8 @@ def text_order_keys(start: Array, end: Array) -> Array:
     return pair_keys(start, _LAST_TOKEN - end)
 
 
-def candidate_spans(text: Text, names: Array | None = None) -> MentionSet:
-    """The distinct candidates, with a column `origin` of `Origin` flags. Given `names`, variants are among them."""
+def candidate_spans(text: Document, with_variants: bool = False) -> MentionSet:
+    """The distinct candidates, with a column `origin` of `Origin` flags."""
     tokens, entities = text.tokens, text.corpus.named_entities
     of_trees = dependency_spans(tokens)
     labels = english.NAMED_ENTITIES.of(text.corpus.strings).take(entities.label)
@@ -44,13 +44,13 @@ def candidate_spans(text: Text, names: Array | None = None) -> MentionSet:
         parts.append(np.column_stack((start, end, np.full_like(start, Origin.OTHER_SUBTREE))))
     elif len(text.constituents.start):
         parts.append(_noun_phrases(text))
-    if names is not None:
-        parts.append(span_variants(tokens, of_trees, names))
+    if with_variants:
+        parts.append(span_variants(tokens, of_trees, text.names.rows))
     start, end, origin = distinct_spans(np.concatenate(parts), len(tokens))
     return describe(text, start, end, origin=origin)
 
 
-def _noun_phrases(text: Text) -> Array:
+def _noun_phrases(text: Document) -> Array:
     phrases = text.constituents
     is_noun_phrase = phrases.label == Phrase.NP.value
     nested = np.append(is_noun_phrase, False)[enclosing_spans(phrases.end)]

@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.base.records import copied
-from coref_kernels.grammar import Relation
+from coref_kernels.grammar import Kind, Relation
 from coref_kernels.jit import Array
+from coref_kernels.mentions.attributes import assign_attributes
 from coref_kernels.mentions.describe import phrase_hashes
-from coref_kernels.mentions.knowledge import note_classes
 from coref_nb.base.ragged import look_up
 from coref_nb.errors import warn
+from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.mentions.token_facts import Text
 from coref_nb.mentions.usage import function_words, note_usage
 
 _LEAST_SHARE = 2 / 3
@@ -47,7 +46,7 @@ def word_phrases(words: Array) -> Array:
     return phrase_hashes(words, np.arange(len(words) + 1))
 
 
-def check_familiar(text: Text, lexicon: Lexicon) -> None:
+def check_familiar(text: Document, lexicon: Lexicon) -> None:
     """Warn of input that the universal profile would misread: it knows a language by its function words."""
     words = word_phrases(function_words(text))
     if len(words) >= _FEWEST_TO_JUDGE and np.isin(words, lexicon.phrases).mean() < _LEAST_FAMILIAR_SHARE:
@@ -70,10 +69,14 @@ def lexicon_of_counts(phrases: Array, counts: Array) -> Lexicon:
     return Lexicon(distinct[classes != 0], classes[classes != 0])
 
 
-def note_lexicon_classes(mentions: MentionSet, classes: Array) -> MentionSet:
-    """The mentions with their lexicon class, which also settles a gender that nothing else told."""
-    if mentions.text.is_universal:
+def with_attributes(mentions: MentionSet, classes: Array, trusts_names: bool = True) -> MentionSet:
+    """Give newly described mentions their gender, number and semantic class. `classes` are the lexicon's."""
+    text, rows = mentions.text, mentions.rows
+    if text.is_universal:
+        rows["name"], rows["naming_head"] = -1, rows["head"]
         return note_usage(mentions, classes)
-    rows = copied(mentions.rows)
-    note_classes(classes.astype(np.uint8, copy=False), rows)
-    return MentionSet(mentions.text, rows, mentions.columns)
+    is_participant, utterances = np.zeros(len(text.tokens) + 1, np.bool_), text.speech.utterances
+    is_participant[utterances["speaker"]] = is_participant[utterances["hearer"]] = True
+    rows["lexicon_class"] = classes * (rows["kind"] <= Kind.NOUN.value)
+    assign_attributes(text.tokens, text.names.rows, text.names.name_at, is_participant, trusts_names, rows)
+    return MentionSet(text, rows, mentions.columns)

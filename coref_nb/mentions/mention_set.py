@@ -8,10 +8,12 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import Arcs
 from coref_kernels.mentions.describe import describe_spans
-from coref_kernels.mentions.knowledge import note_concepts
 from coref_nb.corpus.columns import Corpus
-from coref_nb.mentions.token_facts import Text, prepare_text
+from coref_nb.language.knowledge import word_knowledge
+from coref_nb.mentions.document import Document
+from coref_nb.mentions.tokens import english_tokens
 from coref_nb.mentions.universal_description import describe_universally
 
 
@@ -19,9 +21,10 @@ from coref_nb.mentions.universal_description import describe_universally
 class MentionSet:
     """Spans in text order, the outer before the inner. Token numbers run through the corpus; `end` is exclusive."""
 
-    text: Text
+    text: Document
     rows: Array  # MENTION rows
     columns: Mapping[str, Array] = field(default_factory=dict)  # further facts: what detection or a stage found
+    candidates: "tuple[MentionSet, Arcs, Array] | None" = None  # for a network: the scored spans that these came from
     _remembered: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -68,20 +71,20 @@ class MentionSet:
         return MentionSet(self.text, self.rows.take(indices), columns)
 
     def with_columns(self, **columns: Array) -> "MentionSet":
-        extended = MentionSet(self.text, self.rows, {**self.columns, **columns})
+        extended = MentionSet(self.text, self.rows, {**self.columns, **columns}, self.candidates)
         extended._remembered.update(self._remembered)
         return extended
 
 
-def describe(text: Text, start: Array, end: Array, **columns: Array) -> MentionSet:
-    rows = describe_spans(text.tokens, start, end)
+def describe(text: Document, start: Array, end: Array, **columns: Array) -> MentionSet:
+    rows = describe_spans(text.tokens, text.knowledge, start, end)
     if text.grammar is not None:
-        return MentionSet(text, rows, columns | describe_universally(rows, text.tokens, text.grammar))
-    note_concepts(text.tokens, text.knowledge, rows)
+        columns |= describe_universally(rows, text.tokens, text.grammar)
     return MentionSet(text, rows, columns)
 
 
 def span_facts(corpus: Corpus, start: Array, end: Array) -> tuple[Array, Array, Array]:
     """For any non-empty token spans: the head token, the `Kind`, and a personal pronoun's `WordClass` (else 0)."""
-    rows = describe_spans(prepare_text(corpus).tokens, start, end)
+    knowledge = word_knowledge(corpus.strings)
+    rows = describe_spans(english_tokens(corpus, knowledge)[0], knowledge, start, end)
     return rows["head"].copy(), rows["kind"].copy(), np.where(rows["kind"] == Kind.PRONOUN, rows["fine_type"], 0)

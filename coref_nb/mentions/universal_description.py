@@ -10,7 +10,7 @@ from coref_nb.language import universal
 from coref_nb.language.universal import AGREEMENT, FIRST, PLURAL, SECOND, SINGULAR, THIRD, PronType, Upos
 
 
-class Sort(IntEnum):
+class MentionType(IntEnum):
     NAME, DEFINITE, INDEFINITE, BARE, POSSESSED, POINTED_AT, QUANTIFIED, QUANTIFIER = range(8)
     PERSONAL, POSSESSIVE, REFLEXIVE, REFLEXIVE_POSSESSIVE, ZERO, RELATIVE = range(8, 14)
     INFLECTION = 14  # a verb without a subject, which some schemes annotate in place of a zero
@@ -29,21 +29,25 @@ _NUMBERS = np.array([0, Number.SINGULAR, Number.PLURAL, 0, 0, 0, 0, 0], np.uint8
 
 
 def describe_universally(rows: Array, tokens: Array, grammar: Array) -> dict[str, Array]:
-    """Returns the columns `sort`, `genders`, `numbers` and `persons`."""
+    """Returns the columns `mention_type`, `genders`, `numbers` and `persons`."""
     head, anchor, is_coordinated = grammar[rows["head"]], grammar[rows["anchor"]], rows["coordinated"] != 0
     is_inside = (rows["start"] <= head["determiner"]) & (head["determiner"] < rows["end"])
     determiner = np.where(is_inside, grammar[head["determiner"]], np.zeros(1, grammar.dtype))
-    sort = _sorts(rows, head, determiner, tokens["child_relations"][rows["head"]] >> Relation.NSUBJ & 1 != 0)
-    kind = _KINDS[sort]
-    columns = {"sort": sort}
+    mention_type = _mention_types(
+        rows, head, determiner, tokens["child_relations"][rows["head"]] >> Relation.NSUBJ & 1 != 0
+    )
+    kind = _KINDS[mention_type]
+    columns = {"mention_type": mention_type}
     for name in AGREEMENT:
         shown = np.select([head[name] != 0, anchor[name] != 0], [head[name], anchor[name]], determiner[name])
         columns[name] = shown * (kind != Kind.VERB)
     columns["numbers"][is_coordinated], columns["genders"][is_coordinated] = PLURAL, 0
     columns["persons"][(kind != Kind.PRONOUN) & (head["is_pronoun"] == 0)] = THIRD
     rows["kind"], rows["entity"] = kind, tokens["entity"][rows["anchor"]] * (kind != Kind.PRONOUN)
-    is_reflexive = (sort == Sort.REFLEXIVE) | (sort == Sort.REFLEXIVE_POSSESSIVE)
-    rows["form"] = np.select([is_reflexive, sort == Sort.POSSESSIVE], [Form.REFLEXIVE, Form.POSSESSIVE], Form.PLAIN)
+    is_reflexive = (mention_type == MentionType.REFLEXIVE) | (mention_type == MentionType.REFLEXIVE_POSSESSIVE)
+    rows["form"] = np.select(
+        [is_reflexive, mention_type == MentionType.POSSESSIVE], [Form.REFLEXIVE, Form.POSSESSIVE], Form.PLAIN
+    )
     is_person = (head["animacy"] == universal.HUMAN) | (rows["entity"] == NamedEntity.PERSON) | (head["name_type"] == 1)
     is_thing = (head["animacy"] == universal.INANIMATE) | (rows["entity"] > NamedEntity.PERSON) | (kind == Kind.VERB)
     rows["semantic_class"] = np.select([is_person, is_thing], [SemanticClass.PERSON, SemanticClass.OBJECT])
@@ -51,7 +55,7 @@ def describe_universally(rows: Array, tokens: Array, grammar: Array) -> dict[str
     return columns
 
 
-def _sorts(rows: Array, head: Array, determiner: Array, has_subject: Array) -> Array:
+def _mention_types(rows: Array, head: Array, determiner: Array, has_subject: Array) -> Array:
     upos, kind, pointing = head["upos"], head["pron_type"], determiner["pron_type"]
     is_pronoun = (head["is_pronoun"] != 0) & (rows["coordinated"] == 0)
     is_verb = (upos == Upos.VERB) | (upos == Upos.AUX)
@@ -59,26 +63,26 @@ def _sorts(rows: Array, head: Array, determiner: Array, has_subject: Array) -> A
     is_phrase = (determiner["upos"] != Upos.NONE) | (rows["relation"] == Relation.NSUBJ)
     definite = np.where(determiner["definite"] != 0, determiner["definite"], head["definite"])
     tests = {
-        Sort.ZERO: is_pronoun & (head["is_zero"] != 0),
-        Sort.RELATIVE: is_pronoun & (kind == PronType.REL),
-        Sort.REFLEXIVE_POSSESSIVE: is_pronoun & is_reflexive & is_possessive,
-        Sort.REFLEXIVE: is_pronoun & is_reflexive,
-        Sort.POSSESSIVE: is_pronoun & is_possessive,
-        Sort.DEMONSTRATIVE: is_pronoun & (kind == PronType.DEM),
-        Sort.PERSONAL: is_pronoun & (kind <= PronType.PRS),
-        Sort.QUANTIFIER: is_pronoun,
-        Sort.NAME: upos == Upos.PROPN,
-        Sort.INFLECTION: is_verb & (head["persons"] != 0) & (rows["end"] - rows["start"] == 1) & ~has_subject,
-        Sort.CLAUSE: is_verb & (determiner["upos"] == Upos.NONE),
-        Sort.ADJECTIVE: (upos == Upos.ADJ) & ~is_phrase,
-        Sort.ADVERB: (upos == Upos.ADV) | (upos > Upos.AUX),
-        Sort.POINTED_AT: pointing == PronType.DEM,
-        Sort.POSSESSED: (rows["inner_relations"] >> Relation.POSS & 1 != 0) | (head["is_possessed"] != 0),
-        Sort.DEFINITE: definite == universal.DEFINITE,
-        Sort.QUANTIFIED: (pointing == PronType.OTHER) | (rows["inner_relations"] >> Relation.NUMMOD & 1 != 0),
-        Sort.INDEFINITE: definite == universal.INDEFINITE,
+        MentionType.ZERO: is_pronoun & (head["is_zero"] != 0),
+        MentionType.RELATIVE: is_pronoun & (kind == PronType.REL),
+        MentionType.REFLEXIVE_POSSESSIVE: is_pronoun & is_reflexive & is_possessive,
+        MentionType.REFLEXIVE: is_pronoun & is_reflexive,
+        MentionType.POSSESSIVE: is_pronoun & is_possessive,
+        MentionType.DEMONSTRATIVE: is_pronoun & (kind == PronType.DEM),
+        MentionType.PERSONAL: is_pronoun & (kind <= PronType.PRS),
+        MentionType.QUANTIFIER: is_pronoun,
+        MentionType.NAME: upos == Upos.PROPN,
+        MentionType.INFLECTION: is_verb & (head["persons"] != 0) & (rows["end"] - rows["start"] == 1) & ~has_subject,
+        MentionType.CLAUSE: is_verb & (determiner["upos"] == Upos.NONE),
+        MentionType.ADJECTIVE: (upos == Upos.ADJ) & ~is_phrase,
+        MentionType.ADVERB: (upos == Upos.ADV) | (upos > Upos.AUX),
+        MentionType.POINTED_AT: pointing == PronType.DEM,
+        MentionType.POSSESSED: (rows["inner_relations"] >> Relation.POSS & 1 != 0) | (head["is_possessed"] != 0),
+        MentionType.DEFINITE: definite == universal.DEFINITE,
+        MentionType.QUANTIFIED: (pointing == PronType.OTHER) | (rows["inner_relations"] >> Relation.NUMMOD & 1 != 0),
+        MentionType.INDEFINITE: definite == universal.INDEFINITE,
     }
-    otherwise = np.where(pointing == PronType.ART, Sort.DEFINITE, Sort.BARE)
+    otherwise = np.where(pointing == PronType.ART, MentionType.DEFINITE, MentionType.BARE)
     return np.select(list(tests.values()), list(tests), otherwise).astype(np.uint8)
 
 
@@ -96,6 +100,6 @@ def settle(rows: Array, columns: dict[str, Array]) -> None:
         FineType.SHE: gender == Gender.FEMININE,
     }
     pronoun = np.select(list(pronouns.values()), list(pronouns), FineType.IT)
-    rows["fine_type"] = np.where(is_pronoun, pronoun, _FINE_TYPES[columns["sort"]])
+    rows["fine_type"] = np.where(is_pronoun, pronoun, _FINE_TYPES[columns["mention_type"]])
     rows["stem"][is_pronoun] = rows["prefix"][is_pronoun] = pronoun[is_pronoun]
     rows["semantic_class"][is_pronoun & (pronoun <= FineType.YOU)] = SemanticClass.PERSON

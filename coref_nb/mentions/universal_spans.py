@@ -5,13 +5,13 @@ import numpy as np
 from coref_kernels.grammar import PUNCTUATION, Relation, members
 from coref_kernels.jit import Array
 from coref_nb.language.universal import Upos
-from coref_nb.mentions.token_facts import Text
+from coref_nb.mentions.document import Document
 
 _INTRODUCERS = members(Relation.CASE, Relation.MARK, Relation.CC, Relation.PUNCT)
 _NEVER_HEADS = _INTRODUCERS | members(Relation.AUX, Relation.COP)
 
 
-def subtree_spans(text: Text) -> tuple[Array, Array]:
+def subtree_spans(text: Document) -> tuple[Array, Array]:
     """Each content word alone, with its whole subtree, and with that less what introduces it."""
     upos, relation = text.column("upos")[:-1], text.column("relation")[:-1].astype(np.int64)
     is_article = (upos == Upos.DET) & (text.column("is_pronoun")[:-1] == 0)
@@ -29,6 +29,6 @@ def subtree_spans(text: Text) -> tuple[Array, Array]:
     return np.concatenate(starts).astype(np.int32), np.concatenate((heads + 1, end, end)).astype(np.int32)
 
 
-def _other_than(text: Text, name: str, codes: int) -> Array:
+def _other_than(text: Document, name: str, codes: int) -> Array:
     """The tokens whose field is not among the mask `codes`."""
     return np.flatnonzero(codes >> text.column(name)[:-1].astype(np.int64) & 1 == 0)

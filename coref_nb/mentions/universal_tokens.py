@@ -4,7 +4,7 @@ import numpy as np
 
 from coref_kernels.grammar import WORD, Relation, Tag
 from coref_kernels.jit import Array
-from coref_kernels.mentions.tokens import copy_word_facts, link_trees, mark_speech
+from coref_kernels.mentions.tokens import copy_word_facts, link_trees
 from coref_nb.base.ragged import ranges
 from coref_nb.corpus.columns import Corpus
 from coref_nb.language import universal
@@ -40,7 +40,6 @@ def read_universally(tokens: Array, corpus: Corpus, is_zero: Array) -> Array:
     labels = universal.NAMED_ENTITIES.of(strings)[entities.label]
     tokens["entity"][ranges(entities.start, entities.end)] = np.repeat(labels, entities.end - entities.start)
     link_trees(tokens)
-    mark_speech(tokens)
     tree = Tree(tokens)
     _note_agreement(tree, grammar, feats)
     note_clauses(tree, grammar)

@@ -6,12 +6,12 @@ import numpy as np
 
 from coref_kernels.base.components import first_connected
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.reporting import choose_reported, list_reported
-from coref_kernels.linking.sieves import ROOT
 from coref_nb.corpus.columns import NO_MENTIONS, Mentions
 from coref_nb.corpus.zeros import as_nodes
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.model.linking import Links
+from coref_nb.model.decoding import Links
 
 LIKELY_SINGLETON = 0.35  # A mention raises F1 once its probability passes about half of that F1.
 

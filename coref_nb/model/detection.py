@@ -1,28 +1,26 @@
 """Which spans take part in linking: those that a paper's rules choose, or those that a learned stage finds likely."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from coref_kernels.jit import Array
 from coref_kernels.linking.decoding import softmax
 from coref_kernels.linking.detection import Keeping, keep_likely, span_arcs
 from coref_kernels.mentions.spans import Origin
-from coref_nb.config import Config
-from coref_nb.discourse.names import names_of
-from coref_nb.features.graph import Graph
+from coref_nb.config import Config, decodes_entities
+from coref_nb.features.graph import Graph, Scored
 from coref_nb.mentions.candidates import candidate_spans, text_order_keys
+from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.rules import slides_mentions, thesis_mentions
-from coref_nb.mentions.token_facts import Text
 
 _PROBABILITY_OF_GIVEN = 0.9
-_NO_FLAGS, _NO_ROWS = np.zeros(0, np.bool_), np.zeros(0, np.int32)
 
 
-def propose(text: Text, config: Config) -> MentionSet:
+def propose(text: Document, config: Config) -> MentionSet:
     """The mentions that rules detect; for learned detection, all candidates."""
-    candidates = candidate_spans(
-        text, names_of(text).rows if config.span_variants and config.mentions == "learned" else None
-    )
+    candidates = candidate_spans(text, with_variants=config.span_variants and config.mentions == "learned")
     if config.mentions == "learned":
         return candidates
     rules = thesis_mentions if config.mentions == "thesis" else slides_mentions
@@ -33,7 +31,7 @@ def as_detected(mentions: MentionSet) -> MentionSet:
     return mentions.with_columns(mention_probability=np.full(len(mentions), _PROBABILITY_OF_GIVEN, np.float32))
 
 
-def given_mentions(text: Text, start: Array, end: Array) -> MentionSet:
+def given_mentions(text: Document, start: Array, end: Array) -> MentionSet:
     start, end = text.spans_of(start, end)
     _, order = np.unique(text_order_keys(start, end), return_index=True)
     origin = np.full(len(order), (Origin.MAIN_SUBTREE | Origin.NOUN_PHRASE).value, np.uint8)
@@ -44,14 +42,17 @@ def span_graph(candidates: MentionSet) -> Graph:
     return Graph(candidates, span_arcs(candidates.rows, candidates["origin"], len(candidates.text.tokens)))
 
 
-def likely_spans(graph: Graph, scores: Array, threshold: float, all_noun_phrases: bool = False) -> MentionSet:
+def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False) -> MentionSet:
     """Each head's best span where it is likely enough, or is a noun phrase and all those are wanted."""
-    arcs, candidates = graph.arcs, graph.mentions
-    is_needed, name_rows = candidates.columns.get("is_needed", _NO_FLAGS), candidates.columns.get("name_row", _NO_ROWS)
+    arcs, candidates, scores = scored.graph.arcs, scored.mentions, scored.scores
     # The universal profile's mentions are matched by their heads, so any of a head's spans will do.
-    keeping = Keeping(float(threshold), candidates.text.is_universal, bool(all_noun_phrases), is_needed, name_rows)
-    probability = np.full(len(candidates) + name_rows.max(initial=0) + 2, -1, np.float32)
-    of_spans, of_names = probability[: len(candidates)], probability[len(candidates) :]
+    keeping = Keeping(
+        config.mention_threshold, candidates.text.is_universal, all_noun_phrases, decodes_entities(config)
+    )
+    of_spans, of_names = (
+        np.full(count, -1, np.float32) for count in (len(candidates), len(candidates.text.names.rows) + 1)
+    )
     keep_likely(candidates.rows, arcs, scores, softmax(arcs.offsets, scores), keeping, of_names, of_spans)
     kept = (of_spans >= 0).nonzero()[0]
-    return candidates.take(kept).with_columns(mention_probability=of_spans.take(kept))
+    mentions = candidates.take(kept).with_columns(mention_probability=of_spans.take(kept))
+    return replace(mentions, candidates=(candidates, arcs, scores)) if config.encoder else mentions

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from coref_kernels.grammar import LexiconClass
 from coref_kernels.jit import Array
-from coref_kernels.mentions.knowledge import LexiconClass
 from coref_nb.base.archive import read_versioned_archive, write_archive
 from coref_nb.base.arguments import path_of
 from coref_nb.base.bundled import DATA_FOLDER
@@ -26,7 +26,7 @@ from coref_nb.mentions.lexicon import Lexicon
 from coref_nb.model import version_1
 from coref_nb.model.clustering import Calibration
 from coref_nb.model.linear import LinearStage
-from coref_nb.model.pipeline import NETWORK, steps_of
+from coref_nb.model.pipeline import NETWORK, stage_names
 from coref_nb.model.stage import Stage, Stored, require, stored_vector
 from coref_nb.model.stage_rules import check_profile
 
@@ -137,7 +137,7 @@ def _model_of(meta: dict[str, Any], arrays: dict[str, Array], catalogue: Catalog
         raise InputError(f"this release has no profile for its language, {meta['language']!r}; upgrade coref-nb")
     if meta["resources"]["knowledge"] != table_identity():
         raise InputError("it was trained with another word-knowledge table than the one installed; train it again")
-    require([stage["name"] for stage in meta["stages"]] == [step.name for step in steps_of(config)])
+    require([stage["name"] for stage in meta["stages"]] == stage_names(config))
     stages = {stage["name"]: _stage_of(stage, arrays, catalogue) for stage in meta["stages"]}
     for stage in stages.values():
         if isinstance(stage, LinearStage):

@@ -17,7 +17,7 @@ from coref_kernels.features.templates import (
     feature_keys,
 )
 from coref_kernels.jit import IS_INTERPRETED, Array
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.linking.arcs import ROOT
 from coref_nb.base.ragged import look_up, offsets_of
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue

@@ -1,4 +1,4 @@
-"""Run a model's stages over a corpus."""
+"""A model's steps from a Document to Mentions, to scored Arcs, and to Entities."""
 
 import dataclasses
 from typing import NamedTuple
@@ -6,36 +6,42 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import join_arcs
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import run_starts
+from coref_nb.config import decodes_entities
 from coref_nb.corpus.columns import COREFERENCE_LAYERS, Corpus, Layer, Mentions
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.errors import InputError
-from coref_nb.mentions.lexicon import check_familiar, note_lexicon_classes
+from coref_nb.features.graph import Graph, Scored
+from coref_nb.mentions.document import Document, analyse
+from coref_nb.mentions.lexicon import check_familiar, with_attributes
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.mentions.token_facts import prepare_text
 from coref_nb.model.clustering import LIKELY_SINGLETON, cluster
-from coref_nb.model.detection import given_mentions, propose
+from coref_nb.model.decoding import decode_links
+from coref_nb.model.detection import given_mentions, likely_spans, propose, span_graph
 from coref_nb.model.file import Model
-from coref_nb.model.linking import Scored
-from coref_nb.model.pipeline import SPANS, Progress, steps_of
+from coref_nb.model.graphs import link_blocks
+from coref_nb.model.pipeline import LINKS, SPANS, Rescoring, rescorings_of
 
 _CHUNK_TOKENS = 1 << 17
 TokenRanges = tuple[Array, Array]
 
 
 class Prediction(NamedTuple):
-    corpus: Corpus  # with the model's mentions in place of its own
-    found: MentionSet  # what is known of those mentions, row for row
+    mentions: Mentions  # those that are reported, with their entities and links
+    found: MentionSet  # what is known of them, row for row
 
 
 def predict(
     corpus: Corpus, model: Model, *, threshold: float = 0.0, singletons: bool | None = None, threads: int | None = 1
 ) -> Corpus:
-    """`predict_whole` for a corpus of any size, a chunk of documents at a time."""
+    """The corpus, which must have syntax, with the model's mentions in place of its own. It may be of any size."""
 
     def predict_chunk(chunk: Corpus) -> Corpus:
-        return predict_whole(chunk, model, threshold=threshold, singletons=singletons).corpus
+        mentions = detect_mentions(analyse(chunk, model.language), model, singletons=singletons)
+        prediction = decode_entities(score_arcs(mentions, model), model, threshold, singletons)
+        return with_predictions(chunk, prediction.mentions)
 
     # Chunks share one table of strings, and each goes through all of it.
     chunk_of_document = corpus.document_tokens[:-1] // max(_CHUNK_TOKENS, 4 * len(corpus.strings))
@@ -46,68 +52,52 @@ def predict(
     return with_predictions(corpus, concatenate(predicted).mentions)
 
 
-def predict_whole(
-    corpus: Corpus,
-    model: Model,
-    *,
-    threshold: float = 0.0,
-    singletons: bool | None = None,
-    mentions: TokenRanges | None = None,
-) -> Prediction:
-    """The corpus must have syntax. `singletons` None follows the model's scheme. Only given `mentions` are linked."""
-    if not 0 <= threshold <= 1:
-        raise InputError(f"threshold must be from 0 to 1, not {threshold}")
-    require_syntax(corpus)
-    keep_singletons = model.singletons if singletons is None else singletons
-    progress = starting_point(corpus, model, mentions, all_noun_phrases=keep_singletons and not model.singletons)
-    for step in steps_of(model.config):
-        if mentions is None or step is not SPANS:
-            progress = step.run(progress, model.stages[step.name])
-    found, links = progress.mentions, progress.links()
-    alone = keep_singletons and (not model.singletons or found["mention_probability"] >= LIKELY_SINGLETON)
-    confidence = model.calibration.confidence(links.margin)
-    clusters, rows = cluster(
-        found, links, confidence, threshold=threshold, may_stand_alone=alone, may_cross=mentions is not None
-    )
-    return Prediction(with_predictions(corpus, clusters), found.take(rows))
-
-
-def require_syntax(corpus: Corpus) -> None:
-    lacking = ~corpus.has(Layer.TAGS) & (corpus.document_tokens[1:] > corpus.document_tokens[:-1])
-    if lacking.any():
+def detect_mentions(
+    document: Document, model: Model, given: TokenRanges | None = None, singletons: bool | None = None
+) -> MentionSet:
+    """The `given` spans, or else those that the model takes for mentions. `singletons` None follows its scheme."""
+    corpus, config = document.corpus, model.config
+    if (lacking := ~corpus.has(Layer.TAGS) & (corpus.document_tokens[1:] > corpus.document_tokens[:-1])).any():
         name = corpus.names[int(lacking.argmax())]
         raise InputError(f"document {name!r} has no part-of-speech tags; run an annotator over it first")
+    if document.is_universal:
+        check_familiar(document, model.lexicon)
+    spans = propose(document, config) if given is None else given_mentions(document, *given)
+    spans = with_attributes(spans, model.lexicon.classify(spans), trusts_names=decodes_entities(config))
+    if given is not None or SPANS not in model.stages:
+        return spans
+    graph = span_graph(spans)
+    return likely_spans(
+        Scored(graph, model.stages[SPANS].score(graph)), config, bool(singletons) and not model.singletons
+    )
+
+
+def score_arcs(mentions: MentionSet, model: Model) -> Scored:
+    """By all the stages that the model has, which in training may not yet be all that its config asks for."""
+    blocks = list(link_blocks(mentions, model.config))
+    scores = [np.zeros(0, np.float32), *(model.stages[LINKS].score(Graph(mentions, arcs)) for arcs in blocks)]
+    scored = Scored(Graph(mentions, join_arcs(blocks)), np.concatenate(scores))
+    for step in rescorings_of(model.config):
+        scored = rescore(scored, step, model) if step.name in model.stages else scored
+    return scored
+
+
+def rescore(scored: Scored, step: Rescoring, model: Model) -> Scored:
+    graph = step.graph(scored, model.config)
+    return step.conclude(graph, model.stages[step.name].score(graph))
+
+
+def decode_entities(
+    scored: Scored, model: Model, threshold: float = 0.0, singletons: bool | None = None, may_cross: bool = False
+) -> Prediction:
+    """Links of less confidence than `threshold` are dropped. Unless spans `may_cross`, so is one of two that do."""
+    found, links = scored.mentions, decode_links(scored, model.config)
+    keeps = model.singletons if singletons is None else singletons
+    alone = keeps and (not model.singletons or found["mention_probability"] >= LIKELY_SINGLETON)
+    confidence = model.calibration.confidence(links.margin)
+    reported, rows = cluster(found, links, confidence, threshold=threshold, may_stand_alone=alone, may_cross=may_cross)
+    return Prediction(reported, found.take(rows))
 
 
 def with_predictions(corpus: Corpus, mentions: Mentions) -> Corpus:
-    layers = corpus.layers | COREFERENCE_LAYERS
-    return dataclasses.replace(corpus, mentions=mentions, layers=layers)
-
-
-def starting_point(
-    corpus: Corpus, model: Model, given: TokenRanges | None = None, all_noun_phrases: bool = False
-) -> Progress:
-    text = prepare_text(corpus, model.language)
-    mentions = propose(text, model.config) if given is None else given_mentions(text, *_checked(given, corpus))
-    if text.is_universal:
-        check_familiar(text, model.lexicon)
-    mentions = note_lexicon_classes(mentions, model.lexicon.classify(mentions))
-    return Progress.of(model.config, mentions, all_noun_phrases)
-
-
-def traced(corpus: Corpus, model: Model) -> tuple[Progress, dict[str, list[Scored]]]:
-    """Where the steps lead, and every stage's graphs and scores. It keeps all arcs, so it is for one document."""
-    progress, seen = starting_point(corpus, model), {}
-    for step in steps_of(model.config):
-        seen[step.name] = [(graph, model.stages[step.name].score(graph)) for graph in step.graphs(progress)]
-        progress = step.conclude(progress, seen[step.name])
-    return progress, seen
-
-
-def _checked(spans: TokenRanges, corpus: Corpus) -> TokenRanges:
-    start, end = (np.asarray(column, np.int64) for column in spans)
-    if start.ndim != 1 or start.shape != end.shape or np.any((start < 0) | (start >= end) | (end > corpus.token_count)):
-        raise InputError("each mention must be a span of at least one of the corpus's tokens")
-    if np.any(end > corpus.document_tokens[np.searchsorted(corpus.document_tokens, start, "right")]):
-        raise InputError("a mention runs from one document into the next")
-    return start, end
+    return dataclasses.replace(corpus, mentions=mentions, layers=corpus.layers | COREFERENCE_LAYERS)

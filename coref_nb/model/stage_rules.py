@@ -1,14 +1,14 @@
 """Which features each stage can compute."""
 
 from coref_nb.errors import InputError
-from coref_nb.features import document, grounded
+from coref_nb.features import context, discourse
 from coref_nb.features.catalogue import UNIVERSAL_FEATURES
 from coref_nb.features.pairs import ENTITY_FAMILY, FOCUS_FAMILY, MERGE_FAMILY
 from coref_nb.features.templates import Templates
 from coref_nb.language.profiles import ENGLISH
 
-_FROM_FIRST_PASS = {*ENTITY_FAMILY.names, *FOCUS_FAMILY.names, *(feature.name for feature in document.FROM_FIRST_PASS)}
-_FROM_DETECTION = {feature.name for feature in (*document.FROM_DETECTION, *grounded.OF_DETECTED)}
+_FROM_FIRST_PASS = {*ENTITY_FAMILY.names, *FOCUS_FAMILY.names, *(feature.name for feature in context.FROM_FIRST_PASS)}
+_FROM_DETECTION = {feature.name for feature in (*context.FROM_DETECTION, *discourse.OF_CONSTRAINTS)}
 
 
 def needs_first_pass(feature: str) -> bool:

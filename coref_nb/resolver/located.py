@@ -15,8 +15,10 @@ from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.messages import Label
 from coref_nb.errors import InputError
+from coref_nb.mentions.document import analyse
+from coref_nb.mentions.lexicon import with_attributes
 from coref_nb.mentions.mention_set import MentionSet, describe
-from coref_nb.mentions.token_facts import prepare_text
+from coref_nb.model.prediction import Prediction, with_predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +53,19 @@ class LocatedCorpus:
         """`found`, or the like for mentions that came with the corpus."""
         if self.found is not None:
             return self.found
-        return describe(prepare_text(self.corpus), self.corpus.mentions.start, self.corpus.mentions.end)
+        given = describe(analyse(self.corpus), self.corpus.mentions.start, self.corpus.mentions.end)
+        return with_attributes(given, np.zeros(len(given), np.uint8))
 
-    def tokens_of(self, spans: Sequence[Sequence[int]], what: str) -> tuple[Array, Array]:
+    def with_entities(self, entities: Prediction) -> "LocatedCorpus":
+        named = replace(entities.mentions, head=entities.found["naming_head"])
+        return replace(self, corpus=with_predictions(self.corpus, named), found=entities.found)
+
+    def tokens_of(self, spans: Sequence[Sequence[int]]) -> tuple[Array, Array]:
         """For character spans of the only text, the tokens that each one touches."""
-        start, end = checked_spans(spans, len(self.texts[0]), what, "characters")
+        start, end = checked_spans(spans, len(self.texts[0]), "a mention", "characters")
         first, stop = np.searchsorted(self.char_end, start, "right"), np.searchsorted(self.char_start, end)
+        if (first >= stop).any():
+            raise InputError("a mention holds only white space; check its offsets")
         return first.astype(np.int32), stop.astype(np.int32)
 
     def with_speakers(self) -> "LocatedCorpus":

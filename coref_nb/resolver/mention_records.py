@@ -9,8 +9,6 @@ from coref_kernels.results.pronouns import describe_forms
 from coref_kernels.results.records import WordCue
 from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.strings import Strings
-from coref_nb.discourse.names import names_of
-from coref_nb.discourse.speech import speech_of
 from coref_nb.language.word_lists import WordList, flags_by_word
 from coref_nb.language.wording import CUES
 from coref_nb.resolver.located import LocatedCorpus
@@ -31,9 +29,9 @@ def describe_mentions(located: LocatedCorpus, base: Array, records: Array) -> No
     tokens, cues = found.text.tokens, _word_cues(found.corpus.strings)
     places = [np.ascontiguousarray(column, np.int32) for column in (located.char_start, located.char_end)]
     nouns = np.zeros((len(tokens) + 1, 4), np.int32)
-    describe_places(tokens, corpus.document_tokens, *places, *speech_of(found.text), found.rows, nouns, records)
+    describe_places(tokens, corpus.document_tokens, *places, *found.text.speech, found.rows, nouns, records)
     describe_forms(tokens, cues, corpus.sentence_tokens, *places, found.rows, records)
-    describe_phrases(tokens, cues, corpus.sentence_tokens, *places, *names_of(found.text), found.rows, records)
+    describe_phrases(tokens, cues, corpus.sentence_tokens, *places, *found.text.names, found.rows, records)
 
 
 def _word_cues(strings: Strings) -> Array:

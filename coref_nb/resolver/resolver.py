@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, overload
 
-from coref_kernels.jit import Array
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
 from coref_nb.base.arguments import listed, of_type, share_of, texts_in
 from coref_nb.base.output import StrPath, check_output, open_output
@@ -16,14 +15,14 @@ from coref_nb.config import MAX_LENGTH
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.conversation import Conversation
-from coref_nb.discourse.grounds import naming_heads
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import OwnFeatures
 from coref_nb.language.identification import foreign_documents, warn_of_other_language
 from coref_nb.language.profiles import ENGLISH
 from coref_nb.language.tokenising import in_sentences
+from coref_nb.mentions.document import analyse
 from coref_nb.model.file import Model, load_model, with_encoder_options
-from coref_nb.model.prediction import predict, predict_whole
+from coref_nb.model.prediction import TokenRanges, decode_entities, detect_mentions, predict, score_arcs
 from coref_nb.resolver.columns import ResultColumns
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus, checked_spans, spoken
@@ -79,10 +78,12 @@ class Resolver:
         the model would find; each is widened to whole tokens. Offsets count characters, and ends are exclusive.
         """
         located = self._annotated([text if speakers is None else spoken(_checked(text), speakers)])
-        spans = None if mentions is None else located.tokens_of(mentions, "a mention")
-        if spans is not None and (spans[0] >= spans[1]).any():
-            raise InputError("a mention holds only white space; check its offsets")
-        return self.results(self.link(located, spans))[0]
+        given = None if mentions is None else located.tokens_of(mentions)
+        document = analyse(located.corpus, self.model.language)
+        found = detect_mentions(document, self.model, given, self.singletons)
+        arcs = score_arcs(found, self.model)
+        entities = decode_entities(arcs, self.model, self.threshold, self.singletons, may_cross=given is not None)
+        return self.results(located.with_entities(entities))[0]
 
     def resolve_dialogue(self, turns: Iterable[Any]) -> Result:
         """Resolve turns as one text, in which blank lines part them.
@@ -164,14 +165,14 @@ class Resolver:
         """Annotate and link a batch of texts."""
         return self.link(self._annotated(texts))
 
-    def link(self, located: LocatedCorpus, mentions: tuple[Array, Array] | None = None) -> LocatedCorpus:
-        """Predict the mentions of a corpus that has its syntax."""
-        located = self._identified(located)
-        corpus, found = predict_whole(
-            located.corpus, self.model, threshold=self.threshold, singletons=self.singletons, mentions=mentions
-        )
-        named = dataclasses.replace(corpus.mentions, head=naming_heads(found))
-        return dataclasses.replace(located, corpus=dataclasses.replace(corpus, mentions=named), found=found)
+    def link(self, located: LocatedCorpus, given: TokenRanges | None = None) -> LocatedCorpus:
+        """Predict the entities of a corpus that has its syntax. Where spans are given, only those are linked."""
+        model = self.model
+        document = analyse(located.corpus, model.language)
+        mentions = detect_mentions(document, model, given, self.singletons)
+        arcs = score_arcs(mentions, model)
+        entities = decode_entities(arcs, model, self.threshold, self.singletons, may_cross=given is not None)
+        return self._identified(located).with_entities(entities)
 
     def results(self, located: LocatedCorpus) -> list[Result]:
         columns = result_columns(self, located)

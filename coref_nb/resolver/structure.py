@@ -9,8 +9,6 @@ from coref_kernels.discourse.utterances import UtteranceKind
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import cut
 from coref_nb.corpus.conversation import turns_of
-from coref_nb.discourse.names import names_of
-from coref_nb.discourse.speech import speech_of
 from coref_nb.resolver.located import LocatedCorpus
 
 
@@ -33,13 +31,13 @@ def structures_of(located: LocatedCorpus, clusters: Array) -> list[TextStructure
 
 def _quotations(located: LocatedCorpus, clusters: Array) -> list[list[list[int]]]:
     found = located.described
-    utterances = speech_of(found.text).utterances
+    utterances = found.text.speech.utterances
     said = utterances[utterances["kind"] == UtteranceKind.QUOTATION.value]
     if not len(said):
         return [[] for _ in located.texts]
 
     # Each of these arrays ends in an entry for -1. A name stands for all its tokens by its first.
-    names, speaker, tokens = names_of(found.text), said["speaker"], np.arange(located.corpus.token_count + 1)
+    names, speaker, tokens = found.text.names, said["speaker"], np.arange(located.corpus.token_count + 1)
     name_at = np.append(names.name_at, -1)
     first = np.where(name_at >= 0, np.append(names.rows["start"], 0)[name_at], tokens)
     last = np.where(name_at >= 0, np.append(names.rows["end"], 0)[name_at] - 1, tokens)

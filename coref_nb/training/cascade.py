@@ -2,29 +2,30 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from operator import attrgetter
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_kernels.linking.sieves import ROOT
-from coref_nb.config import Config
+from coref_kernels.linking.arcs import ROOT
+from coref_nb.config import Config, decodes_entities
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate
 from coref_nb.features.catalogue import Catalogue, OwnFeatures
-from coref_nb.features.graph import Graph
+from coref_nb.features.graph import Graph, Scored
 from coref_nb.features.templates import Templates
 from coref_nb.language.profiles import ENGLISH
-from coref_nb.mentions.lexicon import Lexicon, note_lexicon_classes
+from coref_nb.mentions.document import analyse
+from coref_nb.mentions.lexicon import Lexicon, with_attributes
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.mentions.token_facts import prepare_text
-from coref_nb.model.clustering import LIKELY_SINGLETON, Calibration, cluster
-from coref_nb.model.detection import propose
+from coref_nb.model.clustering import Calibration
+from coref_nb.model.decoding import decode_links
+from coref_nb.model.detection import likely_spans, propose, span_graph
 from coref_nb.model.file import Model, linear_stages
-from coref_nb.model.linking import joined
-from coref_nb.model.pipeline import NETWORK, SPANS, Progress, Step, steps_of
-from coref_nb.model.prediction import starting_point, with_predictions
+from coref_nb.model.graphs import link_graph
+from coref_nb.model.pipeline import LINKS, NETWORK, SPANS, Rescoring, rescorings_of, stage_names
+from coref_nb.model.prediction import decode_entities, detect_mentions, score_arcs, with_predictions
 from coref_nb.model.stage import Stage
 from coref_nb.scoring import score
 from coref_nb.scoring.rules import Match, Singletons
@@ -49,15 +50,13 @@ class Epoch(NamedTuple):
     dev_conll: float | None  # CoNLL F1, if there is a dev corpus and the stage makes links
 
 
-class Lesson(NamedTuple):
+class FittedStage(NamedTuple):
     """One trained stage's view of the training corpus. With folds, each document's scores are held-out ones."""
 
-    stage: str
-    graph: Graph
+    name: str
+    scored: Scored
     labels: Array
-    scores: Array
     config: Config  # the settings that the stage learned with
-    outcome: Progress  # what follows from those scores
 
 
 class Cascade:
@@ -85,52 +84,69 @@ class Cascade:
         self._catalogue = base.catalogue if base is not None and features is None else Catalogue(features)
         self.templates = starting_templates(config, base, self._catalogue, language)
         whole = corpus if partial is None else concatenate([corpus, partial])
-        text, groups = prepare_text(whole, language), document_groups(whole)
+        text, groups = analyse(whole, language), document_groups(whole)
         self.gold = Gold.of(learnable(whole.mentions, text), text, np.arange(len(whole)) >= len(corpus))
         self.fitter = Fitter(groups % config.folds, memory_mb << 20, threads)
         chains = (UsageCounts if text.is_universal else ChainCounts)(self.gold, groups)
-        candidates, self._lexicon = _with_lexicon(propose(text, config), chains, lexicon, base)
-        self._start = [Progress.of(config, candidates)]  # It is large, so `lessons` takes it away.
+        candidates = propose(text, config)
+        classes, self._lexicon = _lexicon_classes(candidates, chains, lexicon, base)
+        # They are many, so `stages` takes them away.
+        self._candidates = [with_attributes(candidates, classes, trusts_names=decodes_entities(config))]
         self._dev = dev
         self._singletons = self.gold.has_singletons if config.singletons == "auto" else config.singletons == "keep"
         self._stages: dict[str, Stage] = {}
         self._counts = {"documents": len(whole), "tokens": whole.token_count}
 
     def train(self) -> Model:
-        (outcome,) = deque(map(attrgetter("outcome"), self.lessons()), maxlen=1)  # A stage's graph is soon let go.
-        return self.model(outcome)
+        (last,) = deque(self.stages(), maxlen=1)
+        return self.model(last.scored)
 
-    def lessons(self) -> Iterator[Lesson]:
-        """Train the stages in turn, once."""
-        progress = self._start.pop()
-        dev = None if self._dev is None else starting_point(self._dev, self._model_so_far(Calibration()))
-        for step in steps_of(self.config):
-            if step is NETWORK:  # `encoder_fitting` adds that stage afterwards.
-                continue
-            lesson, dev = self._teach(step, progress, dev)
-            progress = lesson.outcome
-            yield lesson
-            del lesson
+    def stages(self) -> Iterator[FittedStage]:
+        """Train the linear stages in turn, once. `encoder_fitting` adds a network afterwards."""
+        config, mentions = self.config, self._candidates.pop()
+        if config.mentions == "learned":
+            graph = span_graph(mentions)
+            yield (fitted := self._fit(SPANS, graph, self.gold.span_labels(graph)))
+            mentions = likely_spans(fitted.scored, config)
+            del fitted
+        graph = link_graph(mentions, config)
+        if config.induced_templates and self._base is None:
+            basic = self.templates[LINKS]
+            induced = induce_templates(graph, self.gold, basic, self._catalogue, config, self.fitter.threads)
+            self.templates[LINKS] = Templates([*basic.items, *induced], self._catalogue)
+        watched = None if self._dev is None else link_graph(self._mentions_of(self._dev), config)
+        yield (fitted := self._fit(LINKS, graph, self.gold.link_labels(graph, config), watched))
+        for step in rescorings_of(config):
+            if step is not NETWORK:
+                graph = step.graph(fitted.scored, config)
+                watched = None if self._dev is None else step.graph(self.scored_before(step, self._dev), config)
+                labels = self.gold.link_labels(graph, stage_config(step.name, config))
+                yield (fitted := self._fit(step.name, graph, labels, watched))
 
-    def model(self, outcome: Progress) -> Model:
-        return self._model_so_far(self.calibration(outcome, ~self.gold.is_partial))
+    def model(self, held_out: Scored) -> Model:
+        return self._model_so_far(self.calibration(held_out, ~self.gold.is_partial))
 
-    def calibration(self, outcome: Progress, is_counted: Array) -> Calibration:
+    def calibration(self, scored: Scored, is_counted: Array) -> Calibration:
         """From the links of some documents."""
-        mentions = outcome.mentions
-        links, entities = outcome.links(), self.gold.entities(mentions)
-        linked = np.flatnonzero((links.antecedent != ROOT) & is_counted[mentions["document"]])
+        links, entities = decode_links(scored, self.config), self.gold.entities(scored.mentions)
+        linked = np.flatnonzero((links.antecedent != ROOT) & is_counted[scored.mentions["document"]])
         is_right = (entities[linked] >= 0) & (entities[linked] == entities[links.antecedent[linked]])
         return calibrate(links.margin[linked], is_right)
 
-    def conll_f1(self, key: Corpus, progress: Progress) -> float:
-        mentions, links = progress.mentions, progress.links()
-        alone = self._singletons and mentions["mention_probability"] >= LIKELY_SINGLETON
-        clusters, _ = cluster(mentions, links, Calibration().confidence(links.margin), may_stand_alone=alone)
+    def conll_f1(self, key: Corpus, scored: Scored) -> float:
+        clusters = decode_entities(scored, self._model_so_far(Calibration())).mentions
         if len(clusters) == 0:  # Usual in early epochs; the scorer would suspect the input.
             return 0.0
         match, singletons = self._dev_options
         return score(key, with_predictions(key, clusters), match=match, singletons=singletons).conll
+
+    def scored_before(self, step: Rescoring, corpus: Corpus) -> Scored:
+        names, model = stage_names(self.config), self._model_so_far(Calibration())
+        stages = {name: stage for name, stage in model.stages.items() if names.index(name) < names.index(step.name)}
+        return score_arcs(self._mentions_of(corpus), replace(model, stages=stages))
+
+    def _mentions_of(self, corpus: Corpus) -> MentionSet:
+        return detect_mentions(analyse(corpus, self._language), self._model_so_far(Calibration()))
 
     def _model_so_far(self, calibration: Calibration) -> Model:
         stages, counts = dict(self._stages), dict(self._counts)
@@ -138,33 +154,21 @@ class Cascade:
             self.config, stages, self._lexicon, calibration, self._singletons, counts, self._catalogue, self._language
         )
 
-    def _teach(self, step: Step, progress: Progress, dev: Progress | None) -> tuple[Lesson, Progress | None]:
-        """Fit one stage, and take the dev corpus through it."""
-        name, config = step.name, stage_config(step.name, self.config)
-        graph = joined(progress.mentions, step.graphs(progress))
-        dev_graph = None if dev is None else joined(dev.mentions, step.graphs(dev))
-
-        def dev_outcome(scores: Array) -> Progress:
-            assert dev is not None and dev_graph is not None
-            return step.conclude(dev, [(dev_graph, scores)])
+    def _fit(self, name: str, graph: Graph, labels: Array, watched: Graph | None = None) -> FittedStage:
+        """`watched` is the dev corpus's graph, to score after each epoch."""
+        config = stage_config(name, self.config)
 
         def report(epoch: int, scores: Array | None) -> None:
-            conll = None if self._dev is None or scores is None else self.conll_f1(self._dev, dev_outcome(scores))
+            conll = None
+            if self._dev is not None and watched is not None and scores is not None:
+                conll = self.conll_f1(self._dev, Scored(watched, scores))
             self._on_epoch(Epoch(name, epoch, config.epochs, conll))
 
-        if name == "links" and config.induced_templates and self._base is None:
-            basic = self.templates[name]
-            induced = induce_templates(graph, self.gold, basic, self._catalogue, config, self.fitter.threads)
-            self.templates[name] = Templates([*basic.items, *induced], self._catalogue)
-        labels = self.gold.span_labels(graph) if step is SPANS else self.gold.link_labels(graph, config)
         base = linear_stages(self._base).get(name)
-        watched = None if step is SPANS else dev_graph
         fit = self.fitter.fit(graph, labels, self.templates[name], config, base, watched, report)
         self._stages[name] = fit.stage
         self._counts |= {f"{name}_arcs": len(labels), f"{name}_candidate_features": fit.candidate_features}
-        outcome = step.conclude(progress, [(graph, fit.training_scores)])
-        lesson = Lesson(name, graph, labels, fit.training_scores, config, outcome)
-        return lesson, None if dev_graph is None else dev_outcome(fit.stage.score(dev_graph))
+        return FittedStage(name, Scored(graph, fit.training_scores), labels, config)
 
 
 def document_groups(corpus: Corpus) -> Array:
@@ -173,13 +177,13 @@ def document_groups(corpus: Corpus) -> Array:
     return np.unique(np.array(names, object), return_inverse=True)[1]
 
 
-def _with_lexicon(
+def _lexicon_classes(
     mentions: MentionSet, chains: ChainCounts | UsageCounts, given: Lexicon | None, base: Model | None
-) -> tuple[MentionSet, Lexicon]:
-    """The lexicon to store, and the training mentions with their classes. A given or inherited entry comes first."""
+) -> tuple[Array, Lexicon]:
+    """The training mentions' classes, and the lexicon to store. A given or inherited entry comes first."""
     classes, lexicon = chains.classes_without_own_document(mentions), chains.lexicon()
     for prior in (base.lexicon if base is not None else None, given):
         if prior is not None:
             known = prior.classify(mentions)
             classes, lexicon = np.where(known != 0, known, classes), prior.over(lexicon)
-    return note_lexicon_classes(mentions, classes), lexicon
+    return classes, lexicon

@@ -6,8 +6,8 @@ import numpy as np
 
 from coref_kernels.features.templates import BasicFeatures, feature_keys
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
-from coref_kernels.linking.sieves import ROOT
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import run_starts
 from coref_nb.config import Config

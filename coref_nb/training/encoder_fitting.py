@@ -15,18 +15,19 @@ from coref_nb.base.output import StrPath
 from coref_nb.config import Config
 from coref_nb.corpus.columns import Corpus
 from coref_nb.encoder.choices import Choices
-from coref_nb.encoder.encodings import readings
 from coref_nb.encoder.extra import require_extra
 from coref_nb.encoder.inputs import STORED_TYPES, Features, Inputs, Store
+from coref_nb.encoder.kept_encodings import encoded_windows
 from coref_nb.encoder.shapes import weight_shapes
 from coref_nb.encoder.stage import EncoderStage
 from coref_nb.encoder.windows import passage_of
 from coref_nb.errors import InputError
+from coref_nb.features.graph import Graph, Scored
 from coref_nb.model.file import Model
-from coref_nb.model.pipeline import NETWORK, Progress, steps_of
-from coref_nb.model.prediction import starting_point
+from coref_nb.model.pipeline import MERGES, NETWORK, SPANS, stage_names
+from coref_nb.model.prediction import rescore
 from coref_nb.training.cascade import Cascade, Epoch
-from coref_nb.training.encoder_course import Course
+from coref_nb.training.encoder_examples import TrainingSet
 
 if TYPE_CHECKING:
     from coref_nb.encoder.pretrained import Encoder
@@ -68,15 +69,12 @@ def train_with_encoder(
     base: Model | None = None,
     on_epoch: Callable[[Epoch], None] = lambda epoch: None,
 ) -> Model:
-    from coref_nb.encoder.learning import Descent, starting_weights
+    from coref_nb.encoder.learning import NetworkLearner, starting_weights
 
-    config, steps = cascade.config, steps_of(cascade.config)
-    before, after = steps[: steps.index(NETWORK)], steps[steps.index(NETWORK) + 1 :]
-    for lesson in cascade.lessons():
-        if lesson.stage == before[-1].name:
-            progress = lesson.outcome
-    linear = cascade.model(lesson.outcome)
-    (choices,) = NETWORK.graphs(progress)
+    config, names = cascade.config, stage_names(cascade.config)
+    held_out = {fitted.name: fitted.scored for fitted in cascade.stages() if fitted.name != SPANS}
+    linear = cascade.model(held_out[list(held_out)[-1]])
+    choices = NETWORK.graph(held_out[names[names.index(NETWORK.name) - 1]], config)
     assert isinstance(choices, Choices)
     inherited = None if base is None else base.stages.get(NETWORK.name)
     if not isinstance(inherited, EncoderStage) or inherited.identity != encoder.identity:
@@ -84,39 +82,33 @@ def train_with_encoder(
     features = Features.seen_in(choices, linear.catalogue) if inherited is None else inherited.features
     inputs = Inputs(choices, features, linear.catalogue)
     store = _encoded(inputs, encoder, folder, on_epoch)
-    course = Course(inputs, cascade.gold, config)
+    training_set = TrainingSet(inputs, cascade.gold, config)
     if inherited is None:
         sample = store.vectors[choices.mentions.head[:: len(choices.mentions) // _SAMPLED_WORDS + 1]]
-        descent = Descent(starting_weights(weight_shapes(encoder.identity, features), sample, config.seed))
+        learner = NetworkLearner(starting_weights(weight_shapes(encoder.identity, features), sample, config.seed))
     else:
-        descent = Descent(inherited.weights)
+        learner = NetworkLearner(inherited.weights)
 
-    def finished(progress: Progress) -> Progress:
-        for step in after:
-            progress = step.run(progress, linear.stages[step.name])
-        return progress
+    def finished(graph: Graph, scores: Array) -> Scored:
+        scored = NETWORK.conclude(graph, scores)
+        return rescore(scored, MERGES, linear) if MERGES.is_wanted(config) else scored
 
-    watched = None if dev is None else starting_point(dev, linear)
-    if watched is not None:
-        for step in before:
-            watched = step.run(watched, linear.stages[step.name])
-            watched = replace(watched, scored=list(watched.scored))
+    watched = None if dev is None else NETWORK.graph(cascade.scored_before(NETWORK, dev), config)
     for epoch in range(config.encoder_epochs):
-        descent.learn(course.lessons(epoch, store), config.seed + epoch)
-        stage = EncoderStage(config.encoder, encoder.identity, features, descent.network.arrays(), linear.catalogue)
+        learner.learn(training_set.batches(epoch, store), config.seed + epoch)
+        stage = EncoderStage(config.encoder, encoder.identity, features, learner.network.arrays(), linear.catalogue)
         conll = None
         if dev is not None and watched is not None:
             thorough = replace(stage, device=encoder.device, encodings=folder)
-            conll = cascade.conll_f1(dev, finished(NETWORK.run(watched, thorough)))
+            conll = cascade.conll_f1(dev, finished(watched, thorough.score(watched)))
         on_epoch(Epoch(NETWORK.name, epoch + 1, config.encoder_epochs, conll))
 
     calibration = linear.calibration
-    if course.is_held_out.any():
-        windows = np.unique(inputs.window_of[course.is_held_out[choices.mentions["document"]]])
+    if training_set.is_held_out.any():
+        windows = np.unique(inputs.window_of[training_set.is_held_out[choices.mentions["document"]]])
         scores = stage.scores_of(inputs, windows.tolist(), store)
-        outcome = finished(NETWORK.conclude(progress, [(choices, scores)]))
-        calibration = cascade.calibration(outcome, course.is_held_out)
-    stages = {step.name: stage if step is NETWORK else linear.stages[step.name] for step in steps}
+        calibration = cascade.calibration(finished(choices, scores), training_set.is_held_out)
+    stages = {name: linear.stages.get(name, stage) for name in names}
     return replace(linear, stages=stages, calibration=calibration)
 
 
@@ -133,9 +125,9 @@ def _encoded(inputs: Inputs, encoder: "Encoder", folder: Path, on_epoch: Callabl
     corpus, windows, alike = inputs.choices.mentions.corpus, inputs.windows, defaultdict(list)
     for window in np.unique(inputs.window_of).tolist():
         alike[passage_of(corpus, windows.first[window], windows.end[window])].append(window)
-    read = readings(encoder, corpus, windows, (copies[0] for copies in alike.values()), folder)
-    for done, (copies, reading) in enumerate(zip(alike.values(), read, strict=True), 1):
+    read = encoded_windows(encoder, corpus, windows, (copies[0] for copies in alike.values()), folder)
+    for done, (copies, encoding) in enumerate(zip(alike.values(), read, strict=True), 1):
         for window in copies:
-            inputs.keep(window, reading, store)
+            inputs.keep(window, encoding, store)
         on_epoch(Epoch("encoding", done, len(alike), None))
     return store

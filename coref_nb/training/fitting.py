@@ -18,7 +18,6 @@ from coref_kernels.learning.blocks import Block
 from coref_nb.base.parallel import ordered_map
 from coref_nb.config import Config
 from coref_nb.features.graph import Graph
-from coref_nb.features.readings import landmarks_of
 from coref_nb.features.templates import Templates
 from coref_nb.model.linear import LinearStage
 from coref_nb.training.continuing import best_share
@@ -27,7 +26,7 @@ from coref_nb.training.examples import Examples
 from coref_nb.training.learners import Learner, costs_of, make_learner, takes_bundles
 
 
-class Fit(NamedTuple):
+class Fitted(NamedTuple):
     stage: LinearStage
     training_scores: Array
     candidate_features: int
@@ -50,11 +49,10 @@ class Fitter:
         base: LinearStage | None = None,
         watched: Graph | None = None,
         on_epoch: Callable[[int, Array | None], None] = lambda epoch, scores: None,
-    ) -> Fit:
+    ) -> Fitted:
         """After each epoch, `on_epoch` gets its number and the scores of the `watched` graph's arcs."""
         basic = templates.basic_features(graph)
         graph.mentions.forget()
-        graph.mentions.text.forget(landmarks_of)
         dictionary = collect_features(basic, labels, templates, config, base, self.threads)
         ids = build_table(dictionary.keys, np.arange(1, len(dictionary.keys) + 1, dtype=np.uint32))
         bundled = takes_bundles(config)
@@ -77,7 +75,7 @@ class Fitter:
         weights = _mean(fold_weights)[1:]
         kept = np.flatnonzero(np.abs(weights) > config.least_weight)
         stage = LinearStage.of(templates, dictionary.keys[kept], weights[kept], dictionary.template_of_key[kept])
-        return Fit(stage, examples.scores(fold_weights, self.fold_of_document), len(dictionary.keys))
+        return Fitted(stage, examples.scores(fold_weights, self.fold_of_document), len(dictionary.keys))
 
     def _run_epoch(self, learners: Sequence[Learner], examples: Examples, labels: Array, order: Array) -> None:
         def teach(step: list[Block], fold: int) -> None:

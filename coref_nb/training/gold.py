@@ -6,16 +6,15 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
-from coref_kernels.linking.sieves import ROOT
 from coref_nb.base.ragged import any_in_group, owners, pair_keys
 from coref_nb.config import Config, decodes_entities
 from coref_nb.corpus.columns import Mentions
-from coref_nb.discourse.grounds import naming_heads
 from coref_nb.features.graph import Graph
 from coref_nb.mentions.candidates import text_order_keys
+from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet, describe
-from coref_nb.mentions.token_facts import Text
 from coref_nb.training.head_matching import entities_by_head
 
 NO_MENTION, UNKNOWN = -1, -2
@@ -30,7 +29,7 @@ class Gold:
     is_partial: Array  # per document
 
     @staticmethod
-    def of(annotated: Mentions, text: Text, is_partial: Array) -> "Gold":
+    def of(annotated: Mentions, text: Document, is_partial: Array) -> "Gold":
         plain = np.flatnonzero((annotated.start < annotated.end) & (np.diff(annotated.node_offsets) == 0))
         _, first = np.unique(text_order_keys(annotated.start[plain], annotated.end[plain]), return_index=True)
         rows = plain[first]
@@ -56,7 +55,7 @@ class Gold:
         at_head = np.full((len(candidates.text.tokens), 2), UNKNOWN, np.int32)
         at_head[self.mentions["anchor"], self.mentions["coordinated"]] = self.mentions["gold_entity"]
         by_head = at_head[candidates["anchor"], candidates["coordinated"]]
-        return np.where(by_head == UNKNOWN, at_head[naming_heads(candidates), candidates["coordinated"]], by_head)
+        return np.where(by_head == UNKNOWN, at_head[candidates["naming_head"], candidates["coordinated"]], by_head)
 
     def span_labels(self, graph: Graph) -> Array:
         is_mention = np.append(self.entities(graph.mentions, exactly=True) >= 0, False)
@@ -66,7 +65,7 @@ class Gold:
 
     def link_labels(self, graph: Graph, config: Config) -> Array:
         if graph.proposals is not None:
-            return self._merge_labels(graph, graph.proposals.entities.nodes["leader"])
+            return self._merge_labels(graph, graph.proposals.entities.nodes["root"])
         arcs, entities = graph.arcs, self.entities(graph.mentions)
         # An antecedent with the wrong edges is still the right one, and a better link than none.
         meant = np.maximum(entities, self._by_head(graph.mentions)) if decodes_entities(config) else entities
@@ -83,14 +82,14 @@ class Gold:
             labels[_outside_training_pairs(graph, correct, entities)] = Label.IGNORED
         return labels
 
-    def _merge_labels(self, graph: Graph, leaders: Array) -> Array:
+    def _merge_labels(self, graph: Graph, cluster_roots: Array) -> Array:
         """Two entities belong together if the same gold entity is the commonest in each."""
         entities = self.entities(graph.mentions)
-        keys, counts = np.unique(pair_keys(leaders, entities)[entities >= 0], return_counts=True)
+        keys, counts = np.unique(pair_keys(cluster_roots, entities)[entities >= 0], return_counts=True)
         keys = keys[np.argsort(counts, kind="stable")]
-        commonest = np.full(len(leaders), NO_MENTION)
+        commonest = np.full(len(cluster_roots), NO_MENTION)
         commonest[keys >> 32] = keys & 0xFFFFFFFF
-        of_mention = np.append(commonest[leaders], NO_MENTION)
+        of_mention = np.append(commonest[cluster_roots], NO_MENTION)
         earlier, later = of_mention[graph.arcs.antecedent], of_mention[graph.arcs.anaphor]
         labels = _labels(graph, (earlier >= 0) & (earlier == later))
         labels[self.is_partial[graph.mentions["document"]][graph.arcs.anaphor]] = Label.IGNORED

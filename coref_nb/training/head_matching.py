@@ -8,11 +8,11 @@ from coref_nb.corpus.columns import Mentions
 from coref_nb.corpus.zeros import places_of
 from coref_nb.errors import InputError, warn
 from coref_nb.mentions.candidates import candidate_spans, head_groups
+from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet, describe
-from coref_nb.mentions.token_facts import Text
 
 
-def learnable(gold: Mentions, text: Text) -> Mentions:
+def learnable(gold: Mentions, text: Document) -> Mentions:
     """Plain mentions of the text's tokens, with a warning for those that had to be left out.
 
     The English profile learns exact spans, so it moves only mentions with gaps. The universal one moves any.
@@ -54,7 +54,7 @@ def entities_by_head(gold: MentionSet, mentions: MentionSet) -> Array:
     return np.where(own >= 0, own, entity[groups ^ 1])
 
 
-def _spans_in(gold: Mentions, text: Text) -> tuple[Array, Array, Array, Array]:
+def _spans_in(gold: Mentions, text: Document) -> tuple[Array, Array, Array, Array]:
     """Starts, ends and heads (or -1) among the text's tokens, and whether each span has words of no concern to it."""
     owner = owners(gold.node_offsets)
     written = np.bincount(owner[gold.nodes >= 0], minlength=len(gold))

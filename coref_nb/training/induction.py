@@ -8,15 +8,15 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_kernels.learning.decision_tree import LEAF, grow_tree
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
-from coref_kernels.linking.sieves import ROOT
 from coref_nb.base.parallel import ordered_map
 from coref_nb.config import Config
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
 from coref_nb.features.sets import ROOT_FEATURES
 from coref_nb.features.templates import Template, Templates, is_root_only, template_of
-from coref_nb.model.linking import whole_link_graph
+from coref_nb.model.graphs import link_graph
 from coref_nb.training.gold import Gold
 
 _MOST_CASES = 600_000  # Trees of this depth hardly change with more.
@@ -35,7 +35,7 @@ def induce_templates(
     narrow = config.replace(sieves=[sieve for sieve in config.sieves if sieve in ("distance", "head-match")])
     runs = (  # Those for links are merged: on all of `graph`'s arcs, and on those of the distance and head sieves.
         lambda: _link_templates(graph, gold, basic, config),
-        lambda: _link_templates(whole_link_graph(graph.mentions, narrow), gold, basic, config),
+        lambda: _link_templates(link_graph(graph.mentions, narrow), gold, basic, config),
         lambda: _root_templates(graph, gold, basic, catalogue, config),
     )
     on_all, on_near, on_roots = ordered_map(operator.call, runs, threads)

@@ -7,16 +7,10 @@ import numpy as np
 from coref_kernels.base.averaging import collins_average
 from coref_kernels.jit import Array
 from coref_kernels.learning.blocks import Block, room_for
-from coref_kernels.learning.perceptron import (
-    Rules,
-    empty_tally,
-    initial_state,
-    learn_anaphors,
-    learn_documents,
-    learn_pairs,
-    reset_counts,
-)
+from coref_kernels.learning.difference import no_difference
+from coref_kernels.learning.perceptron import FEATURE, Perceptron, PerceptronRules, TreeRoom, learn_trees, reset_counts
 from coref_kernels.learning.softmax_margin import Descent, descend
+from coref_kernels.learning.substructures import learn_anaphors, learn_pairs
 from coref_kernels.linking.decoding import Label
 from coref_nb.config import Config
 
@@ -37,7 +31,7 @@ class Learner(Protocol):
 
 
 def make_learner(config: Config, initial_weights: Array) -> Learner:
-    return (Perceptron if config.update == "perceptron" else SoftmaxMargin)(config, initial_weights)
+    return (PerceptronLearner if config.update == "perceptron" else SoftmaxMarginLearner)(config, initial_weights)
 
 
 def takes_bundles(config: Config) -> bool:
@@ -54,11 +48,11 @@ def costs_of(config: Config) -> Array:
     return costs * config.margin
 
 
-class Perceptron:
+class PerceptronLearner:
     def __init__(self, config: Config, initial_weights: Array) -> None:
         self._averaging, self._substructure = config.averaging, config.substructure
-        self._tally = empty_tally(len(initial_weights))
-        self._rules = Rules(
+        self._difference = no_difference(len(initial_weights))
+        self._rules = PerceptronRules(
             closest_gold=config.gold_arc == "closest",
             costs=costs_of(config),
             only_if_inconsistent=config.cost == "consistency",
@@ -66,19 +60,19 @@ class Perceptron:
             dropout=float(config.dropout),
             seed=config.seed,
         )
-        self._state = initial_state(
-            initial_weights, np.where(initial_weights != 0, config.threshold, 0).astype(np.int32)
-        )
+        features = np.zeros(len(initial_weights), FEATURE)
+        features["weight"], features["count"] = initial_weights, config.threshold * (initial_weights != 0)
+        self._state = Perceptron(features, initial_weights.copy(), np.zeros(1, np.int64))
 
     def learn(self, block: Block, labels: Array) -> None:
-        given, (arcs, bundles) = (self._state, self._rules, self._tally, block, labels), room_for(block)
+        given, (arcs, bundles) = (self._state, self._rules, self._difference, block, labels), room_for(block)
         if self._substructure == "pair":
             learn_pairs(*given)
         elif self._substructure == "anaphor":
             learn_anaphors(*given, np.empty(arcs, np.float32))
         else:
             scores, sums = np.empty(arcs, np.float32), np.empty(bundles, np.float32)
-            learn_documents(*given, scores, sums, np.zeros((2, bundles), np.int32))
+            learn_trees(*given, TreeRoom(scores, np.empty((2, arcs), np.int64), sums, np.zeros((2, bundles), np.int32)))
 
     def end_epoch(self) -> None:
         reset_counts(self._state.features, self._rules.threshold)
@@ -93,7 +87,7 @@ class Perceptron:
         return np.where(features["count"] >= self._rules.threshold, weights, 0).astype(np.float32)
 
 
-class SoftmaxMargin:
+class SoftmaxMarginLearner:
     """Its weights are an average of snapshots, the later ones counting more, so the last documents do not tilt it."""
 
     def __init__(self, config: Config, initial_weights: Array) -> None:

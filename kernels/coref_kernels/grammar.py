@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from coref_kernels.base.simd import among as among
-from coref_kernels.jit import helper
+from coref_kernels.jit import helper, max, min
 
 
 class Tag(IntEnum):
@@ -65,6 +65,12 @@ class SemanticClass(IntEnum):
     UNKNOWN, PERSON, OBJECT, NUMERIC = range(4)
 
 
+class LexiconClass(IntEnum):
+    """The first three after UNKNOWN have the numbers of their `Gender`."""
+
+    UNKNOWN, MASCULINE, FEMININE, NEUTER, PLURAL = range(5)
+
+
 class Form(IntEnum):
     PLAIN, POSSESSIVE, REFLEXIVE = range(3)
 
@@ -91,6 +97,9 @@ def record_of_bytes(*names: str) -> np.dtype:
 # The knowledge table's `name_kind`.
 GIVEN_NAME, SURNAME, PLACE_NAME, ORGANISATION_NAME = range(1, 5)
 
+# WordNet's supersenses.
+ANIMAL_NOUN, GROUP_NOUN, PLACE_NOUN, NATURAL_OBJECT_NOUN, PERSON_NOUN, TIME_NOUN = 5, 14, 15, 17, 18, 28
+
 PROPER_NOUNS = members(Tag.NNP, Tag.NNPS)
 NOUNS = PROPER_NOUNS | members(Tag.NN, Tag.NNS)
 PRONOUNS = members(Tag.PRP, Tag.PRPS)
@@ -100,6 +109,8 @@ NOMINALS = NOUNS | PRONOUNS | members(Tag.CD, Tag.FW, Tag.CURRENCY)
 CONTENT_WORDS = NOUNS | ADJECTIVES | members(Tag.CD, Tag.FW, Tag.VBN, Tag.VBG)
 PUNCTUATION = members(*range(Tag.COMMA, Tag.HYPH + 1))
 PERSONAL_PRONOUNS = members(*range(WordClass.I, WordClass.THEY + 1))
+PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
+THIRD_PERSON = members(FineType.HE, FineType.SHE, FineType.IT, FineType.THEY)
 TITLES = members(WordClass.MALE_TITLE, WordClass.FEMALE_TITLE, WordClass.TITLE)
 
 # Facts about a word type. The first three are case-folded hashes; the last four come from the knowledge table.
@@ -131,9 +142,10 @@ MENTION = np.dtype(
     + [(name, "i4") for name in ("start", "end", "head", "document", "sentence", "governor")]
     + [(name, "i4") for name in ("anchor", "name_start")]  # the head, or a name's last word; the name's first word
     + [("tail", "i4"), ("cut", "i4")]  # the head's last dependent inside the span, and its first one after the span
+    + [("name", "i4"), ("naming_head", "i4")]  # its row of names, or -1; the head, or the Ada of "my sister Ada"
     + [(name, "u1") for name in ("kind", "fine_type", "form", "gender", "number", "semantic_class", "entity")]
     + [(name, "u1") for name in ("relation", "coordinated", "gender_lean", "titled", "predicative")]
     + [(name, "u1") for name in ("last_relation", "cut_relation")]  # 1 + the relations of `tail` and `cut`
-    + [("lexicon_class", "u1")],
+    + [("lexicon_class", "u1"), ("is_person", "u1")],  # one who may be named or may speak, and so is always kept
     align=True,
 )

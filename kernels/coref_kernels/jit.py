@@ -1,10 +1,14 @@
 """The decorators of all compiled functions. These count no references, so they cannot allocate or return arrays."""
 
+import builtins
+import operator
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba import types
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from coref_kernels.cache import PACKAGE, cache_folder
@@ -33,4 +37,28 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def helper(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+    return numba.njit(**options, **_OPTIONS)(function)
+
+
+def _extreme(plain: Callable[..., Any], beats: Callable[[Any, Any], bool]) -> Callable[..., Any]:
+    """`min` or `max` of two as one instruction. Numba compiles the built-in ones anew for each combination of types."""
+
+    def function(*values: Any, **options: Any) -> Any:
+        return plain(*values, **options)
+
+    @type_callable(function)
+    def result_type(context: Any) -> Any:
+        return lambda one, other: context.unify_types(types.unliteral(one), types.unliteral(other))
+
+    @lower_builtin(function, types.Any, types.Any)
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = signature.return_type
+        one, other = (context.cast(builder, *each, kind) for each in zip(values, signature.args, strict=True))
+        is_better = context.get_function(beats, types.boolean(kind, kind))(builder, (other, one))
+        return builder.select(is_better, other, one)
+
+    return function
+
+
+max, min = _extreme(builtins.max, operator.gt), _extreme(builtins.min, operator.lt)

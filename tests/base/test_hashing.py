@@ -11,7 +11,7 @@ from coref_kernels.mentions.describe import phrase_hashes
 from coref_nb.base.ragged import look_up
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.knowledge import word_knowledge
-from coref_nb.mentions.token_facts import word_facts
+from coref_nb.mentions.tokens import word_facts
 from hashing_reference import FNV_OFFSET, WORD, combine, fnv, mix
 
 

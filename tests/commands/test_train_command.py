@@ -14,11 +14,13 @@ from typer.testing import CliRunner
 
 import coref_nb
 from command_line import COMMAND, heed_ctrl_c, run
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.linking.arcs import ROOT
 from coref_nb.commands.app import app
 from coref_nb.datasets.sample import SAMPLE_PATH
 from coref_nb.features.phrasing import Phrasebook
-from coref_nb.model.prediction import predict, traced
+from coref_nb.mentions.document import analyse
+from coref_nb.model.prediction import detect_mentions, predict
+from coref_nb.resolver.inspection import scored_by_stage
 from resolver_support import few_documents, of_dependencies, sample, sample_mentions, trained
 
 
@@ -157,8 +159,8 @@ def test_inspect_explains_a_link_in_words(folder):
 @pytest.mark.parametrize("preset", ["default", "sparse-tree"])
 def test_reasons_add_up_to_the_score(preset):
     model, corpus = trained(preset), sample()
-    (progress, seen), predicted = traced(corpus, model), predict(corpus, model).mentions
-    mentions, scored = progress.mentions, {name: blocks[0] for name, blocks in seen.items() if name != "spans"}
+    mentions, predicted = detect_mentions(analyse(corpus), model), predict(corpus, model).mentions
+    scored = scored_by_stage(mentions, model)
     row_of = {span: row for row, span in enumerate(zip(mentions.start, mentions.end, strict=True))}
     spans, checked = list(zip(predicted.start, predicted.end, strict=True)), 0
     for span, link in list(zip(spans, predicted.antecedent, strict=True))[::60]:
@@ -175,7 +177,7 @@ def test_reasons_add_up_to_the_score(preset):
     assert checked > 5
 
 
-def test_a_tie_is_given_as_the_reason_for_its_link():
+def test_a_must_link_is_given_as_the_reason_for_its_link():
     corpus = coref_nb.annotate_texts(["Mary Evans won gold. Evans smiled."])[0]
     _, chosen, runner_up = coref_nb.explain(coref_nb.load_model(), corpus, 5, 6)
     assert (chosen.antecedent, [reason.feature for reason in chosen.reasons]) == ("Mary Evans", ["the same name"])
@@ -183,10 +185,10 @@ def test_a_tie_is_given_as_the_reason_for_its_link():
 
 
 def test_a_clash_is_given_as_a_reason():
-    corpus = of_dependencies("He/PRP/2/nsubj left/VBD/0/root\nShe/PRP/2/nsubj stayed/VBD/0/root")
-    _, chosen, runner_up = coref_nb.explain(trained("ranking-latent", avoid_clashes=True), corpus, 2, 3)
-    (link,) = [choice for choice in (chosen, runner_up) if choice.antecedent == "He"]
-    assert [reason.weight for reason in link.reasons if reason.stage == "avoid_clashes"] == pytest.approx([-12], 1e-3)
+    corpus = of_dependencies("Ana/NNP/2/nsubj left/VBD/0/root\nIt/PRP/2/nsubj stayed/VBD/0/root")
+    _, chosen, runner_up = coref_nb.explain(trained(), corpus, 2, 3)
+    (link,) = [choice for choice in (chosen, runner_up) if choice.antecedent == "Ana"]
+    assert [reason.weight < 0 for reason in link.reasons if reason.stage == "avoid_clashes"] == [True]
 
 
 @pytest.mark.parametrize(

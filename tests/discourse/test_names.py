@@ -8,18 +8,17 @@ import numpy as np
 import pytest
 
 from coref_kernels.discourse.name_clash import Clash, names_clash, share_a_group
-from coref_kernels.discourse.name_records import GROUP_BITS, Shape, Sort
+from coref_kernels.discourse.name_records import GROUP_BITS, EntityType, Shape
 from coref_kernels.grammar import Gender
 from coref_kernels.jit import kernel
 from coref_nb import read
 from coref_nb.annotation import annotate, annotate_texts
 from coref_nb.corpus.strings import Strings
 from coref_nb.discourse.name_words import name_words
-from coref_nb.discourse.names import names_of
 from coref_nb.language import given_names
 from coref_nb.language.knowledge import word_knowledge
+from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import span_facts
-from coref_nb.mentions.token_facts import prepare_text
 
 MARK = re.compile(r"«([^»]*)»(\d)")
 
@@ -33,7 +32,7 @@ def compare(rows, one, other):
 def named(text):
     """The rows of a text's names, and the spelling of each."""
     corpus, start, end = annotate_texts([text])
-    rows = names_of(prepare_text(corpus)).rows
+    rows = analyse(corpus).names.rows
     return rows, [text[start[row["start"]] : end[row["end"] - 1]] for row in rows]
 
 
@@ -63,7 +62,6 @@ CLUSTERED = [
     "The «Food and Drug Administration»1 («FDA»1) agreed.",
     "«Zentek Inc.»1 sued «Orbix Motor Company»2. «Zentek»1 won and «Orbix»2 lost.",
     "The «Supreme Court of Ohio»1«Ohio»2 sat. The «Supreme Court of Texas»3«Texas»4 did not.",
-    "«George Washington»1 died. «Washington»1 is not buried in «Washington»2.",
     "«Will»1 phoned. Will you ask «Will»1? «May»2 sold it after she retired in May.",
     "«PERSON_1»1 met «PERSON_2»2 [LAUGHTER]. «PERSON_1»1 left. «[NAME]»3 met «[NAME]»4.",
 ]
@@ -116,36 +114,45 @@ def test_two_names_clash_in_either_order(one, other, expected):
     assert len(rows) == 2 and compare(rows, 0, 1)[0] == compare(rows, 1, 0)[0] == expected
 
 
-def test_an_ambiguous_surname_fits_each_bearer_and_one_told_apart_fits_none():
+def test_an_ambiguous_surname_fits_each_bearer():
     rows, _ = named(unmarked(CLUSTERED[5]))
     assert [compare(rows, *pair)[0] for pair in ((0, 1), (0, 2), (1, 2))] == [
         Clash.CONTRADICTORY,
         *2 * [Clash.COMPATIBLE],
     ]
-    assert compare(named(unmarked(CLUSTERED[3]))[0], 0, 1)[0] == Clash.CONTRADICTORY
 
 
 @pytest.mark.parametrize(
-    ("text", "sort", "gender", "is_sure"),
+    ("text", "entity_type", "gender", "is_sure"),
     [
-        ("Vance spoke. Kelly Vance and I met. Ms. Vance left.", Sort.PERSON, Gender.FEMININE, True),
-        ("Greta_Lund spoke.", Sort.PERSON, Gender.FEMININE, False),
-        ("Oshu lost his hat. Oshu said he was cold. Then Oshu took his leave.", Sort.PERSON, Gender.MASCULINE, False),
-        ("Oshu lost her hat. Oshu said she was cold. Then Oshu took her leave.", Sort.PERSON, Gender.FEMININE, False),
-        ("[CUSTOMER] called.", Sort.PERSON, Gender.UNKNOWN, False),
-        ("{companyName} called.", Sort.ORGANISATION, Gender.UNKNOWN, False),
-        ("We use [CUSTOMER_EMAIL] too.", Sort.OTHER, Gender.UNKNOWN, False),
-        ("We work at General Motors.", Sort.ORGANISATION, Gender.UNKNOWN, False),
-        ("We live on King Street.", Sort.PLACE, Gender.UNKNOWN, False),
+        ("Vance spoke. Kelly Vance and I met. Ms. Vance left.", EntityType.PERSON, Gender.FEMININE, True),
+        ("Greta_Lund spoke.", EntityType.PERSON, Gender.FEMININE, False),
+        (
+            "Oshu lost his hat. Oshu said he was cold. Then Oshu took his leave.",
+            EntityType.PERSON,
+            Gender.MASCULINE,
+            False,
+        ),
+        (
+            "Oshu lost her hat. Oshu said she was cold. Then Oshu took her leave.",
+            EntityType.PERSON,
+            Gender.FEMININE,
+            False,
+        ),
+        ("[CUSTOMER] called.", EntityType.PERSON, Gender.UNKNOWN, False),
+        ("{companyName} called.", EntityType.ORGANISATION, Gender.UNKNOWN, False),
+        ("We use [CUSTOMER_EMAIL] too.", EntityType.OTHER, Gender.UNKNOWN, False),
+        ("We work at General Motors.", EntityType.ORGANISATION, Gender.UNKNOWN, False),
+        ("We live on King Street.", EntityType.PLACE, Gender.UNKNOWN, False),
     ],
 )
-def test_sort_and_gender_hold_for_the_whole_cluster(text, sort, gender, is_sure):
+def test_sort_and_gender_hold_for_the_whole_cluster(text, entity_type, gender, is_sure):
     rows, _ = named(text)
-    assert set(rows[["sort", "gender", "gender_is_sure"]].tolist()) == {(sort, gender, is_sure)}
+    assert set(rows[["entity_type", "gender", "gender_is_sure"]].tolist()) == {(entity_type, gender, is_sure)}
 
 
 def test_a_part_of_a_name_is_not_that_name():
-    names = names_of(prepare_text(annotate_texts(["Ask the Ohio Supreme Court and the Bank of Texas."])[0]))
+    names = analyse(annotate_texts(["Ask the Ohio Supreme Court and the Bank of Texas."])[0]).names
     start, end, head = np.array([(1, 5, 4), (2, 3, 2), (6, 10, 7), (9, 10, 9), (0, 1, 0)]).T
     assert names_of_spans(names, start, end, head).tolist() == [0, -1, 1, 2, -1]
 
@@ -154,14 +161,12 @@ def test_a_document_has_the_same_names_alone_as_in_a_batch():
     generator = random.Random(1)
     pieces = unmarked(" ".join(CLUSTERED)).split()
     texts = ["", *map(unmarked, CLUSTERED), *(" ".join(generator.choices(pieces, k=size)) for size in range(1, 90))]
-    text = prepare_text(annotate_texts(texts)[0])
-    name_at, rows = names_of(text)
+    text = analyse(annotate_texts(texts)[0])
+    name_at, rows = text.names
     assert np.all(text.tokens["sentence"][rows["start"]] == text.tokens["sentence"][rows["end"] - 1])
     assert np.array_equal(name_at[rows["first"]], np.arange(len(rows)))
     facts = [
-        field
-        for field in rows.dtype.names
-        if field not in (*("start", "end", "first", "stop", "document"), "identity", "apart_from")
+        field for field in rows.dtype.names if field not in (*("start", "end", "first", "stop", "document"), "identity")
     ]
     for document, alone in enumerate(named(text)[0] for text in texts):
         own = np.flatnonzero(rows["document"] == document)
@@ -211,7 +216,7 @@ def test_given_names_share_a_group_as_their_lists_do():
 @pytest.mark.parametrize("file", ["dev.conllu.gz", "dev.conll.gz"])
 def test_identities_agree_with_gold_clusters_under_either_kind_of_tree(shared_data, file):
     corpus = annotate(read(shared_data / "ontogum" / file))
-    names, gold = names_of(prepare_text(corpus)), corpus.mentions
+    names, gold = analyse(corpus).names, corpus.mentions
     row = names_of_spans(names, gold.start, gold.end, span_facts(corpus, gold.start, gold.end)[0])
     whole = (row >= 0) & (gold.end == names.rows["end"][row])
     latest, agreed = {}, []

@@ -79,21 +79,27 @@ def test_more_effort_reads_more_windows(windows_read):
 
 
 def test_a_long_text_is_scored_from_a_few_windows_as_from_all():
-    from coref_nb.encoder.encodings import readings
     from coref_nb.encoder.inputs import REMEMBERED_WORDS, STORED_TYPES, Inputs, Store
-    from coref_nb.model.prediction import traced
+    from coref_nb.encoder.kept_encodings import encoded_windows
+    from coref_nb.mentions.document import analyse
+    from coref_nb.model.pipeline import NETWORK
+    from coref_nb.model.prediction import detect_mentions, score_arcs
 
     model = coref_nb.load(small_model(), effort=1).model
     corpus = replace(sample(), names=("all",), parts=sample().parts[:1], layers=sample().layers[:1], sources=None)
     corpus = replace(corpus, document_sentences=sample().document_sentences[[0, -1]])
     stage = replace(model.stages["network"], encodings=Path(encodings().name) / "long")
     stage.encodings.mkdir()
-    ((choices, scores),) = traced(corpus, replace(model, stages=model.stages | {"network": stage}))[1]["network"]
+    linear = replace(model, stages={name: own for name, own in model.stages.items() if name != NETWORK.name})
+    choices = NETWORK.graph(score_arcs(detect_mentions(analyse(corpus), model), linear), model.config)
+    scores = stage.score(choices)
     inputs = Inputs(choices, stage.features, model.catalogue)
     store = Store(*map(np.zeros, inputs.shapes(stage.identity.channels, stage.identity.heads, True), STORED_TYPES))
     windows = range(len(inputs.windows.end))
-    for window, reading in enumerate(readings(stage.encoder(), corpus, inputs.windows, windows, stage.encodings)):
-        inputs.keep(window, reading, store)
+    for window, encoding in enumerate(
+        encoded_windows(stage.encoder(), corpus, inputs.windows, windows, stage.encodings)
+    ):
+        inputs.keep(window, encoding, store)
     assert corpus.token_count > REMEMBERED_WORDS and np.array_equal(stage.scores_of(inputs, windows, store), scores)
 
 

@@ -7,11 +7,8 @@ import numpy as np
 import pytest
 
 import coref_nb
-from coref_kernels.linking.attention import gather_attention, pool_entities
-from coref_kernels.linking.decoding import softmax
-from coref_kernels.linking.sieves import ROOT, Arcs
+from coref_kernels.linking.attention import gather_attention
 from coref_nb.annotation import annotate_texts
-from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.building import from_sentences
 from coref_nb.encoder import extra
 from coref_nb.encoder.windows import CONTEXT_WORDS, OWN_WORDS, passage_of, windows_of
@@ -50,27 +47,6 @@ def test_gathered_attention_adds_up_a_spans_words():
         word, start, end = views[view, :, arc]
         squares = sum(attention[to, word] ** 2.0 for to in range(start, end) if 0 <= to < 9 and 0 <= word < 9)
         assert np.array_equal(found[arc, view], np.broadcast_to(np.minimum(np.round(np.sqrt(squares)), 255), 4))
-
-
-def test_pooling_scores_each_entity_once():
-    random = np.random.default_rng(2)
-    choices = [[ROOT, *range(anaphor - 1, max(anaphor - 7, -1), -1)] for anaphor in range(60)]
-    offsets = offsets_of(list(map(len, choices)), np.int64)
-    arcs = Arcs(offsets, np.concatenate(choices).astype(np.int32), owners(offsets))
-    probabilities = softmax(offsets, 2 * random.standard_normal(offsets[-1]) + 2 * (arcs.antecedent == ROOT))
-    scores, leaders, entity = np.empty_like(probabilities), np.arange(60, dtype=np.int32), {ROOT: ROOT}
-    pool_entities(arcs, probabilities, 1.5, leaders, scores)
-    for anaphor, first in enumerate(offsets[:-1]):
-        members = {}
-        for arc, antecedent in enumerate(choices[anaphor], first):
-            members.setdefault(entity[antecedent], []).append(arc)
-        for own in members.values():
-            best = max(own, key=probabilities.__getitem__)
-            assert np.exp(scores[best]) == pytest.approx(probabilities[own].sum(), rel=1e-4)
-            assert all(scores[arc] < -20 for arc in own if arc != best)
-        chosen = max(members, key=lambda each: probabilities[members[each]].sum() * (1 if each == ROOT else 1.5))
-        entity[anaphor] = anaphor if chosen == ROOT else chosen
-    assert leaders.tolist() == [entity[anaphor] for anaphor in range(60)] and 5 < len(set(leaders)) < 55
 
 
 def test_the_fast_model_imports_nothing_of_the_extra():

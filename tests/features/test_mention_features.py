@@ -8,13 +8,10 @@ import pytest
 from coref_kernels.grammar import FineType, Gender, Kind, Number, SemanticClass, Tag, WordClass
 from coref_nb.annotation import annotate, annotate_texts
 from coref_nb.corpus.selection import concatenate
-from coref_nb.discourse.grounds import name_rows
-from coref_nb.discourse.names import names_of
-from coref_nb.discourse.speech import speech_of
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.mentions.candidates import candidate_spans
-from coref_nb.mentions.token_facts import prepare_text
-from resolver_support import few_documents, plain
+from coref_nb.mentions.document import analyse
+from resolver_support import attributed, few_documents, plain
 
 LETTER = 'Dear Tom,\n\nI met Mary Ann Lee. Mary said, "Go home, Bob."\n\nBest regards,\nSue'
 INNER_MARKS = ("VBD VBZ VBP MD", "COMMA COLON", "WP WDT WRB WPS", "CC", "OPEN_BRACKET")
@@ -22,7 +19,7 @@ INNER_MARKS = ("VBD VBZ VBP MD", "COMMA COLON", "WP WDT WRB WPS", "CC", "OPEN_BR
 
 @functools.cache
 def candidates():
-    return candidate_spans(prepare_text(concatenate([annotate(few_documents()), annotate_texts([LETTER])[0]])))
+    return attributed(candidate_spans(analyse(concatenate([annotate(few_documents()), annotate_texts([LETTER])[0]]))))
 
 
 def bucket(count):
@@ -115,15 +112,15 @@ def test_recurrences(name, field):
 
 
 def test_names_and_speech():
-    mentions, tokens, speech = plain(candidates().rows), plain(candidates().text.tokens), speech_of(candidates().text)
-    name_at, names = [*names_of(candidates().text).name_at, -1], plain(names_of(candidates().text).rows)
+    mentions, tokens, speech = plain(candidates().rows), plain(candidates().text.tokens), candidates().text.speech
+    name_at, names = [*candidates().text.names.name_at, -1], plain(candidates().text.names.rows)
     uses, heads = Counter(name.identity for name in names), {(m.document, m.stem) for m in mentions}
 
-    def standing(mention, row):
+    def naming(mention, row):
         cuts = [name_at[edge] == name_at[edge - 1] >= 0 for edge in (mention.start, mention.end)]
         first_is_head = (mention.document, tokens[mention.name_start].stem) in heads
         return {
-            "name_sort": 1 + names[row].sort if row >= 0 else 0,
+            "name_sort": 1 + names[row].entity_type if row >= 0 else 0,
             "name_count": bucket(uses[names[row].identity]) if row >= 0 else 0,
             "name_edges": cuts[0] + 2 * int(cuts[1]) + 4 * (name_at[mention.head] >= 0),
             "first_name_recurs": (1 + first_is_head) * (mention.name_start < mention.anchor),
@@ -131,4 +128,4 @@ def test_names_and_speech():
             "utterance_kind": speech.utterances["kind"][speech.utterance[mention.head]],
         }
 
-    check(list(map(standing, mentions, name_rows(candidates()))))
+    check(list(map(naming, mentions, candidates()["name"])))

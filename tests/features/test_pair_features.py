@@ -5,18 +5,27 @@ import functools
 import numpy as np
 import pytest
 
-from coref_kernels.features.discourse import DISCOURSE, Match, NameOverlap, Quotation
+from coref_kernels.features.discourse import DISCOURSE, Match, NameOverlap, QuotationRelation
 from coref_kernels.features.entities import ENTITY
 from coref_kernels.features.surface import SURFACE, Overlap
 from coref_kernels.features.thesis import THESIS
 from coref_kernels.grammar import FineType, Kind, NamedEntity, Relation, Tag
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.linking.arcs import ROOT
 from coref_nb import preset
+from coref_nb.features.graph import Scored
 from coref_nb.features.pairs import ENTITY_FAMILY, FAMILIES
+from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe
-from coref_nb.mentions.token_facts import prepare_text
-from coref_nb.model.linking import entity_graph, whole_link_graph
-from resolver_support import of_dependencies, plain, plain_sample, sample, sample_mentions, words_of
+from coref_nb.model.graphs import entity_graph, link_graph
+from resolver_support import (
+    attributed,
+    of_dependencies,
+    plain,
+    plain_sample,
+    sample,
+    sample_mentions,
+    words_of,
+)
 
 CONFIG = preset(sieves=["distance", "head-match"], window=5, entity_decoding=False)
 PARTICIPANTS = (FineType.I, FineType.WE, FineType.YOU)
@@ -36,7 +45,7 @@ def computed(graph):
 
 @functools.cache
 def sample_links():
-    return computed(whole_link_graph(sample_mentions(), CONFIG))
+    return computed(link_graph(sample_mentions(), CONFIG))
 
 
 def bucket(count):
@@ -143,9 +152,9 @@ def test_discourse_features():
 
 
 def test_entity_features():
-    (_, mentions), first_pass = plain_sample(), whole_link_graph(sample_mentions(), CONFIG)
+    (_, mentions), first_pass = plain_sample(), link_graph(sample_mentions(), CONFIG)
     scores = np.random.default_rng(0).normal(size=len(first_pass.arcs.anaphor)).astype(np.float32)
-    graph = entity_graph(sample_mentions(), [(first_pass, scores)], CONFIG)
+    graph = entity_graph(Scored(first_pass, scores), CONFIG)
     states, leader = plain(graph.shortlist.states), graph.shortlist.states["first"]
     for earlier, later, features in computed(graph):
         rows = np.flatnonzero(leader[:later] == leader[earlier])
@@ -202,8 +211,8 @@ def phrase(words):
 )
 def test_how_two_phrases_compare(antecedent, anaphor, expected):
     corpus = of_dependencies(f"{phrase(antecedent)}\n{phrase(anaphor)}")
-    mentions = describe(prepare_text(corpus), corpus.sentence_tokens[:-1], corpus.sentence_tokens[1:])
-    ((*_, features),) = computed(whole_link_graph(mentions, CONFIG))
+    mentions = attributed(describe(analyse(corpus), corpus.sentence_tokens[:-1], corpus.sentence_tokens[1:]))
+    ((*_, features),) = computed(link_graph(mentions, CONFIG))
     assert_holds(features, expected)
 
 
@@ -213,10 +222,15 @@ def test_speech_features():
         "\"/''/5/punct\nB: you/PRP/2/nsubj hurt/VBD/0/root"
     )
     starts = np.array([0, 3, 5, 7])
-    mentions = describe(prepare_text(corpus), starts, starts + 1)
+    mentions = attributed(describe(analyse(corpus), starts, starts + 1))
     words = words_of(mentions)
-    links = {(words[i], words[j]): features for i, j, features in computed(whole_link_graph(mentions, CONFIG))}
-    assert_holds(links["Ana", "I"], {"quotation": Quotation.ANAPHOR_ONLY, "voice": 1, "same_speaker": 1})
-    assert_holds(links["I", "myself"], {"quotation": Quotation.SAME, "voice": 0, "governor_match": 1})
-    expected = {"quotation": Quotation.ANTECEDENT_ONLY, "governor_match": 3, "context_match": 3, "addressee": 1 + 8}
+    links = {(words[i], words[j]): features for i, j, features in computed(link_graph(mentions, CONFIG))}
+    assert_holds(links["Ana", "I"], {"quotation": QuotationRelation.ANAPHOR_ONLY, "voice": 1, "same_speaker": 1})
+    assert_holds(links["I", "myself"], {"quotation": QuotationRelation.SAME, "voice": 0, "governor_match": 1})
+    expected = {
+        "quotation": QuotationRelation.ANTECEDENT_ONLY,
+        "governor_match": 3,
+        "context_match": 3,
+        "addressee": 1 + 8,
+    }
     assert_holds(links["I", "you"], expected | {"same_speaker": 0, "turn_distance": 1})

@@ -8,13 +8,13 @@ import pytest
 from coref_kernels.base.key_table import build_table
 from coref_kernels.features.surface import SURFACE
 from coref_kernels.features.templates import BUNDLE, BasicFeatures, feature_bundles, feature_ids, feature_keys
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
-from coref_kernels.linking.sieves import ROOT
 from coref_nb import preset
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.templates import Templates, template_of
+from coref_nb.model.graphs import link_graph
 from coref_nb.model.linear import LinearStage
-from coref_nb.model.linking import whole_link_graph
 from coref_nb.training.dictionary import collect_features
 from hashing_reference import WORD, mix
 from resolver_support import sample_mentions
@@ -37,7 +37,7 @@ def name_hash(text):
 def instantiated():
     """Some arcs in no order, filling several blocks, and their keys by the definition that model files rely on."""
     templates = Templates(map(template_of, SPELLINGS), Catalogue())
-    basic = templates.basic_features(whole_link_graph(sample_mentions(), preset()))
+    basic = templates.basic_features(link_graph(sample_mentions(), preset()))
     arcs = np.random.default_rng(0).choice(len(basic.anaphor), 700, replace=False)
     keys = []
     for spelling in SPELLINGS:
@@ -92,7 +92,7 @@ def test_table_3_5_gives_four_features(settings, count):
 def test_a_stage_scores_as_the_exact_keys_do(unseen):
     """Features that no arc has make the tables large enough to need two reads."""
     templates, random = Templates(map(template_of, SPELLINGS), Catalogue()), np.random.default_rng(unseen)
-    graph = whole_link_graph(sample_mentions(), preset())
+    graph = link_graph(sample_mentions(), preset())
     keys = feature_keys(templates.basic_features(graph), templates.plan, np.arange(len(graph.arcs.anaphor)))
     known = [np.append(np.unique(row)[::2], random.integers(0, WORD, unseen, np.uint64)) for row in keys]
     known[-1] = np.unique(keys[-1])  # The root arc's feature is among these.

@@ -11,16 +11,15 @@ from coref_nb.features.sets import link_templates
 from coref_nb.features.templates import Templates
 from coref_nb.language import english
 from coref_nb.mentions.candidates import candidate_spans
+from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe
-from coref_nb.mentions.token_facts import prepare_text
-from coref_nb.model.detection import propose
-from coref_nb.model.linking import whole_link_graph
+from coref_nb.model.graphs import link_graph
 from hashing_reference import FNV_OFFSET, combine
-from resolver_support import of_dependencies, of_trees, read_text, sample_candidates, words_of
+from resolver_support import attributed, of_dependencies, of_trees, proposed, read_text, sample_candidates, words_of
 
 
 def detected(corpus, preset="sparse-tree"):
-    return propose(prepare_text(corpus), coref_nb.preset(preset))
+    return proposed(corpus, coref_nb.preset(preset))
 
 
 @pytest.mark.parametrize(
@@ -93,8 +92,8 @@ def test_the_slides_leave_out_what_does_not_corefer(documents, found):
     ],
 )
 def test_what_a_span_is(phrase, head, kind, fine_type, form, gender, number):
-    text = prepare_text(of_dependencies(phrase))
-    (row,) = describe(text, np.array([0]), np.array([len(text.tokens)])).rows
+    text = analyse(of_dependencies(phrase))
+    (row,) = attributed(describe(text, np.array([0]), np.array([len(text.tokens)]))).rows
     expected = (head, Kind[kind], FineType[fine_type], Form[form], Gender[gender], Number[number])
     assert row[["head", "kind", "fine_type", "form", "gender", "number"]].tolist() == expected
 
@@ -137,7 +136,7 @@ def test_senses_and_roles_come_from_their_columns():
     assert values["previous_role"] == [0, verb, verb, thing, 0]
     assert values["next_role"] == [verb, time, time, 0, 0]
     assert (values["embedding_level"], values["embedded_phrases"]) == ([0, 0, 1, 0, 0], [0] * 5)
-    graph = whole_link_graph(mentions, coref_nb.preset("sparse-tree"))
+    graph = link_graph(mentions, coref_nb.preset("sparse-tree"))
     templates = Templates([("shared_roles",)], catalogue)
     from_ana = np.flatnonzero(graph.arcs.antecedent == 0)
     shared = templates.values(templates.basic_features(graph), "shared_roles", from_ana)
@@ -154,6 +153,6 @@ def test_the_thesis_has_73_basic_features():
 def test_candidates_recall_most_gold_mentions(shared_data, name, floor):
     corpus = coref_nb.read(shared_data / "ontogum" / name)
     gold = set(zip(corpus.mentions.start.tolist(), corpus.mentions.end.tolist(), strict=True))
-    for mentions in (detected(corpus), candidate_spans(prepare_text(corpus))):
+    for mentions in (detected(corpus), candidate_spans(analyse(corpus))):
         found = set(zip(mentions.start.tolist(), mentions.end.tolist(), strict=True))
         assert len(gold & found) / len(gold) >= floor

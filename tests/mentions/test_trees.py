@@ -8,7 +8,7 @@ from coref_kernels.linking.reporting import choose_reported
 from coref_kernels.mentions.head_rules import derive_dependencies
 from coref_kernels.mentions.spans import dependency_spans, enclosing_spans
 from coref_kernels.mentions.tokens import link_trees
-from coref_nb.mentions.token_facts import prepare_text
+from coref_nb.mentions.document import analyse
 from random_documents import random_phrases
 from resolver_support import of_dependencies, of_trees
 
@@ -94,7 +94,7 @@ def test_every_constituent_becomes_one_subtree(seed):
     ],
 )
 def test_head_rules(tree, expected):
-    text = prepare_text(of_trees(f"(TOP {tree})"))
+    text = analyse(of_trees(f"(TOP {tree})"))
     links = [
         f"{text.corpus.text(head, head + 1) if head >= 0 else '-'}/{Relation(relation).name.lower()}"
         for head, relation in text.tokens[["head", "relation"]].tolist()
@@ -131,14 +131,14 @@ def test_uncrossed_drops_only_spans_that_cross_one_at_least_as_good(seed):
 
 
 def test_a_word_is_a_pronoun_only_where_its_tag_allows():
-    tokens = prepare_text(of_dependencies("US/NNP/0/root mine/NN/1/dep us/PRP/1/dep him/NN/1/dep")).tokens
+    tokens = analyse(of_dependencies("US/NNP/0/root mine/NN/1/dep us/PRP/1/dep him/NN/1/dep")).tokens
     assert tokens["word_class"].tolist() == [WordClass.OPEN, WordClass.OPEN, WordClass.WE, WordClass.HE]
     assert tokens["tag"][3] == Tag.PRP
 
 
 def test_turns_know_their_neighbours_in_the_same_document():
     turns = "A: one/CD/0/root\nA: two/CD/0/root\nB: three/CD/0/root\nC: four/CD/0/root"
-    tokens = prepare_text(of_dependencies(turns, "D: five/CD/0/root")).tokens
+    tokens = analyse(of_dependencies(turns, "D: five/CD/0/root")).tokens
     a, _, b, c, _ = tokens["speaker"].tolist()
     assert tokens["turn"][:4].tolist() == [0, 0, 1, 2]
     assert tokens["previous_speaker"].tolist() == [0, 0, a, b, 0]
@@ -147,15 +147,7 @@ def test_turns_know_their_neighbours_in_the_same_document():
 
 @pytest.mark.parametrize("left, right", ['""', "“”", ("``", "''")])
 def test_quotations_and_who_says_them(left, right):
-    quotation = f"{left}/``/2/punct Go/VB/0/root {right}/''/2/punct"
-    story = f"{quotation} Ana/NNP/5/nsubj said/VBD/2/parataxis\n{quotation}\n{left}/``/2/punct Wait/VB/0/root"
-    tokens = prepare_text(of_dependencies(story, quotation)).tokens
-    assert tokens["quote"].tolist() == [1, 1, 1, 0, 0, 2, 2, 2, 0, 0, 3, 3, 3]
-    assert tokens["voice"].tolist() == [3, 3, 3, -1, -1, 3, 3, 3, -1, -1, -1, -1, -1]
-
-
-@pytest.mark.parametrize("dependents, is_found", [(100, True), (200, False)])
-def test_the_search_for_a_sayer_is_bounded(dependents, is_found):
-    sentence = "\"/``/4/punct Go/VB/4/ccomp \"/''/4/punct said/VBD/0/root" + " so/RB/4/advmod" * dependents
-    tokens = prepare_text(of_dependencies(f"{sentence} Ana/NNP/4/nsubj")).tokens
-    assert tokens["voice"][1] == (len(tokens) - 1 if is_found else -1)
+    quotation = f"{left}/``/2/punct Go/VB/0/root !/./2/punct {right}/''/2/punct"
+    tokens = analyse(of_dependencies(f"{quotation} Ana/NNP/6/nsubj said/VBD/2/parataxis ././2/punct", quotation)).tokens
+    assert tokens["quote"].tolist() == [1, 1, 1, 1, 0, 0, 0, 2, 2, 2, 2]
+    assert tokens["voice"].tolist() == [4, 4, 4, 4, -1, -1, -1, -1, -1, -1, -1]

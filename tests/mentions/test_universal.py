@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from coref_kernels.features.universal import UNIVERSAL, Fit, Reports, Voice
+from coref_kernels.features.universal import UNIVERSAL, ReportRole, Reports, SetAgreement
 from coref_kernels.grammar import Relation
 from coref_nb import preset
 from coref_nb.corpus.columns import Mentions
@@ -11,10 +11,10 @@ from coref_nb.corpus.zeros import as_nodes
 from coref_nb.features.universal_pairs import fill_universal_pairs
 from coref_nb.language.universal import FEMININE, FIRST, MASCULINE, PLURAL, SINGULAR, THIRD
 from coref_nb.mentions.candidates import candidate_spans
+from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe
-from coref_nb.mentions.token_facts import prepare_text
-from coref_nb.mentions.universal_description import Sort
-from coref_nb.model.linking import whole_link_graph
+from coref_nb.mentions.universal_description import MentionType
+from coref_nb.model.graphs import link_graph
 from format_examples import nodes_of, random_corpus
 from toy_language import conllu, parsed, stories
 
@@ -28,25 +28,25 @@ REPORT = """
 
 
 def words_as_mentions(corpus):
-    text = prepare_text(corpus, "universal")
+    text = analyse(corpus, "universal")
     every = np.arange(len(text.tokens))
     return describe(text, every, every + 1), [text.corpus.text(at, at + 1) for at in every]
 
 
 def pairs_of(mentions):
-    graph = whole_link_graph(mentions, preset(sieves=["distance"], window=12, entity_decoding=False))
+    graph = link_graph(mentions, preset(sieves=["distance"], window=12, entity_decoding=False))
     fill_universal_pairs(graph, pairs := np.zeros(len(graph.arcs.anaphor), UNIVERSAL))
     return {(i, j): pair for i, j, pair in zip(*graph.arcs[1:], pairs, strict=True) if i >= 0}
 
 
 def test_pronouns_and_their_agreement():
     mentions, words = words_as_mentions(parsed(conllu(REPORT)))
-    columns = (mentions[name] for name in ("sort", "persons", "numbers", "genders"))
+    columns = (mentions[name] for name in ("mention_type", "persons", "numbers", "genders"))
     facts = dict(zip(words, zip(*columns, strict=True), strict=True))
-    assert facts["Ø"] == (Sort.ZERO, 0, SINGULAR, FEMININE)
-    assert facts["mou"] == (Sort.POSSESSIVE, FIRST, SINGULAR, 0)
-    assert facts["kterou"] == (Sort.RELATIVE, 0, SINGULAR, FEMININE)
-    assert facts["on"] == (Sort.PERSONAL, THIRD, SINGULAR, MASCULINE)
+    assert facts["Ø"] == (MentionType.ZERO, 0, SINGULAR, FEMININE)
+    assert facts["mou"] == (MentionType.POSSESSIVE, FIRST, SINGULAR, 0)
+    assert facts["kterou"] == (MentionType.RELATIVE, 0, SINGULAR, FEMININE)
+    assert facts["on"] == (MentionType.PERSONAL, THIRD, SINGULAR, MASCULINE)
 
 
 def test_a_zero_possessor_agrees_with_what_its_noun_shows():
@@ -56,7 +56,7 @@ def test_a_zero_possessor_agrees_with_what_its_noun_shows():
 
 
 def test_possessives_and_zeros_are_candidates():
-    candidates = candidate_spans(prepare_text(parsed(conllu(REPORT)), "universal"))
+    candidates = candidate_spans(analyse(parsed(conllu(REPORT)), "universal"))
     spans = {candidates.corpus.text(*span) for span in zip(candidates.start, candidates.end, strict=True)}
     assert {"Ø", "mou", "kterou", "mou knihu", "mou knihu kterou on koupil"} <= spans and "že" not in spans
 
@@ -66,7 +66,7 @@ def test_binding_and_reported_speech():
     pairs = {(words[i], words[j]): pair for (i, j), pair in pairs_of(mentions).items()}
     assert [pairs[one, "mou"]["ud_binding"] for one in ("Ø", "Jana", "Petrovi")] == [1, 2, 0]
     assert pairs["knihu", "kterou"]["ud_binding"] == 4
-    assert [pairs[one, "mou"]["ud_voice"] for one in ("Jana", "Petrovi")] == [Voice.SAYS, Voice.HEARS]
+    assert [pairs[one, "mou"]["ud_voice"] for one in ("Jana", "Petrovi")] == [ReportRole.SAYS, ReportRole.HEARS]
     assert [pairs[one, "on"]["ud_reports"] for one in ("Jana", "mou")] == [Reports.ANAPHOR_ONLY, Reports.SAME]
     assert pairs["Petrovi", "on"]["ud_path_start"] == 1 + Relation.IOBJ
 
@@ -82,15 +82,15 @@ def test_agreement_and_spelling_against_their_definitions():
     for (i, j), pair in pairs_of(mentions).items():
         for name in ("gender", "number", "person"):
             one, other = mentions[f"{name}s"][[i, j]]
-            due = Fit.SAME if one == other else Fit.OVERLAP if one & other else Fit.CLASH
-            assert pair[f"ud_{name}_fit"] == (due if one and other else Fit.UNKNOWN)
+            due = SetAgreement.SAME if one == other else SetAgreement.OVERLAP if one & other else SetAgreement.CLASH
+            assert pair[f"ud_{name}_fit"] == (due if one and other else SetAgreement.UNKNOWN)
         if j < 4:
             assert pair["ud_shared_beginning"] == shared(words[i], words[j])
             assert pair["ud_shared_ending"] == shared(words[i][::-1], words[j][::-1])
 
 
 def test_subjects_against_a_walk_up_the_tree():
-    text = prepare_text(stories(range(3)), "universal")
+    text = analyse(stories(range(3)), "universal")
     head, relation = text.tokens["head"], text.tokens["relation"]
     subject_of = {head[at]: at for at in np.flatnonzero(relation == Relation.NSUBJ)}
     for token, found in enumerate(text.grammar["subject"]):
@@ -103,7 +103,7 @@ def test_subjects_against_a_walk_up_the_tree():
 @pytest.mark.parametrize("seed", range(20))
 def test_spans_of_the_working_copy_map_back_to_nodes(seed):
     corpus = random_corpus(seed, tangled=True)
-    text = prepare_text(corpus, "universal")
+    text = analyse(corpus, "universal")
     if text.nodes is None:
         assert len(corpus.empty_nodes.after) == 0
         return

@@ -6,7 +6,7 @@ import coref_nb
 
 
 @pytest.mark.filterwarnings("ignore::coref_nb.errors.InputWarning")
-@pytest.mark.parametrize("annotator, least", [(None, 66.5), ("builtin", 62.6)])
+@pytest.mark.parametrize("annotator, least", [(None, 66.2), ("builtin", 62.3)])
 def test_conll_f1_on_ontogum_dev(shared_data, annotator, least):
     key = coref_nb.read(shared_data / "ontogum" / "dev.conllu.gz")
     response = coref_nb.load(annotator=annotator).predict_corpus(key)

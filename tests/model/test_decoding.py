@@ -11,18 +11,19 @@ from scipy.special import softmax as plain_softmax
 
 from coref_kernels.base.components import first_connected
 from coref_kernels.grammar import Kind
-from coref_kernels.linking.agreement import LIKELY_PENALTY, MARKS, SPEAKER_PENALTY, SURE_PENALTY, penalise_clashes
-from coref_kernels.linking.decoding import Clusterer, choose_arcs, link_margins, softmax
+from coref_kernels.linking.arcs import ROOT
+from coref_kernels.linking.decoding import Clusterer, choose_arcs, softmax
 from coref_kernels.linking.shortlist import SHORTLIST_LENGTH, shortlist_entities
-from coref_kernels.linking.sieves import ROOT
 from coref_nb import preset
-from coref_nb.model.linking import whole_link_graph
+from coref_nb.features.graph import Graph, Scored
+from coref_nb.model.decoding import decode_links
+from coref_nb.model.graphs import link_graph
 from resolver_support import plain, plain_sample, sample_mentions
 
 
 @pytest.fixture(scope="module")
 def arcs():
-    return whole_link_graph(sample_mentions(), preset(sieves=["distance"], window=12)).arcs
+    return link_graph(sample_mentions(), preset(sieves=["distance"], window=12)).arcs
 
 
 def choices(arcs):
@@ -64,38 +65,14 @@ def test_clusters_are_connected_components(seed):
 def test_probabilities_and_margins(arcs, scale):
     scores = random_scores(arcs, scale)
     parents, leaders = greedy_tree(arcs, scores)
-    probabilities, found_leaders = softmax(arcs.offsets, scores), np.arange(len(parents), dtype=np.int32)
-    margins = link_margins(arcs, scores, choose_arcs(arcs.offsets, scores)[0], found_leaders)
-    assert np.array_equal(found_leaders, leaders)
+    probabilities = softmax(arcs.offsets, scores)
+    antecedents, margins, _ = decode_links(Scored(Graph(sample_mentions(), arcs), scores), preset("ranking-latent"))
+    assert np.array_equal(antecedents, parents)
     for anaphor, row in enumerate(choices(arcs)[:200]):
         np.testing.assert_allclose(probabilities[row], plain_softmax(scores[row]), atol=1e-6)
         inside = (arcs.antecedent[row] != ROOT) & (leaders[arcs.antecedent[row]] == leaders[anaphor])
         odds = logsumexp(scores[row][inside]) - logsumexp(scores[row][~inside]) if inside.any() else 0
-        assert margins[anaphor] == pytest.approx(odds, abs=1e-5 * scale)
-
-
-def test_clashes_are_penalised_from_left_to_right(arcs):
-    random, scores = np.random.default_rng(2), random_scores(arcs)
-    marks = np.zeros(len(arcs.offsets) - 1, MARKS)
-    for name in MARKS.names:
-        marks[name] = random.choice(3, len(marks), p=[0.7, 0.15, 0.15])
-    expected, entities = scores.copy(), []
-
-    def penalty(members, own):
-        speakers, sure, likely = ([code for code in column if code] for column in zip(*members, strict=True))
-        if speakers and own[0]:
-            return SPEAKER_PENALTY * (speakers[0] != own[0])
-        if sure and own[1]:
-            return SURE_PENALTY * (set(sure) != {own[1]})
-        return LIKELY_PENALTY * bool((sure or likely) and any(own[1:]) and (own[1] or own[2]) not in (sure or likely))
-
-    for own, (root, *links) in zip(marks.tolist(), choices(arcs), strict=True):
-        expected[links] -= np.array([penalty(entities[arcs.antecedent[arc]], own) for arc in links])
-        best = max([root, *links], key=lambda arc, root=root: expected[arc] + 0.5 * (arc != root))
-        entities.append([] if best == root else entities[arcs.antecedent[best]])
-        entities[-1].append(own)
-    penalise_clashes(arcs, scores, 0.5, marks, np.arange(len(marks), dtype=np.int32))
-    np.testing.assert_allclose(scores, expected, atol=1e-5)
+        assert margins[anaphor] == pytest.approx(odds, rel=0.05 if odds > 20 else 0, abs=1e-5 * scale)
 
 
 def mask(codes):

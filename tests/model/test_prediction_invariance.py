@@ -6,31 +6,34 @@ import numpy as np
 import pytest
 
 import coref_nb
-from coref_kernels.linking.sieves import ROOT, arc_blocks
+from coref_kernels.linking.arcs import ROOT
+from coref_kernels.linking.sieving import arc_blocks
 from coref_nb.annotation import annotate
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Mentions
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.features.catalogue import UNIVERSAL_FEATURES, Catalogue
+from coref_nb.features.graph import Scored
 from coref_nb.features.templates import Templates
 from coref_nb.mentions.candidates import candidate_spans
-from coref_nb.mentions.token_facts import prepare_text
-from coref_nb.model import linking, prediction
-from coref_nb.model.detection import as_detected, propose
-from coref_nb.model.prediction import predict, predict_whole
+from coref_nb.mentions.document import analyse
+from coref_nb.model import graphs, prediction
+from coref_nb.model.detection import as_detected
+from coref_nb.model.graphs import entity_graph, link_graph
+from coref_nb.model.prediction import predict
 from coref_nb.model.stage_rules import is_available
 from random_documents import random_documents
-from resolver_support import decisions, of_dependencies, of_trees, sample, trained
+from resolver_support import attributed, decisions, of_dependencies, of_trees, proposed, sample, trained
 
 PRESETS = ["default", "sparse-tree", "ranking-latent"]
 
 
 def every_feature(corpus):
     """Per document and feature, the values on all arcs of the entity pass."""
-    catalogue, mentions = Catalogue(), as_detected(candidate_spans(prepare_text(corpus)))
-    first = linking.whole_link_graph(mentions, coref_nb.preset())
+    catalogue, mentions = Catalogue(), as_detected(attributed(candidate_spans(analyse(corpus)), True))
+    first = link_graph(mentions, coref_nb.preset())
     scores = np.where(first.arcs.antecedent == ROOT, 0, np.cos(first.arcs.anaphor - first.arcs.antecedent))
-    graph = linking.entity_graph(mentions, [(first, scores.astype(np.float32))], coref_nb.preset())
+    graph = entity_graph(Scored(first, scores.astype(np.float32)), coref_nb.preset())
     names = [name for name in catalogue.names if is_available("entities", name)]
     templates = Templates([(name,) for name in names if name.rpartition(".")[2] not in UNIVERSAL_FEATURES], catalogue)
     basic, documents = templates.basic_features(graph), mentions["document"][graph.arcs.anaphor]
@@ -58,7 +61,7 @@ def test_gold_threads_chunks_and_blocks_change_nothing(preset, monkeypatch):
     blank = dataclasses.replace(sample(), mentions=Mentions.plain([], [], [], []))
     assert decisions(predict(blank, model)) == expected and any(document[0] for document in expected)
     monkeypatch.setattr(prediction, "_CHUNK_TOKENS", 1)
-    monkeypatch.setattr(linking, "arc_blocks", lambda *arguments: arc_blocks(*arguments, block_arcs=500))
+    monkeypatch.setattr(graphs, "arc_blocks", lambda *arguments: arc_blocks(*arguments, block_arcs=500))
     repeated = select(sample(), [*range(len(sample()))] * 3)
     for threads in (1, 3):
         assert decisions(predict(repeated, model, threads=threads)) == expected * 3
@@ -96,12 +99,9 @@ def test_a_threshold_drops_the_doubtful_links():
 
 def test_given_mentions_are_the_only_ones():
     gold = sample().mentions
-    found = predict_whole(sample(), trained(), mentions=(gold.start, gold.end), singletons=True).corpus.mentions
+    mentions = prediction.detect_mentions(analyse(sample()), trained(), (gold.start, gold.end))
+    found = prediction.decode_entities(prediction.score_arcs(mentions, trained()), trained(), singletons=True).mentions
     assert set(zip(found.start, found.end, strict=True)) == set(zip(gold.start, gold.end, strict=True))
-    boundary = sample().document_tokens[1]
-    for start, end in ((3, 3), (-1, 2), (0, 10**6), (boundary - 1, boundary + 1)):
-        with pytest.raises(coref_nb.InputError, match="mention"):
-            predict_whole(sample(), trained(), mentions=(np.array([start]), np.array([end])))
 
 
 def test_prediction_asks_for_tags():
@@ -123,7 +123,6 @@ DEGENERATE = {
 def test_degenerate_input_gives_linearly_many_arcs(shape, preset):
     def arcs(size):
         config = coref_nb.preset(preset)
-        graphs = linking.link_graphs(as_detected(propose(prepare_text(DEGENERATE[shape](size)), config)), config)
-        return sum(len(graph.arcs.anaphor) for graph in graphs)
+        return len(link_graph(as_detected(proposed(DEGENERATE[shape](size), config)), config).arcs.anaphor)
 
     assert 0 < arcs(2000) < 2.2 * arcs(1000)

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from coref_kernels.grammar import FineType, Gender, Kind, NamedEntity, Number, SemanticClass, Tag, WordClass
-from coref_kernels.linking.sieves import _NEARBY_QUARTERS, ROOT, Sieve, arc_blocks, join_arcs
+from coref_kernels.linking.arcs import ROOT, join_arcs
+from coref_kernels.linking.sieves import _NEARBY_QUARTERS, Sieve
+from coref_kernels.linking.sieving import Sieving, arc_blocks
 from resolver_support import plain_sample, sample_mentions
 
 EVERY = 1000
@@ -86,7 +88,7 @@ def scanned(sieve):
 
 def proposed(sieves, window=0, reach=EVERY, skip_embedded=False, **options):
     mentions, mask = sample_mentions(), sum(1 << sieve for sieve in sieves)
-    blocks = arc_blocks(mentions.text.tokens, mentions.rows, mask, window, reach, skip_embedded, **options)
+    blocks = arc_blocks(mentions.text.tokens, mentions.rows, Sieving(mask, window, reach, skip_embedded), **options)
     arcs = join_arcs(list(blocks))
     assert np.array_equal(arcs.anaphor, np.repeat(np.arange(len(mentions)), np.diff(arcs.offsets)))
     assert np.all(arcs.antecedent[arcs.offsets[:-1]] == ROOT)

@@ -8,6 +8,10 @@ from coref_nb.base.archive import read_versioned_archive
 from coref_nb.model.file import FORMAT_VERSION
 
 STORED = sorted(FIXTURES.glob("model-v*/*.model"))
+RELEASED_SCORES = {  # CoNLL F1 on the sample, as release 0.2.0 gave it
+    "model-v1": {"default": 90.88, "ranking-latent": 86.58, "sparse-tree": 73.76},
+    "model-v2": {"default": 90.09, "ranking-latent": 86.58, "sparse-tree": 73.76},
+}
 each_model = pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 
 
@@ -17,10 +21,10 @@ def test_every_format_version_has_its_examples():
 
 @each_model
 def test_a_stored_model_scores_as_it_did(path):
-    key, stored = coref_nb.select(coref_nb.read_sample(), range(10, 16)), coref_nb.read(path.with_suffix(".parquet"))
-    found = coref_nb.load(path).predict_corpus(stored)
-    assert coref_nb.score(key, found).conll == pytest.approx(coref_nb.score(key, stored).conll, abs=0.5)
-    assert coref_nb.score(stored, found).conll > 95
+    resolver, key, stored = coref_nb.load(path), coref_nb.read_sample(), coref_nb.read(path.with_suffix(".parquet"))
+    released = RELEASED_SCORES[path.parent.name][path.stem]
+    assert coref_nb.score(key, resolver.predict_corpus(key)).conll == pytest.approx(released, abs=0.5)
+    assert coref_nb.score(stored, resolver.predict_corpus(stored)).conll > 95
 
 
 @each_model

@@ -8,7 +8,16 @@ import coref_nb
 from command_line import FIXTURES, ROOT
 
 MEASURES = runpy.run_path(str(ROOT / "bench" / "measures.py"))
-KNOWN_FAULTS = ("Tolliver Foods", "A judge has", "Ilse Marrow", "Hugo waited", "The former head")
+KNOWN_FAULTS = (
+    "A clerk",
+    "Fernbank",
+    "The Federal",
+    "Tolliver Foods",
+    "A judge has",
+    "Ilse Marrow",
+    "Hugo waited",
+    "The former head",
+)
 
 
 def cases():

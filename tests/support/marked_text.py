@@ -25,7 +25,7 @@ def result_of(marked, links=None, **options):
             text += piece
     spans.sort(key=lambda span: (span[0], -span[1]))
     located = LocatedCorpus([text], *annotate_texts([text]))
-    start, end = located.tokens_of([span[:2] for span in spans], "a mention")
+    start, end = located.tokens_of([span[:2] for span in spans])
     entity = number_by_appearance(np.array([span[2] for span in spans], int))
     columns = {} if links is None else dict(zip(("antecedent", "confidence"), np.array(links).T, strict=True))
     corpus = replace(located.corpus, mentions=Mentions.plain([0] * len(spans), start, end, entity, **columns))

@@ -9,9 +9,11 @@ from types import SimpleNamespace
 import numpy as np
 
 import coref_nb
+from coref_nb.config import decodes_entities
 from coref_nb.corpus.selection import select
 from coref_nb.mentions.candidates import candidate_spans
-from coref_nb.mentions.token_facts import prepare_text
+from coref_nb.mentions.document import analyse
+from coref_nb.mentions.lexicon import with_attributes
 from coref_nb.model.detection import propose
 
 sample = functools.cache(coref_nb.read_sample)
@@ -27,14 +29,23 @@ def trained(preset="default", **settings):
     return coref_nb.train(sample(), coref_nb.preset(preset, **settings), threads=1)
 
 
+def attributed(mentions, trusts_names=False):
+    """With attributes, as a model without a lexicon gives them."""
+    return with_attributes(mentions, np.zeros(len(mentions), np.uint8), trusts_names)
+
+
+def proposed(corpus, config):
+    return attributed(propose(analyse(corpus), config), decodes_entities(config))
+
+
 @functools.cache
 def sample_candidates():
-    return candidate_spans(prepare_text(sample()))
+    return attributed(candidate_spans(analyse(sample())), trusts_names=True)
 
 
 @functools.cache
 def sample_mentions():
-    return propose(prepare_text(sample()), coref_nb.preset("sparse-tree"))
+    return proposed(sample(), coref_nb.preset("sparse-tree"))
 
 
 def plain(records):

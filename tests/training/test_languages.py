@@ -13,9 +13,9 @@ from coref_nb import InputError, InputWarning
 from coref_nb.corpus.columns import Layer
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.language.universal import FIRST
-from coref_nb.mentions.token_facts import prepare_text
-from coref_nb.mentions.universal_description import Sort
-from coref_nb.model.prediction import starting_point
+from coref_nb.mentions.document import analyse
+from coref_nb.mentions.universal_description import MentionType
+from coref_nb.model.prediction import detect_mentions
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.training.head_matching import learnable
 from format_examples import entities
@@ -37,8 +37,8 @@ def test_agreement_is_learned_from_feats():
 
 
 def test_what_feats_leave_out_is_learned_from_the_chains():
-    mentions = starting_point(stories(UNSEEN), toy_model()).mentions
-    assert set(mentions["persons"][mentions["sort"] == Sort.POSSESSIVE]) == {FIRST}
+    mentions = detect_mentions(analyse(stories(UNSEEN), toy_model().language), toy_model())
+    assert set(mentions["persons"][mentions["mention_type"] == MentionType.POSSESSIVE]) == {FIRST}
 
 
 def test_from_a_folder_to_a_submission(tmp_path):
@@ -85,14 +85,14 @@ def test_a_discontinuous_mention_is_learned_by_its_head(language):
             "5 many ADJ _ 1 amod (e1[2/2]--1)"
         )
     )
-    gold = learnable(corpus.mentions, prepare_text(corpus, language))
+    gold = learnable(corpus.mentions, analyse(corpus, language))
     assert gold.entity.tolist() == [0, 1] and gold.start.tolist() == [0, 1] and len(gold.nodes) == 0
 
 
 def test_gold_that_no_candidate_can_stand_for_is_counted():
     corpus = parsed(conllu("1 и CCONJ _ 2 cc (e1--1); 2 он PRON _ 0 root (e1--1)"))
     with pytest.warns(InputWarning, match="leaves out 1 of 2 gold mentions"):
-        assert learnable(corpus.mentions, prepare_text(corpus, "universal")).start.tolist() == [1]
+        assert learnable(corpus.mentions, analyse(corpus, "universal")).start.tolist() == [1]
 
 
 def test_rewriting_is_refused():

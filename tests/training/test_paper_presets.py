@@ -7,11 +7,11 @@ import coref_nb
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.sets import ROOT_FEATURES, link_templates
 from coref_nb.features.templates import Templates, is_root_only
-from coref_nb.mentions.token_facts import prepare_text
+from coref_nb.mentions.document import analyse
 from coref_nb.model.detection import propose
-from coref_nb.model.linking import whole_link_graph
+from coref_nb.model.graphs import link_graph
 from coref_nb.training.induction import pooled
-from resolver_support import of_dependencies, of_trees, words_of
+from resolver_support import of_dependencies, of_trees, proposed, words_of
 
 THESIS = coref_nb.preset("sparse-tree")
 
@@ -28,7 +28,7 @@ THESIS = coref_nb.preset("sparse-tree")
     ],
 )
 def test_each_phrase_has_one_reading(preset, tree, found):
-    assert words_of(propose(prepare_text(of_trees(tree)), coref_nb.preset(preset))) == found
+    assert words_of(propose(analyse(of_trees(tree)), coref_nb.preset(preset))) == found
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,8 @@ def test_each_phrase_has_one_reading(preset, tree, found):
     [("him/PRP/2/obj", []), ("himself/PRP/2/obj", ["uncle"]), ("herself/PRP/2/obj", []), ("itself/PRP/2/obj", [])],
 )
 def test_the_baseline_minds_agreement_and_reflexives(pronoun, antecedents):
-    mentions = propose(prepare_text(of_dependencies(f"uncle/NN/2/nsubj hurt/VBD/0/root {pronoun}")), THESIS)
-    graph, templates = whole_link_graph(mentions, THESIS), Templates([("baseline_link",)], Catalogue())
+    mentions = proposed(of_dependencies(f"uncle/NN/2/nsubj hurt/VBD/0/root {pronoun}"), THESIS)
+    graph, templates = link_graph(mentions, THESIS), Templates([("baseline_link",)], Catalogue())
     links = np.flatnonzero(graph.arcs.antecedent >= 0)
     accepted = links[templates.values(templates.basic_features(graph), "baseline_link", links) == 1]
     assert words_of(mentions.take(graph.arcs.antecedent[accepted])) == antecedents

@@ -8,18 +8,17 @@ import numpy as np
 import pytest
 
 import coref_nb
-from coref_kernels.grammar import Kind
+from coref_kernels.grammar import Kind, LexiconClass
 from coref_kernels.linking.decoding import Label
-from coref_kernels.mentions.knowledge import LexiconClass
 from coref_nb import InputError, preset, train
 from coref_nb.config import PRESETS
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Layer, Mentions
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.features.catalogue import Catalogue
-from coref_nb.mentions.token_facts import prepare_text
+from coref_nb.mentions.document import analyse
 from coref_nb.model.detection import propose
-from coref_nb.model.prediction import predict, starting_point
+from coref_nb.model.prediction import detect_mentions, predict
 from coref_nb.training import examples
 from coref_nb.training.cascade import Cascade
 from coref_nb.training.continuing import best_share
@@ -150,11 +149,11 @@ def test_partial_documents_teach_only_their_pronouns(tmp_path):
     (tmp_path / "gap.tsv").write_text(GAP)
     model = train(few_documents(), QUICK, partial=tmp_path / "gap.tsv")
     assert model.training["documents"] == len(few_documents()) + 2
-    lessons = Cascade(few_documents(), preset(), partial=select(sample(), [9])).lessons()
-    for lesson in lessons:
-        arcs, mentions = lesson.graph.arcs, lesson.graph.mentions
-        taught = arcs.anaphor[(lesson.labels != Label.IGNORED) & (mentions["document"][arcs.anaphor] == 6)]
-        assert set(mentions["kind"][taught]) == (set() if lesson.stage in ("spans", "merges") else {Kind.PRONOUN})
+    every_stage = preset(entity_pass=True, merge_pass=True)
+    for name, (graph, _), labels, _ in Cascade(few_documents(), every_stage, partial=select(sample(), [9])).stages():
+        anaphors, mentions = graph.arcs.anaphor, graph.mentions
+        taught = anaphors[(labels != Label.IGNORED) & (mentions["document"][anaphors] == 6)]
+        assert set(mentions["kind"][taught]) == (set() if name in ("spans", "merges") else {Kind.PRONOUN})
 
 
 def test_the_lexicon_leaves_out_a_training_documents_own_counts():
@@ -163,7 +162,7 @@ def test_the_lexicon_leaves_out_a_training_documents_own_counts():
     ]
     document, start = np.repeat(range(3), 2), np.arange(6)
     corpus = dataclasses.replace(of_dependencies(*texts), mentions=Mentions.plain(document, start, start + 1, document))
-    gold = Gold.of(corpus.mentions, prepare_text(corpus), np.zeros(3, bool))
+    gold = Gold.of(corpus.mentions, analyse(corpus), np.zeros(3, bool))
     names = gold.mentions.take(np.array([0, 2, 4]))
     she, he = LexiconClass.FEMININE, LexiconClass.MASCULINE
     assert ChainCounts(gold, np.arange(3)).lexicon().classify(names).tolist() == [she, she, he]
@@ -177,8 +176,8 @@ def test_a_lexicon_file_is_carried_by_the_model(tmp_path, line_end):
     (tmp_path / "counts").write_text(line_end.join(lines), encoding="utf-8-sig")
     corpus = of_dependencies("Qzx/NNP/0/root\nRoute/NNP/0/root 66/CD/1/nummod\nVrk/NNP/0/root\nblorps/NNS/0/root")
     expected = [LexiconClass.FEMININE, LexiconClass.NEUTER, LexiconClass.UNKNOWN, LexiconClass.PLURAL]
-    assert read_lexicon(tmp_path / "counts").classify(propose(prepare_text(corpus), QUICK)).tolist() == expected
-    found = starting_point(corpus, train(few_documents(), QUICK, lexicon=tmp_path / "counts")).mentions
+    assert read_lexicon(tmp_path / "counts").classify(propose(analyse(corpus), QUICK)).tolist() == expected
+    found = detect_mentions(analyse(corpus), train(few_documents(), QUICK, lexicon=tmp_path / "counts"))
     assert (words_of(found)[0], found["gender"][0], found["lexicon_class"].tolist()) == ("Qzx", expected[0], expected)
 
 
@@ -225,5 +224,5 @@ def test_where_syntax_came_from_is_recorded_and_not_guessed_from_lemmas():
     without_lemmas = dataclasses.replace(given, tokens=dataclasses.replace(given.tokens, lemma=np.zeros(2, np.int32)))
     parsed_here = coref_nb.annotate(dataclasses.replace(given, layers=np.array([Layer.TAGS], np.uint8)))
     syntax_origin = Catalogue().of_mentions["syntax_origin"]
-    origins = [syntax_origin.values(propose(prepare_text(corpus), QUICK)) for corpus in (without_lemmas, parsed_here)]
+    origins = [syntax_origin.values(propose(analyse(corpus), QUICK)) for corpus in (without_lemmas, parsed_here)]
     assert parsed_here.tokens.lemma.all() and [origin.tolist() for origin in origins] == [[1], [0]]

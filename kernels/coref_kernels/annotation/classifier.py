@@ -14,7 +14,7 @@ from coref_kernels.base.averaging import nudge
 from coref_kernels.base.hashing import combine, mix
 from coref_kernels.base.key_table import find
 from coref_kernels.base.simd import load, prefetch, resized, store, zeros
-from coref_kernels.jit import Array, helper
+from coref_kernels.jit import Array, helper, max
 
 ATOM = np.dtype([("multiplier", "u8"), ("slot", "u1"), ("field", "u1"), ("template", "u2")], align=True)
 NARROW_ROW, _WIDE_ROW = 16, 64  # columns that are added at once

@@ -17,7 +17,7 @@ from coref_kernels.annotation.sheet import (
     look_around,
     token_at,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 
 # Two tokens before the span, its first after any article, the second, its last two, and two tokens after it.
 LABEL_SLOTS = ("p2", "p1", "first", "second", "inner", "last", "n1", "n2")

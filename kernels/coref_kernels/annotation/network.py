@@ -20,7 +20,7 @@ from coref_kernels.annotation.classifier import (
 from coref_kernels.annotation.sheet import Sheet
 from coref_kernels.base.averaging import nudge
 from coref_kernels.base.simd import dot, load, lowest_bit
-from coref_kernels.jit import Array, helper
+from coref_kernels.jit import Array, helper, max, min
 
 UNITS = 128
 _CEILING = 1023

@@ -18,7 +18,7 @@ from coref_kernels.annotation.sheet import (
     Sheet,
     token_at,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 
 # The stack from its top, the buffer, the tokens beside s0 and before b0, the next noun and verb, and the last token.
 SLOTS = ("s0", "s1", "s2", "s3", "b0", "b1", "b2", "b3", "before", "after", "last", "noun", "verb", "end")
@@ -43,7 +43,7 @@ def _survey(rows: Array, start: int, stop: int) -> None:
         elif row.kind == PRONOUN or (is_noun and not in_noun):
             noun = token
         in_noun = is_noun
-        # `ahead` is the next three landmarks: runs of nouns count once, and the words before a noun not at all.
+        # `ahead` is the next three nearest: runs of nouns count once, and the words before a noun not at all.
         landmark = NOUN if is_noun or row.kind == PRONOUN else row.kind
         if landmark != MODIFIER and landmark != DETERMINER and landmark != NUMBER and landmark != ahead & 15:
             ahead = (ahead << 4 | landmark) & 0xFFF
@@ -104,7 +104,7 @@ def cheapest_moves(heads: Array, stack: Array, depth: int, ahead: int, stop: int
     later = heads[top] > ahead or (heads[top] == -1 and depth == 1)
     left = orphans + (later or heads[top] == below)
     right = orphans + (later or heads[top] == ahead) if depth > 1 else stop
-    least = min(shift, left, right)
+    least = min(shift, min(left, right))
     return (shift == least) << SHIFT | (left == least) << LEFT | (right == least) << RIGHT
 
 

@@ -30,7 +30,7 @@ from coref_kernels.annotation.characters import (
     UPPER,
 )
 from coref_kernels.annotation.tokeniser import OPENER, SAYING, STARTER, TITLE, UNFINISHED
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 
 # What comes before a token. `mark_turns` makes a PARAGRAPH of a PAGE, and `mark_sentences` settles each LINE.
 NOTHING, LINE, SENTENCE, PARAGRAPH, PAGE = range(5)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.hashing import hash_folded
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 
 _SPELLING = ["word", "shape", "prefix", "suffix1", "suffix2", "suffix3", "suffix4", "capital"]
 _KNOWLEDGE = ["fine", "coarse", "usual", "tags", "classes", "casing", "name", "animacy", "sense"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max
 
 _HALF = np.uint64(32)
 _LOW = np.uint64(0xFFFFFFFF)

@@ -13,46 +13,30 @@ from coref_kernels.discourse.cues import (
     DOCUMENT,
     FINITE,
     FULL_STOP,
-    GENITIVE,
     MODIFIER,
     NAME,
     NOUN,
-    OPENS,
     PARAGRAPH,
     PAUSE,
     PERSON,
     PRONOUN,
     SAYING,
     SENTENCE,
-    SIGN_OFF,
     SOUND,
-    SPEECH_NOUN,
     STOP,
     TO,
     VERB,
-    VOICE,
     WORD,
 )
-from coref_kernels.discourse.parties import LONGEST_PHRASE, SELF, head_of, phrase_end
+from coref_kernels.discourse.participants import head_of, phrase_end
 from coref_kernels.discourse.utterances import Evidence, UtteranceKind
 from coref_kernels.grammar import Relation, Tag, WordClass
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 
 _TAG_REACH = 30
 _ACTION_REACH = 120
 _HEARER_REACH = 14
 _LONGEST_CLIMB = 6
-
-
-@helper
-def _owner(tokens: Array, cues: Array, start: int, end: int) -> int:
-    """The head of a phrase; of `Orla's voice` or `her reply`, the owner; of `the reply`, nobody."""
-    if not cues[end - 1] & (SPEECH_NOUN | VOICE) or cues[end - 1] & CAPITAL:
-        return head_of(tokens, start, end)
-    for at in range(start, end):
-        if cues[at] & GENITIVE and at > start:
-            return head_of(tokens, start, at)
-    return start if tokens[start].tag == Tag.PRPS else end - 1 if cues[end - 1] & VOICE else -1
 
 
 @helper
@@ -88,15 +72,15 @@ def _tag_after(tokens: Array, cues: Array, end: int, stop: int) -> tuple[int, in
     if after == start:
         return -1, -1
     if verb >= 0:
-        is_tag = cues[verb] & (SAYING | ACCORDING) or cues[after - 1] & (PERSON | SPEECH_NOUN | VOICE | CAPITAL)
-        return (verb, _owner(tokens, cues, start, after)) if is_tag else (-1, -1)
+        is_tag = cues[verb] & (SAYING | ACCORDING) or cues[after - 1] & (PERSON | CAPITAL)
+        return (verb, head_of(tokens, start, after)) if is_tag else (-1, -1)
     for verb in range(after, min(after + _TAG_REACH, stop)):
         if cues[verb] & (SENTENCE | STOP):
             break
         if cues[verb] & SAYING and not cues[verb - 1] & MODIFIER:
             if not goes_on and not _ends_tag(tokens, cues, verb, after, is_closed):
                 break
-            return verb, _owner(tokens, cues, start, after)
+            return verb, head_of(tokens, start, after)
         if cues[verb] & FINITE and verb <= after + 1:
             if goes_on and cues[after - 1] & (PERSON | NAME):
                 return verb, head_of(tokens, start, after)
@@ -140,21 +124,14 @@ def _verb_before(cues: Array, first: int, start: int) -> int:
 
 @helper
 def _actor(tokens: Array, cues: Array, first: int, stop: int, forwards: bool) -> int:
-    """The person who is the subject, or owns it, in the first or the last sentence that has one."""
+    """The person who is the highest subject in the first or the last sentence that has one."""
     best, best_depth = -1, 1 << 20
     for passed in range(min(stop - first, _ACTION_REACH)):
         at = first + passed if forwards else stop - 1 - passed
-        token = tokens[at]
         if forwards and cues[at] & SENTENCE and (best >= 0 or cues[at] & PARAGRAPH):
             break
-        if cues[at] & (PERSON | NAME):
-            depth = 1 << 20
-            if token.relation == Relation.NSUBJ:
-                depth = 2 * token.depth
-            elif token.relation == Relation.POSS and token.head >= 0 and token.word_class != WordClass.WE:
-                if tokens[token.head].relation == Relation.NSUBJ and not cues[token.head] & PERSON:
-                    depth = 2 * token.depth - 1
-            depth += 4 * (not cues[at] & PERSON)
+        if cues[at] & (PERSON | NAME) and tokens[at].relation == Relation.NSUBJ:
+            depth = tokens[at].depth + 2 * (not cues[at] & PERSON)
             if depth < best_depth:
                 best, best_depth = at, depth
         if not forwards and cues[at] & SENTENCE and (best >= 0 or cues[at] & PARAGRAPH):
@@ -173,21 +150,6 @@ def _addressee(tokens: Array, cues: Array, after: int, stop: int, speaker: int) 
             if end > at and cues[end - 1] & (PERSON | NAME) and not tokens[at].reflexive and not at <= speaker < end:
                 return head_of(tokens, at, end)
     return -1
-
-
-@helper
-def _signer(tokens: Array, cues: Array, start: int, end: int) -> int:
-    """The name with which a quoted letter ends, on a line of its own or after a sign-off."""
-    stop = end - 1 - (cues[end - 2] & FULL_STOP != 0)
-    name = stop
-    while stop - name < LONGEST_PHRASE and cues[name - 1] & CAPITAL and not cues[name] & PARAGRAPH:
-        name -= 1
-    line = name - (cues[name - 1] & OPENS != 0)
-    is_set_off = cues[line] & PARAGRAPH or (
-        cues[line - 1] & COMMA and cues[line - 2] & SIGN_OFF and cues[line - 3] & SIGN_OFF
-    )
-    is_signed = start < line and name < stop and is_set_off and cues[stop - 1] & (PERSON | NAME)
-    return head_of(tokens, name, stop) if is_signed else -1
 
 
 @kernel
@@ -212,10 +174,6 @@ def read_tags(tokens: Array, cues: Array, rows: Array) -> None:
                 speaker = -1
         if speaker < 0:
             verb, speaker = _tag_after(tokens, cues, end, stop)
-        signer = _signer(tokens, cues, start, end)
-        if verb < 0 and signer >= 0:
-            row.speaker, row.speaker_evidence = signer, Evidence.LABEL.value
-            continue
         clause = verb
         if verb < 0:
             leads_in = start > first and cues[start - 1] & (COLON | COMMA | DASH | WORD) and not cues[start] & DOCUMENT
@@ -233,9 +191,6 @@ def read_tags(tokens: Array, cues: Array, rows: Array) -> None:
                     evidence = Evidence.ACTION if is_beside else Evidence.GUESS
                     break
             clause = speaker
-            if start == rows[row.parent].body:  # The turn itself is in quotation marks.
-                row.gender, row.speaker, row.speaker_evidence = SELF, rows[row.parent].speaker, Evidence.CONTINUED.value
-                continue
         row.verb = verb
         if speaker >= 0:
             row.speaker, row.speaker_evidence = speaker, evidence.value

@@ -6,9 +6,9 @@ few neighbours therefore needs no bounds, and never sees another document.
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import Sort
+from coref_kernels.discourse.name_records import EntityType
 from coref_kernels.grammar import ADJECTIVES, GIVEN_NAME, NOUNS, SURNAME, TITLES, VERBS, Tag, WordClass, members
-from coref_kernels.jit import Array, kernel
+from coref_kernels.jit import Array, kernel, min
 
 PADDING = 4
 # The fields of TOKEN that speech needs, and the word's length in bytes. `head` counts the padding.
@@ -25,11 +25,9 @@ DASH, LEFT_BRACKET, RIGHT_BRACKET, ORNAMENT, ANGLE = (1 << bit for bit in range(
 # Spelling.
 WORD, CAPITAL, ALL_CAPITALS, NUMBER, TIME, MAILBOX = (1 << bit for bit in range(14, 20))
 # Words, which a language lists.
-SAYING, GOING_ON, SOUND, NAMING, WROTE, ACCORDING, TO, FROM, ON, SPEECH_NOUN, VOICE = (
-    1 << bit for bit in range(20, 31)
-)
+SAYING, SOUND, NAMING, WROTE, ACCORDING, TO, FROM, ON = (1 << bit for bit in range(20, 28))
 GREETING, ENDEARMENT, ADDRESS, SIGN_OFF, FLOURISH, THANKS, POSTSCRIPT = (1 << bit for bit in range(31, 38))
-HEADING, PARTY, CALENDAR, PARTICLE, ELISION, KIN, OATH = (1 << bit for bit in range(38, 45))
+HEADING, PARTY, CALENDAR, PARTICLE, ELISION, OATH = (1 << bit for bit in range(38, 44))
 # Grammar. A PARTICIPANT is a pronoun of the first or second person.
 VERB, FINITE, NOUN, MODIFIER, ADVERB, GENITIVE, PRONOUN, PARTICIPANT = (1 << bit for bit in range(45, 53))
 NAME, PERSON, TITLE, INTERJECTION, CONJUNCTION = (1 << bit for bit in range(53, 58))
@@ -138,9 +136,9 @@ def mark_names(names: Array, cues: Array) -> None:
         name = names[index]
         shift = PADDING * (name.document + 1)
         for at in range(name.start + shift, name.stop + shift):
-            if name.sort == Sort.PERSON:
+            if name.entity_type == EntityType.PERSON:
                 cues[at] |= NAME | PERSON
-            elif name.sort_is_sure:
+            elif name.type_is_sure:
                 cues[at] &= ~PERSON
             elif not cues[at] & CALENDAR:
                 cues[at] |= NAME

@@ -12,7 +12,6 @@ from coref_kernels.discourse.cues import (
     DASH,
     DOCUMENT,
     ENDEARMENT,
-    FINITE,
     FLOURISH,
     FROM,
     GREETING,
@@ -37,20 +36,20 @@ from coref_kernels.discourse.cues import (
     TO,
     WROTE,
 )
-from coref_kernels.discourse.parties import head_of, name_end, name_key
-from coref_kernels.discourse.utterances import Evidence, Role
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.discourse.participants import head_of, name_end, name_key
+from coref_kernels.discourse.utterances import Evidence, SpeechRole
+from coref_kernels.jit import Array, helper, kernel, min
 
 DEEPEST_REPLY = 8
 # `answer` is the message that quotes this one. `body` is where its own text begins.
 MESSAGE = np.dtype(
-    [("voice", "i8"), ("hearer_voice", "i8")]
+    [("speaker_id", "i8"), ("hearer_id", "i8")]
     + [(name, "i4") for name in ("start", "body", "speaker", "hearer", "answer")]
     + [("signed", "?"), ("is_letter", "?"), ("speaker_evidence", "u1"), ("hearer_evidence", "u1")],
     align=True,
 )
 _NOTHING, _SENDER, _RECIPIENT, _OTHER_HEADER, _REPLY, _GREETING, _SIGNATURE = range(7)
-_LONGEST_FORMULA, _LONGEST_HEADER, _LONGEST_ADDRESS_LINE = 7, 40, 12
+_LONGEST_FORMULA, _LONGEST_HEADER = 7, 40
 _LONGEST_UNOPENED = 1500  # A signature claims no more than this many tokens that no greeting opened,
 _LONGEST_UNSIGNED = 3000  # and a greeting in the middle of a document needs one within these.
 
@@ -65,8 +64,10 @@ def _header(cues: Array, at: int, stop: int) -> tuple[int, int, int]:
         end = name + 1 if cues[name] & MAILBOX else name_end(cues, name)
         if end == name or cues[name] & PARAGRAPH or not cues[at] & (FROM | TO):
             return _OTHER_HEADER, at, at
-        is_party = cues[name] & MAILBOX or cues[end] & LEFT_BRACKET or end > name and cues[name] & (PERSON | NAME) != 0
-        return (_SENDER if cues[at] & FROM else _RECIPIENT) if is_party else _OTHER_HEADER, name, end
+        is_participant = (
+            cues[name] & MAILBOX or cues[end] & LEFT_BRACKET or end > name and cues[name] & (PERSON | NAME) != 0
+        )
+        return (_SENDER if cues[at] & FROM else _RECIPIENT) if is_participant else _OTHER_HEADER, name, end
     if not (3 <= stop - at <= _LONGEST_HEADER and cues[stop - 1] & COLON and cues[stop - 2] & WROTE):
         return _NOTHING, at, at
     end = stop - 2
@@ -142,17 +143,6 @@ def _signature(cues: Array, at: int, stop: int, is_greeted: bool) -> tuple[int, 
     return _SIGNATURE if is_signed else _NOTHING, name, end
 
 
-@helper
-def _trails(cues: Array, at: int, stop: int) -> bool:
-    """Whether a paragraph after a signature is still the letter's: a postscript, or a line of an address."""
-    if cues[at] & POSTSCRIPT:
-        return True
-    for token in range(at, min(stop, at + _LONGEST_ADDRESS_LINE)):
-        if cues[token] & (FINITE | QUOTE):
-            return False
-    return stop - at <= _LONGEST_ADDRESS_LINE
-
-
 def may_have_letters(cues: Array, sentence_starts: Array, sentence_ends: Array) -> bool:
     """False only if `read_letters` would find none. Plain prose is then spared its compilation."""
     is_marked = np.bitwise_or.reduce(cues) & (GREETING | SIGN_OFF | THANKS | ANGLE | COLON)
@@ -203,7 +193,7 @@ def read_letters(
             is_overlong = old.is_letter and old.speaker < 0 and at - old.start > _LONGEST_UNSIGNED
             is_overlong = is_overlong and not depth and not cues[old.start] & DOCUMENT
             old.is_letter = old.is_letter and not is_overlong
-            is_new = is_overlong or (old.signed and not _trails(cues, at, stop))
+            is_new = is_overlong or (old.signed and not cues[at] & POSTSCRIPT)
         if is_new:
             message = messages[count]
             message.start, message.body, message.speaker, message.hearer = start, -1, -1, -1
@@ -225,14 +215,18 @@ def read_letters(
         message.is_letter, message.signed, reached = True, event == _SIGNATURE, end
         for token in range(name, end):
             role[token] = (
-                Role.GREETING if event == _GREETING else Role.SIGNATURE if message.signed else Role.HEADER
+                SpeechRole.GREETING
+                if event == _GREETING
+                else SpeechRole.SIGNATURE
+                if message.signed
+                else SpeechRole.HEADER
             ).value
         if end > name:
-            head, voice = head_of(tokens, name, end), name_key(tokens, cues, name, end)
+            head, speaker_id = head_of(tokens, name, end), name_key(tokens, cues, name, end)
             if event == _GREETING or event == _RECIPIENT:
-                message.hearer, message.hearer_voice = head, voice
+                message.hearer, message.hearer_id = head, speaker_id
             elif message.speaker < 0 or not cues[message.speaker] & PERSON:
-                message.speaker, message.voice = head, voice
+                message.speaker, message.speaker_id = head, speaker_id
     return count
 
 
@@ -249,11 +243,11 @@ def link_replies(messages: Array) -> None:
             continue
         answer = messages[message.answer]
         if message.speaker < 0 and answer.hearer >= 0:
-            message.speaker, message.voice = answer.hearer, answer.hearer_voice
+            message.speaker, message.speaker_id = answer.hearer, answer.hearer_id
             message.speaker_evidence = Evidence.ALTERNATION.value
         elif message.speaker >= 0 and answer.hearer < 0:
-            answer.hearer, answer.hearer_voice, answer.is_letter = message.speaker, message.voice, True
+            answer.hearer, answer.hearer_id, answer.is_letter = message.speaker, message.speaker_id, True
             answer.hearer_evidence = Evidence.ALTERNATION.value
         if message.hearer < 0 and answer.is_letter:
-            message.hearer, message.hearer_voice = answer.speaker, answer.voice
+            message.hearer, message.hearer_id = answer.speaker, answer.speaker_id
             message.hearer_evidence = Evidence.ALTERNATION.value

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import GROUP_BITS, Role, Shape, Sort
-from coref_kernels.grammar import SURNAME, Gender, among, members
+from coref_kernels.discourse.name_records import GROUP_BITS, EntityType, NameRole, Shape
+from coref_kernels.grammar import among, members
 from coref_kernels.jit import helper
 
 _LANES = np.uint64(0x0001000100010001)
 _LANE_TOPS = np.uint64(0x8000800080008000)
 _LANE = np.uint64((1 << GROUP_BITS) - 1)
 _SHIFT = np.uint64(GROUP_BITS)
-_EXCLUSIVE_RANKS = members(Role.MR, Role.MRS, Role.MISS, Role.NOBLE, Role.KNIGHT)
+_EXCLUSIVE_RANKS = members(NameRole.MR, NameRole.MRS, NameRole.MISS, NameRole.NOBLE, NameRole.KNIGHT)
 
 
 class Clash(IntEnum):
@@ -52,12 +52,6 @@ def _holds(name: Any, key: int) -> bool:
 
 
 @helper
-def _may_be_either_part(name: Any) -> bool:
-    """Miss Brooke and Miss Betsey may be called by their given names or by their surnames."""
-    return bool(name.length == 1 and name.rank == Role.MISS and name.kind != SURNAME)
-
-
-@helper
 def _people_clash(one: Any, other: Any) -> Clash:
     same_given = _holds(one, other.given) | _holds(other, one.given) | share_a_group(one.groups, other.groups)
     same_given |= _holds(one, other.nickname) | _holds(other, one.nickname)
@@ -65,14 +59,8 @@ def _people_clash(one: Any, other: Any) -> Clash:
     is_shared = same_given | same_surname | _holds(one, other.word) | _holds(other, one.word)
     if differ(one.gender, other.gender) and one.gender_is_clear and other.gender_is_clear:
         return Clash.CONTRADICTORY
-    if not is_shared and (_may_be_either_part(one) or _may_be_either_part(other)):
-        return Clash.UNRELATED
-    if one.given and other.given and not same_given:
-        return Clash.UNRELATED if one.opening == other.opening and not one.groups else Clash.CONTRADICTORY
-    if one.surname and other.surname and not same_surname:
-        may_have_married = same_given and one.gender == Gender.FEMININE and one.rank != other.rank
-        is_peer = one.rank == Role.NOBLE or other.rank == Role.NOBLE
-        return Clash.UNRELATED if may_have_married or (is_peer and one.rank != other.rank) else Clash.CONTRADICTORY
+    if (one.given and other.given and not same_given) or (one.surname and other.surname and not same_surname):
+        return Clash.CONTRADICTORY
     if same_surname and not same_given and (differ(one.initial, other.initial) or ranks_differ(one, other)):
         return Clash.CONTRADICTORY
     return Clash.COMPATIBLE if is_shared else Clash.UNRELATED
@@ -83,19 +71,21 @@ def names_clash(one: Any, other: Any) -> Clash:
     """Compare two NAME rows of one document."""
     if one.identity == other.identity:
         return Clash.COMPATIBLE
-    if one.apart_from == other.identity or other.apart_from == one.identity:
-        return Clash.CONTRADICTORY
     if one.shape == Shape.NUMBERED and other.shape == Shape.NUMBERED:
         return Clash.CONTRADICTORY
     shared = one.words & other.words
     is_within = shared == one.words or shared == other.words
     if is_within and differ(one.suffix, other.suffix):
         return Clash.CONTRADICTORY
-    if one.sort == Sort.PERSON and other.sort == Sort.PERSON:
+    if one.entity_type == EntityType.PERSON and other.entity_type == EntityType.PERSON:
         clash: Clash = _people_clash(one, other)
-        is_sure = one.sort_is_sure or other.sort_is_sure
+        is_sure = one.type_is_sure or other.type_is_sure
         return Clash.UNRELATED if clash == Clash.CONTRADICTORY and not is_sure else clash
-    if (one.sort == Sort.PERSON or other.sort == Sort.PERSON) and one.sort_is_sure and other.sort_is_sure:
+    if (
+        (one.entity_type == EntityType.PERSON or other.entity_type == EntityType.PERSON)
+        and one.type_is_sure
+        and other.type_is_sure
+    ):
         return Clash.CONTRADICTORY
     if is_within or (one.acronym == other.acronym and one.acronym >= 1 << 5):
         return Clash.COMPATIBLE

@@ -10,30 +10,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coref_kernels.discourse.name_clash import differ
-from coref_kernels.discourse.name_matching import LONGEST_ASIDE, Forms, Match, match_of
+from coref_kernels.discourse.name_matching import LONGEST_ASIDE, Forms, NameMatch, match_of
 from coref_kernels.discourse.name_parsing import (
-    BY_GIVEN_NAME,
     COUNT,
     MODIFIED,
-    NARRATED,
-    THINGLIKE,
     first_letters,
-    is_thinglike,
     tag_near,
 )
-from coref_kernels.discourse.name_records import GROUP_BITS, Role, Shape, Sort, claim, slot_of
-from coref_kernels.grammar import GIVEN_NAME, PLACE_NAME, SURNAME, Gender, NamedEntity, Tag, WordClass, among, members
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.discourse.name_records import GROUP_BITS, EntityType, NameRole, Shape, claim, slot_of
+from coref_kernels.grammar import GIVEN_NAME, SURNAME, WordClass, among, members
+from coref_kernels.jit import Array, helper, kernel, max
 
 MOST_BEARERS = 16  # Only the latest bearers of a word are looked at, which keeps the work linear.
 KEYS_PER_FORM = 9
-_WITH_GIVEN_NAME = members(Role.KNIGHT, Role.ROYAL, Role.KIN)
-_WITH_EITHER = members(Role.MISS, Role.NOBLE)
+_WITH_GIVEN_NAME = members(NameRole.KNIGHT, NameRole.ROYAL, NameRole.KIN)
+_WITH_EITHER = members(NameRole.MISS, NameRole.NOBLE)
 _GROUP = np.uint64((1 << GROUP_BITS) - 1)
 _STALE = 150  # tokens after which a bearer gives up a short form to one who was named since
 
 
-class Turn(IntEnum):
+class Priority(IntEnum):
     """The order in which forms are taken."""
 
     FULL, GIVEN, NICKNAME, TITLED, BARE = range(5)
@@ -56,50 +52,46 @@ class Uses(NamedTuple):
 
 
 @kernel
-def order_forms(rows: Array, forms: Array, votes: Array, uses: Uses, turns: Array) -> None:
-    """Decide whether a person's only word is a given name or a surname, and give each form its turn."""
+def order_forms(rows: Array, forms: Array, votes: Array, uses: Uses, priorities: Array) -> None:
+    """Decide whether a person's only word is a given name or a surname, and give each form its priority."""
     keys, parts, titled = uses
     for index in forms:
         row = rows[index]
-        if row.sort == Sort.PERSON and row.length > 1:
-            parts[claim(keys, row.document, row.given)] |= GIVEN_NAME * (row.kind != SURNAME or row.rank != Role.MRS)
+        if row.entity_type == EntityType.PERSON and row.length > 1:
+            parts[claim(keys, row.document, row.given)] |= GIVEN_NAME
             parts[claim(keys, row.document, row.surname)] |= SURNAME
     for is_titled in (True, False):
         for at, index in enumerate(forms):
             row = rows[index]
-            if row.length != 1 or not row.word or row.end > row.stop or (row.rank != Role.NONE) != is_titled:
+            if row.length != 1 or not row.word or row.end > row.stop or (row.rank != NameRole.NONE) != is_titled:
                 continue
             slot = claim(keys, row.document, row.word)
             part = parts[slot]
             if is_titled:
-                if (row.rank == Role.MRS and row.kind == SURNAME) or (row.rank == Role.OFFICE and part != GIVEN_NAME):
-                    part = SURNAME
-                elif row.rank == Role.OFFICE and not row.groups:
+                if row.rank == NameRole.OFFICE and (part != GIVEN_NAME or not row.groups):
                     part = SURNAME
                 elif part != GIVEN_NAME and part != SURNAME:
                     is_given = row.kind == GIVEN_NAME and among(row.rank, _WITH_EITHER)
                     part = GIVEN_NAME if is_given or among(row.rank, _WITH_GIVEN_NAME) else SURNAME
-                parts[slot] |= part if row.rank != Role.MRS or not parts[slot] else 0
+                parts[slot] |= part if row.rank != NameRole.MRS or not parts[slot] else 0
                 titled[slot] += votes[index, COUNT]
-            elif part == 0 and votes[index, THINGLIKE] and parts[slot_of(keys, row.document, row.singular)] & SURNAME:
-                row.sort, row.sort_is_sure = Sort.FAMILY, True
-            elif part == 0 and row.sort == Sort.PERSON:
+            elif part == 0 and row.entity_type == EntityType.PERSON:
                 part = row.kind
-            turns[at] = Turn.TITLED if is_titled else Turn.BARE
+            priorities[at] = Priority.TITLED if is_titled else Priority.BARE
             if part == GIVEN_NAME:
-                row.given, turns[at] = row.word, Turn.NICKNAME if row.groups and not parts[slot] else Turn.GIVEN
-                votes[index, BY_GIVEN_NAME] = 0 if is_titled else votes[index, NARRATED]
+                row.given, priorities[at] = (
+                    row.word,
+                    Priority.NICKNAME if row.groups and not parts[slot] else Priority.GIVEN,
+                )
                 continue
             row.initial = 0
             if part == SURNAME:
                 row.surname, row.groups = row.word, 0
-            if not row.gender_is_sure and row.kind != 0 and parts[slot] & SURNAME:
-                row.gender, row.gender_is_clear = Gender.UNKNOWN, False
 
 
 @helper
 def _absorb(entity: Any, row: Any) -> None:
-    if entity.rank == Role.NONE or (entity.rank == Role.OFFICE and row.rank != Role.NONE):
+    if entity.rank == NameRole.NONE or (entity.rank == NameRole.OFFICE and row.rank != NameRole.NONE):
         entity.title, entity.rank = row.title, row.rank
     if row.gender_is_sure > entity.gender_is_sure or row.gender_is_clear > entity.gender_is_clear or not entity.gender:
         entity.gender, entity.gender_is_sure = row.gender, row.gender_is_sure
@@ -107,10 +99,10 @@ def _absorb(entity: Any, row: Any) -> None:
     if differ(row.given, entity.given) and not entity.nickname:
         entity.nickname = row.given
     if not entity.given:
-        entity.given, entity.groups, entity.opening = row.given, row.groups, row.opening
+        entity.given, entity.groups = row.given, row.groups
     entity.surname, entity.middle = entity.surname or row.surname, entity.middle or row.middle
     entity.nickname, entity.suffix = entity.nickname or row.nickname, entity.suffix or row.suffix
-    entity.sort_is_sure |= row.sort_is_sure and row.sort == entity.sort
+    entity.type_is_sure |= row.type_is_sure and row.entity_type == entity.entity_type
 
 
 @helper
@@ -137,7 +129,7 @@ def join_forms(
     votes = forms.votes
     for form in ordered:
         row = rows[form]
-        best, first, second, most, next_most, total = Match.WEAK, -1, -1, 0, 0, 0
+        best, first, second, most, next_most, total = NameMatch.WEAK, -1, -1, 0, 0, 0
         for which in range(KEYS_PER_FORM):
             key = _key(row, which)
             entry = latest[slot_of(keys, row.document, key)] if key else 0
@@ -145,7 +137,7 @@ def join_forms(
                 if entry == 0:
                     break
                 entity, entry = entries[entry, 0], entries[entry, 1]
-                match = Match.NONE if weighed[entity] == form else match_of(tokens, rows, forms, form, entity)
+                match = NameMatch.NONE if weighed[entity] == form else match_of(tokens, rows, forms, form, entity)
                 weighed[entity] = form
                 if match > best:
                     best, first, second, most, next_most, total = match, -1, -1, 0, 0, 0
@@ -156,15 +148,13 @@ def join_forms(
                         first, second, most, next_most = entity, first, weight, most
                     elif weight > next_most:
                         second, next_most = entity, weight
-        is_contested = most < (4 if row.rank == Role.NONE else 10) * (total - most)
-        is_main_name = votes[form, COUNT] > 8 + 4 * (votes[first, COUNT] + votes[second, COUNT])
-        if is_contested and row.rank == Role.NONE and row.length == 1 and best > Match.WEAK and not is_main_name:
-            forms.rivals[form, 0], forms.rivals[form, 1] = first, second
+        is_contested = most < (4 if row.rank == NameRole.NONE else 10) * (total - most)
+        if is_contested and row.rank == NameRole.NONE and row.length == 1 and best > NameMatch.WEAK:
+            forms.contenders[form, 0], forms.contenders[form, 1] = first, second
         entity = forms.entity[form] = form if first < 0 or is_contested else first
         if entity != form:
             _absorb(rows[entity], row)
-            for column in range(NARRATED, COUNT + 1):
-                votes[entity, column] += votes[form, column]
+            votes[entity, COUNT] += votes[form, COUNT]
         for which in range(KEYS_PER_FORM if entity == form or row.length > 1 else 0):
             key = _key(row, which)
             if key:
@@ -180,25 +170,24 @@ def _is_alias(tokens: Array, words: Array, before: Any, row: Any) -> bool:
         return False
     opener, is_known, at = words[tokens[before.end].string].role, False, row.start - 1
     is_quoted = False
-    while at > before.end and (words[tokens[at].string].role == Role.QUOTE or tokens[at].word_class == WordClass.THE):
+    while at > before.end and (
+        words[tokens[at].string].role == NameRole.QUOTE or tokens[at].word_class == WordClass.THE
+    ):
         is_quoted |= tokens[at].word_class != WordClass.THE
         at -= 1
     for between in range(before.end, at):
-        is_known |= words[tokens[between].string].role == Role.KNOWN
+        is_known |= words[tokens[between].string].role == NameRole.KNOWN
     cue = words[tokens[at].string].role
-    if tag_near(tokens, before, before.start - 1) == Tag.IN:  # a nurse from Ohio, known as Peggy
-        if before.sort != row.sort or words[tokens[before.start - 1].string].role == Role.OF:
-            return False
     if among(tag_near(tokens, row, row.end), MODIFIED):
         return False
-    if opener == Role.BRACKET and at == before.end:
+    if opener == NameRole.BRACKET and at == before.end:
         long, short = words[tokens[before.first].string], words[tokens[row.first].string]
         is_short = short.shape == Shape.UPPER and long.shape != Shape.UPPER and row.length == 1
         return (
             is_quoted or (is_short and first_letters(long, 1) == first_letters(short, 1))
-        ) and before.sort != Sort.PERSON
-    is_aside = opener == Role.COMMA or opener == Role.BRACKET
-    return bool(is_aside and (cue == Role.ALIAS or (is_known and cue == Role.AS)))
+        ) and before.entity_type != EntityType.PERSON
+    is_aside = opener == NameRole.COMMA or opener == NameRole.BRACKET
+    return bool(is_aside and (cue == NameRole.ALIAS or (is_known and cue == NameRole.AS)))
 
 
 @kernel
@@ -214,7 +203,7 @@ def assign_entities(tokens: Array, words: Array, rows: Array, forms: Forms, blan
     named_at, holder = blank[0], blank[1]  # -1 for each row
     for index in range(len(rows)):
         row, form = rows[index], forms.form[index]
-        chosen, first, second = founder[form], forms.rivals[form, 0], forms.rivals[form, 1]
+        chosen, first, second = founder[form], forms.contenders[form, 0], forms.contenders[form, 1]
         if first >= 0 and max(named_at[first], named_at[second]) >= 0:
             chosen = first if named_at[first] > named_at[second] else second
             if holder[form] >= 0 and named_at[chosen] - named_at[holder[form]] < _STALE:
@@ -224,7 +213,4 @@ def assign_entities(tokens: Array, words: Array, rows: Array, forms: Forms, blan
         while founder[chosen] != chosen:
             founder[chosen] = founder[founder[chosen]]
             chosen = founder[chosen]
-        is_place = row.kind == PLACE_NAME and tokens[row.start].entity == NamedEntity.GPE and row.length == 1
-        if is_place and rows[chosen].sort == Sort.PERSON and index != chosen and is_thinglike(tokens, words, row):
-            chosen, row.sort, row.gender = index, Sort.PLACE, Gender.UNKNOWN  # Washington died in Washington.
         entity[index] = chosen

@@ -9,13 +9,13 @@ from coref_kernels.grammar import members
 from coref_kernels.jit import Array, helper
 
 
-class Sort(IntEnum):
-    """What a name stands for. A family, such as the Bennets, is not any one of its members."""
+class EntityType(IntEnum):
+    """What a name stands for."""
 
-    UNKNOWN, PERSON, ORGANISATION, PLACE, OTHER, FAMILY = range(6)
+    UNKNOWN, PERSON, ORGANISATION, PLACE, OTHER = range(5)
 
 
-class Role(IntEnum):
+class NameRole(IntEnum):
     """What a word does in or beside a name. From `MR` to `OFFICE` they are the ranks of titles."""
 
     NONE, MR, MRS, MISS, MS, NOBLE, KNIGHT, ROYAL, KIN, OFFICE = range(10)
@@ -29,19 +29,18 @@ class Shape(IntEnum):
     SIGN, DIGITS, LOWER, CAPITALISED, UPPER, INITIALS, PLACEHOLDER, NUMBERED = range(8)
 
 
-COURTESIES = members(Role.MR, Role.MRS, Role.MISS, Role.MS)
-RANKS = members(*range(Role.MR, Role.OFFICE + 1))
-GENERIC = members(Role.DESIGNATOR, Role.ORGANISATION, Role.PLACE)
+COURTESIES = members(NameRole.MR, NameRole.MRS, NameRole.MISS, NameRole.MS)
+RANKS = members(*range(NameRole.MR, NameRole.OFFICE + 1))
+GENERIC = members(NameRole.DESIGNATOR, NameRole.ORGANISATION, NameRole.PLACE)
 GROUP_BITS = 16
 
 # Facts about a word type. A key is a hash that ignores case, dots, apostrophes and Latin-1 accents, and 0 is "none".
 NAME_WORD = np.dtype(
     [("groups", "u8")]  # the numbers of up to four groups of given names that stand for each other
     + [("key", "u4"), ("front", "u4"), ("back", "u4")]  # of Alice_Reed, Alice and Reed; else both are `key`
-    + [("singular", "u4")]  # the key without a plural's ending, if there is one
     + [("letters", "u4")]  # the first six, five bits each, the first of them highest
     + [(name, "u1") for name in ("length", "shape", "role", "gender", "gender_is_clear", "kind", "is_common")]
-    + [("sort", "u1")],  # of a placeholder
+    + [("entity_type", "u1")],  # of a placeholder
     align=True,
 )
 
@@ -51,12 +50,10 @@ NAME = np.dtype(
     + [("groups", "u8")]  # those of the given name
     + [(name, "u4") for name in ("text", "title", "given", "middle", "surname", "nickname", "suffix")]
     + [("word", "u4")]  # a name of one word, which may be a given name or a surname; what Acme Bank adds to Bank
-    + [("singular", "u4")]  # of `word`
     + [("generic", "u4")]  # the word that says what it is: Court, River
-    + [("acronym", "u4"), ("opening", "u4")]  # as `letters`: its initials, and the given name's first three
+    + [("acronym", "u4")]  # its initials, as `letters`
     + [(name, "i4") for name in ("start", "end", "first", "stop", "document", "identity")]
-    + [("apart_from", "i4")]  # an identity that the text tells from this one, or -1
-    + [(name, "u1") for name in ("sort", "sort_is_sure", "gender", "gender_is_sure", "gender_is_clear")]
+    + [(name, "u1") for name in ("entity_type", "type_is_sure", "gender", "gender_is_sure", "gender_is_clear")]
     + [(name, "u1") for name in ("rank", "initial", "length", "shape", "kind")],
     align=True,
 )

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import RANKS, Role, Shape
+from coref_kernels.discourse.name_records import RANKS, NameRole, Shape
 from coref_kernels.grammar import GIVEN_NAME, SURNAME, Gender, among
-from coref_kernels.jit import Array, kernel
+from coref_kernels.jit import Array, kernel, min
 
 LETTER_BITS, MOST_LETTERS = 5, 6
-_DOT, _APOSTROPHE, _UNDERSCORE, _E, _S, _X, _H = b".'_esxh"
+_DOT, _APOSTROPHE, _UNDERSCORE = b".'_"
 _SEED, _PRIME, _MASK = 0x811C9DC5, 0x01000193, 0xFFFFFFFF
 # By code point, for those of one or two bytes.
 _IS_CAPITAL = np.array([chr(point).isupper() for point in range(0x800)])
@@ -27,7 +27,7 @@ def spell_name_words(data: Array, offsets: Array, words: Array) -> None:
     for index in range(len(words)):
         start, stop, word = offsets[index], offsets[index + 1], words[index]
         key = back = _SEED
-        front = stem = singular = previous = lead = letters = length = capitals = digits = dots = 0
+        front = lead = letters = length = capitals = digits = dots = 0
         for at in range(start, stop):
             point: Any = np.int64(data[at])
             if point < 0xE0 and point & 0xC0 == 0xC0 and at + 1 < stop:
@@ -47,10 +47,8 @@ def spell_name_words(data: Array, offsets: Array, words: Array) -> None:
             if point == _UNDERSCORE and length:
                 front, back = front or key, _SEED
             elif point != _DOT and point != _APOSTROPHE:
-                singular = (stem or key) if folded == _S else 0
-                stem = key if folded == _E and (previous == _S or previous == _X or previous == _H) else 0
-                key, back, previous = (key ^ folded) * _PRIME & _MASK, (back ^ folded) * _PRIME & _MASK, folded
-        word.key, word.front, word.back, word.singular = key, front or key, back, singular
+                key, back = (key ^ folded) * _PRIME & _MASK, (back ^ folded) * _PRIME & _MASK
+        word.key, word.front, word.back = key, front or key, back
         word.letters, word.length = letters, min(length or digits, MOST_LETTERS + 1)
         if length == 0:
             word.shape = Shape.DIGITS if digits else Shape.SIGN
@@ -68,7 +66,9 @@ def classify_name_words(
     for index in range(len(words)):
         word, known, listed_gender = words[index], knowledge[index], listed_genders[index]
         word.role, word.groups = roles[index], groups[index]
-        word.kind = 0 if word.role == Role.PREFIX else GIVEN_NAME if listed_gender or word.groups else known.name_kind
+        word.kind = (
+            0 if word.role == NameRole.PREFIX else GIVEN_NAME if listed_gender or word.groups else known.name_kind
+        )
         word.gender_is_clear, word.is_common = listed_gender != 0, 0 < known.capitalisation <= _MOSTLY_LOWER_CASE
         if among(word.role, RANKS):
             word.gender = title_genders[index]

@@ -27,13 +27,12 @@ from coref_kernels.discourse.cues import (
     VERB,
     WORD,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 
 DEEPEST = 4
 # A quotation still open: its mark, where it ends if no mark closes it, and a closing mark that may be an apostrophe.
 OPEN_QUOTATION = np.dtype([(name, "i8") for name in ("start", "limit", "doubtful", "single")])
 _LONGEST_UNMARKED = 400  # tokens for which a quotation may run on, past a paragraph's end, without a new mark
-_LONGEST_UNSTOPPED = 60  # A longer quotation ends with punctuation, so a mark after a word opens another.
 _EITHER, _OPENING, _CLOSING, _DOUBTFUL, _APOSTROPHE = range(5)
 _TAG_REACH = 6
 
@@ -117,8 +116,6 @@ def pair_marks(cues: Array, places: Array, frame: Array, is_spaced: Array, stack
         same = keep - 1
         while same >= 0 and stack[same].single != cue & SINGLE:
             same -= 1
-        if direction == _EITHER and same >= 0 and at - stack[same].start > _LONGEST_UNSTOPPED and cues[at - 1] & WORD:
-            stack[same].limit = stack[same].start + 1
         if direction == _EITHER:
             direction = _CLOSING if same >= 0 and stack[same].limit > at else _OPENING
         if same >= 0 and direction == _CLOSING:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from coref_kernels.discourse.cues import (
-    ALL_CAPITALS,
     ANGLE,
     CALENDAR,
     CAPITAL,
@@ -13,7 +12,6 @@ from coref_kernels.discourse.cues import (
     DOCUMENT,
     FINITE,
     FROM,
-    FULL_STOP,
     GREETING,
     HEADING,
     INTERJECTION,
@@ -38,13 +36,13 @@ from coref_kernels.discourse.cues import (
     VERB,
     WORD,
 )
-from coref_kernels.discourse.parties import head_of, name_end, name_key
+from coref_kernels.discourse.participants import head_of, name_end, name_key
 from coref_kernels.discourse.utterances import Evidence, UtteranceKind, hear
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max
 
 # Something shaped like a label. Whether it is one depends on the others in its document.
 LABEL = np.dtype(
-    [("voice", "i8"), ("start", "i4"), ("end", "i4"), ("head", "i4"), ("document", "i4")]
+    [("speaker_id", "i8"), ("start", "i4"), ("end", "i4"), ("head", "i4"), ("document", "i4")]
     + [("paragraph_end", "i4")]  # of the first paragraph that is said
     + [("personal", "?")]  # it is a person's name or a part such as `Agent`, or it has a time stamp
     + [("weak", "?")]  # it has neither a colon nor a time stamp, or is in the middle of a paragraph
@@ -85,8 +83,7 @@ def may_have_labels(cues: Array, sentence_ends: Array) -> bool:
     """False only if `find_labels` would find none. Plain prose is then spared its compilation."""
     last, is_last_of_line = cues[sentence_ends - 1], cues[sentence_ends] & (PARAGRAPH | DOCUMENT) == PARAGRAPH
     is_bare = is_last_of_line & (last & (STOP | QUOTE) == 0)
-    is_shouted = cues[sentence_ends - 2] & ALL_CAPITALS
-    return bool(np.bitwise_or.reduce(cues) & (COLON | ANGLE) or is_bare.any() or is_shouted.any())
+    return bool(np.bitwise_or.reduce(cues) & (COLON | ANGLE) or is_bare.any())
 
 
 @kernel
@@ -114,10 +111,6 @@ def find_labels(tokens: Array, cues: Array, sentence_starts: Array, labels: Arra
             end += not in_angles
             while cues[end] & ORNAMENT and not cues[end] & PARAGRAPH:
                 end += 1
-        elif end == after and cues[end] & FULL_STOP and cues[after - 1] & ALL_CAPITALS and cues[start] & PARAGRAPH:
-            end += 1
-            if not cues[end] & SENTENCE:
-                continue
         elif not cues[end] & PARAGRAPH or not cues[name] & CAPITAL or cues[end - 1] & COMMA:
             continue
         elif cues[start - 1] & (COMMA | SIGN_OFF | THANKS) or cues[end] & (ANGLE | POSTSCRIPT | FROM):
@@ -138,7 +131,7 @@ def find_labels(tokens: Array, cues: Array, sentence_starts: Array, labels: Arra
         label = labels[count]
         label.start, label.end, label.paragraph_end, label.document = start, end, stop, tokens[start].document
         label.head = head_of(tokens, name, after - (cues[after - 1] & NUMBER != 0))
-        label.voice = name_key(tokens, cues, name, after)
+        label.speaker_id = name_key(tokens, cues, name, after)
         label.personal = words & (PERSON | PARTY) != 0 or (stamp & TIME != 0 and words & NOUN != 0)
         in_paragraph = not cues[start] & PARAGRAPH and tokens[start].paragraph >= 0
         label.weak = not stamp & TIME and (not is_marked or in_paragraph)
@@ -166,7 +159,7 @@ def _is_called(tokens: Array, cues: Array, called: int, label: int) -> bool:
 
 @kernel
 def find_listeners(tokens: Array, cues: Array, turns: Array, is_pair: Array, rows: Array) -> None:
-    """The hearers of `turns`, which are rows in order. `is_pair` tells of each if its document has just two voices."""
+    """The hearers of `turns`, which are rows in order. `is_pair` tells of each if its document has two speakers."""
     for place in range(len(turns)):
         index = turns[place]
         row, other, named = rows[index], -1, -1
@@ -175,7 +168,7 @@ def find_listeners(tokens: Array, cues: Array, turns: Array, is_pair: Array, row
             near = place + (step // 2 + 1) * (1 if (step % 2 == 0) == (called >= 0) else -1)
             if not 0 <= near < len(turns) or rows[turns[near]].parent != row.parent:
                 continue
-            if rows[turns[near]].voice != row.voice:
+            if rows[turns[near]].speaker_id != row.speaker_id:
                 other = turns[near] if other < 0 else other
                 label = np.int64(rows[turns[near]].speaker)
                 if called < 0:
@@ -189,5 +182,5 @@ def find_listeners(tokens: Array, cues: Array, turns: Array, is_pair: Array, row
         if called < 0:
             hear(rows, index, other, np.int64(evidence.value))
         elif evidence == Evidence.LABEL or row.kind == UtteranceKind.GIVEN:
-            row.hearer_voice = rows[named if named >= 0 else other].voice
+            row.hearer_id = rows[named if named >= 0 else other].speaker_id
             row.hearer_evidence = Evidence.LABEL.value if named >= 0 else Evidence.VOCATIVE.value

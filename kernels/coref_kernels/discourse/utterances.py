@@ -5,15 +5,15 @@ from enum import IntEnum
 import numpy as np
 
 from coref_kernels.discourse.cues import PADDING
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 
 
 class UtteranceKind(IntEnum):
     NARRATION, QUOTATION, TURN, LETTER, GIVEN = range(5)
 
 
-class Role(IntEnum):
-    """What a token is part of, if it names a party to the talk rather than something talked about."""
+class SpeechRole(IntEnum):
+    """What a token is part of, if it names a participant to the talk rather than something talked about."""
 
     ORDINARY, LABEL, GREETING, SIGNATURE, HEADER, VOCATIVE = range(6)
 
@@ -22,7 +22,7 @@ class Evidence(IntEnum):
     """How a speaker or a hearer is known, from certain to not at all."""
 
     GIVEN = 0  # by the caller; also the narrator
-    LABEL = 1  # a turn's label, a greeting, a signature or a header; the other of only two parties
+    LABEL = 1  # a turn's label, a greeting, a signature or a header; the other of only two participants
     EXPLICIT = 2  # `said Orla`, `she told Fergus`
     CONTINUED = 3  # another part of the same remark has such a tag
     ACTION = 4  # the subject of the narration beside it, or whom that subject turns to
@@ -34,37 +34,36 @@ class Evidence(IntEnum):
 
 _PLACES = [(name, "i4") for name in ("start", "end", "parent", "speaker", "hearer")]
 _CODES = [(name, "u1") for name in ("kind", "speaker_evidence", "hearer_evidence")]
-UTTERANCE = np.dtype([*_PLACES, ("voice", "i4"), ("hearer_voice", "i4"), ("known_as", "i4"), *_CODES], align=True)
+UTTERANCE = np.dtype([*_PLACES, ("speaker_id", "i4"), ("hearer_id", "i4"), ("known_as", "i4"), *_CODES], align=True)
 
-# While an utterance is worked on its voices are keys, and 0 is none. Small keys are made from places: see
-# `nameless_voices`; a negative one is a noun's or a pronoun's. These bits keep the other sorts apart.
-ENCLOSING_VOICE, IDENTITY_VOICE, GIVEN_VOICE, SPELLED_VOICE = (1 << bit for bit in range(59, 63))
+# While an utterance is worked on its speaker ids are keys, and 0 is none. Small keys are made from places: see
+# `nameless_speakers`; a negative one is a noun's or a pronoun's. These bits keep the other sorts apart.
+ENCLOSING_ID, IDENTITY_ID, GIVEN_ID, SPELLED_ID = (1 << bit for bit in range(59, 63))
 DRAFT = np.dtype(
-    [("voice", "i8"), ("hearer_voice", "i8"), *_PLACES, *_CODES]
+    [("speaker_id", "i8"), ("hearer_id", "i8"), *_PLACES, *_CODES]
     + [("gender", "u1"), ("hearer_gender", "u1")]
     + [("joined", "?")]  # whether it goes on with the remark of `previous`
     + [("hearer_is_absent", "?")]  # whether the narration near it lacks the name that it calls
     + [("previous", "i4"), ("following", "i4")]  # its neighbours of the same kind and parent
-    + [("body", "i4")]  # where a turn's own words begin
     + [("verb", "i4")]  # of its speech tag
     + [("known_as", "i4")],  # the best token for its speaker: a name, if `speaker` is a pronoun that stands for one
     align=True,
 )
 _BLANK = np.zeros(1, DRAFT)
-for _name in ("parent", "speaker", "hearer", "previous", "following", "body", "verb", "known_as"):
+for _name in ("parent", "speaker", "hearer", "previous", "following", "verb", "known_as"):
     _BLANK[_name] = -1
 _BLANK["speaker_evidence"] = _BLANK["hearer_evidence"] = Evidence.NONE
 
 
 def drafts(kind: UtteranceKind, start: Array, end: Array) -> Array:
-    """Utterances of which nothing is known yet, each with a voice of its own."""
+    """Utterances of which nothing is known yet, each with a speaker id of its own."""
     rows = _BLANK.repeat(len(start))
     rows["kind"], rows["start"], rows["end"] = kind.value, start, end
-    rows["voice"] = nameless_voices(kind, start)
+    rows["speaker_id"] = nameless_speakers(kind, start)
     return rows
 
 
-def nameless_voices(kind: UtteranceKind, start: Array) -> Array:
+def nameless_speakers(kind: UtteranceKind, start: Array) -> Array:
     return start.astype(np.int64) * len(UtteranceKind) + (kind + 1)
 
 
@@ -73,7 +72,7 @@ def hear(rows: Array, row: int, other: int, evidence: int) -> None:
     """Make the speaker of `other` the hearer of `row`."""
     this, that = rows[row], rows[other]
     this.hearer = that.known_as if that.known_as >= 0 else that.speaker
-    this.hearer_voice, this.hearer_gender, this.hearer_evidence = that.voice, that.gender, evidence
+    this.hearer_id, this.hearer_gender, this.hearer_evidence = that.speaker_id, that.gender, evidence
     this.hearer_is_absent = False
 
 
@@ -94,8 +93,8 @@ def nest(rows: Array, utterance: Array) -> None:
 
 
 @kernel
-def unpad(tokens: Array, rows: Array, voices: Array, utterances: Array) -> None:
-    """From drafts among padded tokens to UTTERANCE rows. `voices` numbers "none", and then each row's two."""
+def unpad(tokens: Array, rows: Array, speaker_ids: Array, utterances: Array) -> None:
+    """From drafts among padded tokens to UTTERANCE rows. `speaker_ids` numbers "none", and then each row's two."""
     for index in range(len(rows)):
         row, own = rows[index], utterances[index]
         shift = PADDING * (tokens[row.start].document + 1)
@@ -103,4 +102,4 @@ def unpad(tokens: Array, rows: Array, voices: Array, utterances: Array) -> None:
         own.speaker, own.hearer = max(row.speaker - shift, -1), max(row.hearer - shift, -1)
         own.parent, own.kind = row.parent, row.kind
         own.speaker_evidence, own.hearer_evidence = row.speaker_evidence, row.hearer_evidence
-        own.voice, own.hearer_voice = voices[2 * index + 1] - 1, voices[2 * index + 2] - 1
+        own.speaker_id, own.hearer_id = speaker_ids[2 * index + 1] - 1, speaker_ids[2 * index + 2] - 1

@@ -7,11 +7,11 @@ import numpy as np
 from coref_kernels.discourse.name_clash import Clash, names_clash
 from coref_kernels.discourse.utterances import Evidence, UtteranceKind
 from coref_kernels.grammar import Kind, Relation, Tag, bucket, record_of_bytes
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
+from coref_kernels.linking.arcs import ROOT, Arcs
+from coref_kernels.linking.compatibility import Compatibility, compatibility
 from coref_kernels.linking.entities import Entities
-from coref_kernels.linking.roles import Setting
-from coref_kernels.linking.sieves import ROOT, Arcs
-from coref_kernels.linking.traits import Fit, fit
+from coref_kernels.linking.salience import Context
 
 COHESION = record_of_bytes(
     "fit",
@@ -30,7 +30,7 @@ class NameRelation(IntEnum):
 
 
 class ClauseRelation(IntEnum):
-    NONE, MAIN_SUBJECT, SAME_SENTENCE, ITS_MAIN_SUBJECT, SUBJECT, OUTER_SUBJECT, SAME_SUBJECT, AWAITED = range(8)
+    NONE, MAIN_SUBJECT, SAME_SENTENCE, ITS_MAIN_SUBJECT, SUBJECT, OUTER_SUBJECT, SAME_SUBJECT, CATAPHORA = range(8)
     CONJUNCT = 8
 
 
@@ -40,28 +40,34 @@ class SpeechRelation(IntEnum):
 
 
 @helper
-def _speech_relation(setting: Setting, i: np.record, j: np.record) -> int:
-    one, other = setting.utterances[setting.utterance[i.head]], setting.utterances[setting.utterance[j.head]]
+def _speech_relation(context: Context, i: np.record, j: np.record) -> int:
+    one, other = context.utterances[context.utterance[i.head]], context.utterances[context.utterance[j.head]]
     if other.speaker == i.head or other.hearer == i.head:
         return SpeechRelation.SPEAKER.value if other.speaker == i.head else SpeechRelation.HEARER.value
     if one.speaker == j.head:
         return SpeechRelation.OF_ITS_SPEAKER.value
-    if setting.utterance[i.head] == setting.utterance[j.head]:
+    if context.utterance[i.head] == context.utterance[j.head]:
         return SpeechRelation.SAME_UTTERANCE.value * (one.kind != UtteranceKind.NARRATION)
-    if one.voice == other.voice:
+    if one.speaker_id == other.speaker_id:
         return SpeechRelation.SAME_VOICE.value
     if (one.kind == UtteranceKind.QUOTATION) != (other.kind == UtteranceKind.QUOTATION):
         return SpeechRelation.OUT_OF_SPEECH.value + (other.kind == UtteranceKind.QUOTATION)
-    is_answered = one.voice == other.hearer_voice or other.voice == one.hearer_voice
+    is_answered = one.speaker_id == other.hearer_id or other.speaker_id == one.hearer_id
     return SpeechRelation.OTHER_VOICE.value - is_answered
 
 
 @helper
-def _party_relation(one: np.record, other: np.record) -> int:
-    """Below 4, a bit for each that is a party. Then the same party, two who talk, or others; by the weaker evidence."""
-    if min(one.voice, other.voice) < 0:
-        return (one.voice >= 0) + 2 * (other.voice >= 0)
-    relation = 1 if one.voice == other.voice else 2 if one.voice == other.other or one.other == other.voice else 3
+def _participant_relation(one: np.record, other: np.record) -> int:
+    """Below 4, a bit for each that takes part. Then one participant, two who talk, or others; by their evidence."""
+    if min(one.speaker_id, other.speaker_id) < 0:
+        return (one.speaker_id >= 0) + 2 * (other.speaker_id >= 0)
+    relation = (
+        1
+        if one.speaker_id == other.speaker_id
+        else 2
+        if one.speaker_id == other.other or one.other == other.speaker_id
+        else 3
+    )
     evidence = max(one.evidence, other.evidence)
     return (
         4 * relation
@@ -73,48 +79,48 @@ def _party_relation(one: np.record, other: np.record) -> int:
 
 @kernel
 def compare_in_cohesion(
-    setting: Setting,
+    context: Context,
     mentions: Array,
-    roles: Array,
-    parties: Array,
+    syntax: Array,
+    participants: Array,
     start: Entities,
     arcs: Arcs,
     salience: Array,
     pairs: Array,
 ) -> None:
     """`salience` is room for a number per arc."""
-    nodes, traits, names = start.nodes, start.traits, start.names
+    nodes, attributes, names = start.nodes, start.attributes, start.names
     for index in range(len(arcs.offsets) - 1):
         first, stop = arcs.offsets[index] + 1, arcs.offsets[index + 1]
         anaphor = arcs.anaphor[first - 1]
-        j, role, own = mentions[anaphor], roles[anaphor], traits[nodes[anaphor].leader]
+        j, role, own = mentions[anaphor], syntax[anaphor], attributes[nodes[anaphor].root]
         fitting, subjects, subject, best, second = 0, 0, ROOT, 0.0, 0.0
         for arc in range(first, stop):
             antecedent, pair = arcs.antecedent[arc], pairs[arc]
-            i, leader, is_main = mentions[antecedent], nodes[antecedent].leader, roles[antecedent].is_main_subject
-            other = traits[leader]
-            pair.fit, pair.speech_relation = fit(names, other, own), _speech_relation(setting, i, j)
+            i, cluster, is_main = mentions[antecedent], nodes[antecedent].root, syntax[antecedent].is_main_subject
+            other = attributes[cluster]
+            pair.fit, pair.speech_relation = compatibility(names, other, own), _speech_relation(context, i, j)
             pair.name_relation = (other.name >= 0) + 2 * (own.name >= 0)
             if pair.name_relation == NameRelation.SAME and names[other.name].identity != names[own.name].identity:
                 pair.name_relation += 1 + (names_clash(names[other.name], names[own.name]) != Clash.COMPATIBLE)
-            pair.party_relation = _party_relation(parties[antecedent], parties[anaphor])
+            pair.party_relation = _participant_relation(participants[antecedent], participants[anaphor])
             relation = is_main + 2 * (i.sentence == j.sentence)
-            if nodes[antecedent].awaits == anaphor:
-                relation = ClauseRelation.AWAITED.value
-            elif i.end + 1 == j.start and setting.tokens[i.end].tag == Tag.CC:
+            if syntax[antecedent].postcedent == anaphor:
+                relation = ClauseRelation.CATAPHORA.value
+            elif i.end + 1 == j.start and context.tokens[i.end].tag == Tag.CC:
                 relation = ClauseRelation.CONJUNCT.value
             elif role.subject == antecedent or role.outer_subject == antecedent:
                 relation = ClauseRelation.SUBJECT.value + (role.subject != antecedent)
-            elif role.subject >= 0 and roles[antecedent].subject == role.subject:
+            elif role.subject >= 0 and syntax[antecedent].subject == role.subject:
                 relation = ClauseRelation.SAME_SUBJECT.value
             pair.clause_relation = relation
-            fits = (pair.fit > Fit.UNLIKELY) & (i.kind != Kind.VERB)
+            fits = (pair.fit > Compatibility.UNLIKELY) & (i.kind != Kind.VERB)
             pair.fitting_rank = (1 + bucket(fitting)) * fits
-            pair.subjects_between = min(subjects - (subject == leader), 2)
+            pair.subjects_between = min(subjects - (subject == cluster), 2)
             fitting += fits
-            is_subject = fits & (i.relation == Relation.NSUBJ) & (i.kind != Kind.PRONOUN) & (leader != subject)
-            subjects, subject = subjects + is_subject, subject + is_subject * (leader - subject)
-            weight = roles[antecedent].prominence + (i.relation == j.relation) - (arc - first) / 64
+            is_subject = fits & (i.relation == Relation.NSUBJ) & (i.kind != Kind.PRONOUN) & (cluster != subject)
+            subjects, subject = subjects + is_subject, subject + is_subject * (cluster - subject)
+            weight = syntax[antecedent].prominence + (i.relation == j.relation) - (arc - first) / 64
             salience[arc] = fits * max(weight, 1) / (1 << min(j.sentence - i.sentence, 20))
             best, second = max(best, salience[arc]), max(second, min(best, salience[arc]))
         for arc in range(first, stop):

@@ -6,9 +6,17 @@ import numpy as np
 
 from coref_kernels.base.simd import dot, load, resized
 from coref_kernels.features.surface import Ternary, agreement, holds_word, is_acronym, overlap
-from coref_kernels.grammar import TITLES, FineType, Kind, Relation, among, bucket, members, record_of_bytes
-from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.grammar import (
+    PARTICIPANTS,
+    TITLES,
+    Kind,
+    Relation,
+    among,
+    bucket,
+    record_of_bytes,
+)
+from coref_kernels.jit import Array, helper, kernel, max, min
+from coref_kernels.linking.arcs import ROOT
 
 DISCOURSE = record_of_bytes(
     *("turn_distance", "paragraph_distance", "quotation", "voice", "tree_path", "path_top"),
@@ -19,7 +27,6 @@ DISCOURSE = record_of_bytes(
 )
 _LONGEST_PATH = 4
 _NO_PARAGRAPHS = 4
-_PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
 _VECTOR_SIZE, _VECTOR_SCALE = 32, 127 * 127
 
 
@@ -29,7 +36,7 @@ class Match(IntEnum):
     NONE, PREFIX, ACRONYM, STEM, HEAD, UP_TO_HEAD, BARE_TEXT, TEXT = range(8)
 
 
-class Quotation(IntEnum):
+class QuotationRelation(IntEnum):
     NEITHER, ANTECEDENT_ONLY, ANAPHOR_ONLY, SAME, SAME_VOICE, OTHER_VOICE = range(6)
     SAME_PARAGRAPH, NEXT_PARAGRAPH, PARAGRAPH_AFTER_NEXT, DISTANT = range(6, 10)
     NEXT_QUOTATION, QUOTATION_AFTER_NEXT, LATER_QUOTATION = range(10, 13)  # where paragraphs are not marked
@@ -84,16 +91,16 @@ def _quotation(tokens: Array, one: np.record, other: np.record) -> int:
     if (one.quote == 0) | (other.quote == 0):
         return (one.quote != 0) + 2 * (other.quote != 0)
     if one.quote == other.quote:
-        return Quotation.SAME.value
+        return QuotationRelation.SAME.value
     if one.voice >= 0 and other.voice >= 0:
         first, second = tokens[one.voice], tokens[other.voice]
         if first.word == second.word:
-            return Quotation.SAME_VOICE.value
+            return QuotationRelation.SAME_VOICE.value
         if first.word_class == second.word_class or agreement(first.gender, second.gender) == Ternary.NO:
-            return Quotation.OTHER_VOICE.value
+            return QuotationRelation.OTHER_VOICE.value
     if one.paragraph < 0:
-        return Quotation.NEXT_QUOTATION.value + min(other.quote - one.quote - 1, 2)
-    return Quotation.SAME_PARAGRAPH.value + min(other.paragraph - one.paragraph, 3)
+        return QuotationRelation.NEXT_QUOTATION.value + min(other.quote - one.quote - 1, 2)
+    return QuotationRelation.SAME_PARAGRAPH.value + min(other.paragraph - one.paragraph, 3)
 
 
 @helper
@@ -155,7 +162,7 @@ def agreement_level(i: np.record, j: np.record) -> int:
     gender, number = agreement(i.gender, j.gender), agreement(i.number, j.number)
     semantic_class = agreement(i.semantic_class, j.semantic_class)
     fits = (gender != Ternary.NO) & (number != Ternary.NO) & (semantic_class != Ternary.NO)
-    fits &= among(i.fine_type, _PARTICIPANTS) == among(j.fine_type, _PARTICIPANTS)
+    fits &= among(i.fine_type, PARTICIPANTS) == among(j.fine_type, PARTICIPANTS)
     return fits * (1 + (gender == Ternary.YES) + (number == Ternary.YES) + (semantic_class == Ternary.YES))
 
 

@@ -5,9 +5,9 @@ import numpy as np
 from coref_kernels.features.discourse import Match, NameOverlap, match, name_overlap
 from coref_kernels.features.surface import overlap
 from coref_kernels.grammar import FineType, Form, Kind, Relation, among, bucket, members, record_of_bytes
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.shortlist import Shortlist
-from coref_kernels.linking.sieves import ROOT
 
 ENTITY = record_of_bytes(
     *("entity_probability", "entity_rank", "entity_size", "entity_start", "entity_kinds", "entity_pronouns"),

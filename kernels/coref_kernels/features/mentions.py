@@ -4,9 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from coref_kernels.features.landmarks import NEXT_VERB, PREVIOUS_VERB
+from coref_kernels.features.next_tokens import NEXT_VERB, PREVIOUS_VERB
 from coref_kernels.grammar import TOKEN
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 
 _BLOCK = 64  # mentions whose records stay in the first-level cache
 _STRING = TOKEN.fields["string"][1] // 4  # type: ignore[index]
@@ -24,7 +24,7 @@ class Record(IntEnum):
 
 
 # Which 32-bit word of which record makes a row of the table.
-READING = np.dtype([(name, "u4") for name in ("record", "place", "word")])
+FIELD = np.dtype([(name, "u4") for name in ("record", "place", "word")])
 
 
 @helper
@@ -33,7 +33,7 @@ def _within(token: int, first: int, stop: int) -> int:
 
 
 @kernel
-def find_places(mentions: Array, sentence_tokens: Array, landmarks: Array, places: Array) -> None:
+def find_places(mentions: Array, sentence_tokens: Array, nearest: Array, places: Array) -> None:
     """A column per `Place`, in its order, with -1 for a neighbour or a verb outside the mention's sentence."""
     for at in range(len(mentions)):
         mention = mentions[at]
@@ -43,19 +43,17 @@ def find_places(mentions: Array, sentence_tokens: Array, landmarks: Array, place
         own[0], own[1], own[2], own[3] = mention.anchor, mention.start, mention.end - 1, before
         own[4], own[5], own[6] = _within(mention.start - 2, first, stop), after, _within(mention.end + 1, first, stop)
         own[7], own[8], own[9], own[12] = mention.governor, mention.tail, mention.cut, mention.head
-        own[10] = _within(landmarks[before, PREVIOUS_VERB] + 0, first, stop) if before >= 0 else -1
-        own[11] = _within(landmarks[after, NEXT_VERB] + 0, first, stop) if after >= 0 else -1
+        own[10] = _within(nearest[before, PREVIOUS_VERB] + 0, first, stop) if before >= 0 else -1
+        own[11] = _within(nearest[after, NEXT_VERB] + 0, first, stop) if after >= 0 else -1
 
 
 @kernel
-def read_records(
-    mentions: Array, tokens: Array, knowledge: Array, places: Array, readings: Array, table: Array
-) -> None:
+def read_records(mentions: Array, tokens: Array, knowledge: Array, places: Array, fields: Array, table: Array) -> None:
     """The three kinds of record come as rows of uint32. Where there is no token, all its fields are 0."""
     for first in range(0, len(mentions), _BLOCK):
         block = range(np.uint64(first), np.uint64(min(first + _BLOCK, len(mentions))))
-        for row in range(len(readings)):
-            record, place, word = readings[row].record, readings[row].place, readings[row].word
+        for row in range(len(fields)):
+            record, place, word = fields[row].record, fields[row].place, fields[row].word
             if record == Record.MENTION:
                 for at in block:
                     table[row, at] = mentions[at, word]

@@ -11,7 +11,7 @@ import numpy as np
 
 from coref_kernels.base.simd import floats_where_equal, gather, load, resized, store, zeros
 from coref_kernels.features.templates import BasicFeatures, Plan, Side
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 
 _BLOCK, _WIDE, _LANES = 1056, 32, 8  # arcs. Rows of a power of two would compete for the same lines of the cache.
 _MOST_FOR_ONE_READ, _TRIES_FOR_ONE_READ, _TRIES_PER_BUCKET = 512, 48, (1 << 16) - 1

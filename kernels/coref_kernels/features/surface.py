@@ -6,7 +6,7 @@ import numpy as np
 
 from coref_kernels.grammar import Kind, NamedEntity, Relation, bucket, record_of_bytes
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.mentions.describe import word_bits
 
 SURFACE = record_of_bytes(

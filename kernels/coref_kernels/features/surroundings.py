@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.features import landmarks as next_
+from coref_kernels.features import next_tokens as next_
 from coref_kernels.grammar import (
     PROPER_NOUNS,
     FineType,
@@ -52,13 +52,13 @@ def _ancestry(tokens: Array, mention: np.record) -> int:
 
 
 @helper
-def _next_pronoun(landmarks: Array, mention: np.record) -> int:
+def _next_pronoun(nearest: Array, mention: np.record) -> int:
     """The first third-person pronoun after the mention that could refer to it."""
-    he, she = landmarks[mention.end, next_.HE], landmarks[mention.end, next_.SHE]
+    he, she = nearest[mention.end, next_.HE], nearest[mention.end, next_.SHE]
     if mention.number == Number.PLURAL:
-        return landmarks[mention.end, next_.THEY]
+        return nearest[mention.end, next_.THEY]
     if mention.semantic_class != SemanticClass.PERSON:
-        return landmarks[mention.end, next_.IT]
+        return nearest[mention.end, next_.IT]
     is_he = mention.gender == Gender.MASCULINE or (mention.gender != Gender.FEMININE and he < she)
     return he if is_he else she
 
@@ -79,7 +79,7 @@ def describe_surroundings(
     tokens: Array,
     mentions: Array,
     offsets: tuple[Array, Array],
-    landmarks: Array,
+    nearest: Array,
     inside_entity: Array,
     syntax_origins: Array,
     rows: Array,
@@ -115,8 +115,8 @@ def describe_surroundings(
         row.entity_edges = inside_entity[start] + 2 * inside_entity[end]
         marks = 0
         for mark in range(next_.BRACKET, next_.FINITE_VERB - 1, -1):  # a bit for each that follows the head
-            marks = 2 * marks + (landmarks[mention.head + 1, mark] < end)
+            marks = 2 * marks + (nearest[mention.head + 1, mark] < end)
         row.inner_marks = marks
-        pronoun, demonstrative = _next_pronoun(landmarks, mention), landmarks[end, next_.DEMONSTRATIVE]
+        pronoun, demonstrative = _next_pronoun(nearest, mention), nearest[end, next_.DEMONSTRATIVE]
         row.next_pronoun_distance = bucket(pronoun - end if pronoun < document_end else _FAR)
         row.next_demonstrative_distance = bucket(demonstrative - end if demonstrative < document_end else _FAR)

@@ -6,6 +6,7 @@ import numpy as np
 
 from coref_kernels.features.surface import Ternary, agreement, is_alias, ternary
 from coref_kernels.grammar import (
+    PARTICIPANTS,
     PROPER_NOUNS,
     FineType,
     Form,
@@ -18,8 +19,8 @@ from coref_kernels.grammar import (
     members,
     record_of_bytes,
 )
-from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.jit import Array, helper, kernel, min
+from coref_kernels.linking.arcs import ROOT
 
 THESIS = record_of_bytes(
     *("pronoun_text_match", "non_pronoun_text_match", "name_text_match", "name_head_match"),
@@ -30,7 +31,6 @@ THESIS = record_of_bytes(
 LARGEST_EDIT_DISTANCE = 4  # This many edits or more are all the same.
 LONGEST_COMPARED = 24  # Later letters and words are ignored.
 ROLE_CODES = 15
-_PARTICIPANTS = members(FineType.I, FineType.WE, FineType.YOU)
 _POINTING_BACK = members(FineType.DEFINITE, FineType.DEMONSTRATIVE)
 _PRONOUN_SENTENCES, _PHRASE_SENTENCES = 3, 1  # how far back the baseline looks from a pronoun
 _MOST_ROLES = 512  # of one sentence; reading more for every arc would be quadratic in a giant one
@@ -59,7 +59,7 @@ def _edit_distance(work: Array, size: int, other_size: int) -> int:
         diagonal, least = work[2, 0], row + 1
         work[2, 0] = row + 1
         for column in range(other_size):
-            cost = min(diagonal + (work[0, row] != work[1, column]), work[2, column] + 1, work[2, column + 1] + 1)
+            cost = min(diagonal + (work[0, row] != work[1, column]), min(work[2, column], work[2, column + 1]) + 1)
             diagonal, work[2, column + 1] = work[2, column + 1], cost
             least = min(least, cost)
         if least >= LARGEST_EDIT_DISTANCE:
@@ -120,7 +120,7 @@ def _suits_pronoun(i: np.record, j: np.record) -> bool:
 @helper
 def _baseline_accepts(tokens: Array, i: np.record, j: np.record) -> bool:
     """A few precise rules. The baseline links each mention to the nearest one that they accept."""
-    if among(j.fine_type, _PARTICIPANTS):
+    if among(j.fine_type, PARTICIPANTS):
         return i.fine_type == j.fine_type and i.speaker == j.speaker
     if j.kind == Kind.PRONOUN:
         return _suits_pronoun(i, j)

@@ -5,8 +5,8 @@ from enum import IntEnum
 import numpy as np
 
 from coref_kernels.grammar import Kind, Relation, bucket, record_of_bytes
-from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.jit import Array, helper, kernel, max, min
+from coref_kernels.linking.arcs import ROOT
 
 UNIVERSAL = record_of_bytes(
     *("ud_gender_fit", "ud_number_fit", "ud_person_fit", "ud_fit", "ud_fitting_rank", "ud_subject_rank"),
@@ -14,7 +14,7 @@ UNIVERSAL = record_of_bytes(
     *("ud_same_form", "ud_same_label", "ud_shared_beginning", "ud_shared_ending", "ud_head_distance"),
 )
 # What the kernel needs to know of a mention beyond its MENTION row. Tokens are -1 for "none".
-TRAITS = np.dtype(
+GRAMMAR_OF_MENTION = np.dtype(
     [("beginning", "u8"), ("ending", "u8"), ("form", "u4"), ("label", "u4")]
     + [(name, "i4") for name in ("subject", "higher_subject", "modified", "report", "sayer", "hearer")]
     + [("last_sayer", "i4"), ("reports_before", "i4")]
@@ -24,7 +24,7 @@ TRAITS = np.dtype(
 _LONGEST_PATH = 12
 
 
-class Fit(IntEnum):
+class SetAgreement(IntEnum):
     UNKNOWN, CLASH, OVERLAP, SAME = range(4)
 
 
@@ -32,7 +32,7 @@ class Reports(IntEnum):
     NEITHER, ANTECEDENT_ONLY, ANAPHOR_ONLY, SAME, SAME_SAYER, SAYER_WAS_HEARER, OTHER = range(7)
 
 
-class Voice(IntEnum):
+class ReportRole(IntEnum):
     """The antecedent's part in the anaphor's speech, or for the last two the anaphor's in the antecedent's."""
 
     NONE, SAYS, HEARS, LIKE_SAYER, LIKE_HEARER, SAID_LAST, IS_SAID, IS_HEARD = range(8)
@@ -41,8 +41,8 @@ class Voice(IntEnum):
 @helper
 def _fit(one: int, other: int) -> int:
     if one == 0 or other == 0:
-        return Fit.UNKNOWN.value
-    return Fit.SAME.value if one == other else Fit.CLASH.value + (one & other != 0)
+        return SetAgreement.UNKNOWN.value
+    return SetAgreement.SAME.value if one == other else SetAgreement.CLASH.value + (one & other != 0)
 
 
 @helper
@@ -62,14 +62,14 @@ def _is_like(tokens: Array, one: int, other: int) -> bool:
 @helper
 def _voice(tokens: Array, i: int, j: int, one: np.record, other: np.record) -> int:
     if other.sayer == i or other.hearer == i:
-        return Voice.SAYS.value + (other.sayer != i)
+        return ReportRole.SAYS.value + (other.sayer != i)
     if one.sayer == j or one.hearer == j:
-        return Voice.IS_SAID.value + (one.sayer != j)
+        return ReportRole.IS_SAID.value + (one.sayer != j)
     if _is_like(tokens, other.sayer, i):
-        return Voice.LIKE_SAYER.value
+        return ReportRole.LIKE_SAYER.value
     if _is_like(tokens, other.hearer, i):
-        return Voice.LIKE_HEARER.value
-    return Voice.SAID_LAST.value * (other.last_sayer == i)
+        return ReportRole.LIKE_HEARER.value
+    return ReportRole.SAID_LAST.value * (other.last_sayer == i)
 
 
 @helper
@@ -100,7 +100,7 @@ def _path_start(tokens: Array, one: int, other: int) -> int:
 
 @kernel
 def compare_universally(
-    tokens: Array, mentions: Array, traits: Array, antecedents: Array, anaphors: Array, pairs: Array
+    tokens: Array, mentions: Array, grammar: Array, antecedents: Array, anaphors: Array, pairs: Array
 ) -> None:
     """A rank counts the anaphor's nearer candidates that fit it."""
     fitting = subjects = pronouns = 0
@@ -109,12 +109,12 @@ def compare_universally(
             fitting = subjects = pronouns = 0
             continue
         i, j, pair = mentions[antecedents[arc]], mentions[anaphors[arc]], pairs[arc]
-        one, other = traits[antecedents[arc]], traits[anaphors[arc]]
+        one, other = grammar[antecedents[arc]], grammar[anaphors[arc]]
         pair.ud_gender_fit = gender = _fit(one.genders, other.genders)
         pair.ud_number_fit = number = _fit(one.numbers, other.numbers)
         pair.ud_person_fit = person = _fit(one.persons, other.persons)
-        fits = gender != Fit.CLASH and number != Fit.CLASH and person != Fit.CLASH
-        pair.ud_fit = fits * (1 + (gender != Fit.UNKNOWN) + (number != Fit.UNKNOWN))
+        fits = gender != SetAgreement.CLASH and number != SetAgreement.CLASH and person != SetAgreement.CLASH
+        pair.ud_fit = fits * (1 + (gender != SetAgreement.UNKNOWN) + (number != SetAgreement.UNKNOWN))
         pair.ud_fitting_rank, pair.ud_subject_rank = fits * (1 + bucket(fitting)), fits * (1 + min(subjects, 4))
         pair.ud_pronoun_rank = fits * (1 + min(pronouns, 3))
         if fits and i.end <= j.start and i.kind != Kind.VERB:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coref_kernels.base.simd import equal_lanes, load, lowest_bit
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 
 TAB, NEWLINE, SPACE = 9, 10, 32
 _EQUALS, _ZERO, _NINE = b"=09"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 
 LEAF = -1
 MIN_CASES = 2  # A split needs two branches of at least this many cases.

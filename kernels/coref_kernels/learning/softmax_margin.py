@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.features.templates import Csr
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max
 from coref_kernels.learning.blocks import Block, sum_weights
 from coref_kernels.linking.decoding import Label, constrained_arc
 

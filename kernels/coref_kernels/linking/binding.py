@@ -2,7 +2,6 @@
 
 from coref_kernels.grammar import PRONOUNS, VERBS, Relation, Tag, among, members
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.cues import Cue
 
 R = Relation
 _FINITE = members(Tag.VBD, Tag.VBZ, Tag.VBP)
@@ -12,12 +11,11 @@ _INSIDE_CLAUSE = members(R.OBJ, R.IOBJ, R.OBL, R.NMOD, R.POSS, R.CONJ, R.COMPOUN
 _COMMANDED = members(R.OBJ, R.IOBJ, R.OBL, R.NMOD, R.POSS, R.NSUBJ, R.CCOMP, R.XCOMP)
 _FRONTED = members(R.ADVCL, R.OBL)
 _DEEPEST = 6
-_PERSON = 18  # WordNet's supersense
 SUBJECT, OBJECT, UNDERSTOOD = range(3)
 
 
 @kernel
-def find_arguments(tokens: Array, cues: Array, arguments: Array) -> None:
+def find_arguments(tokens: Array, arguments: Array) -> None:
     """For each token: its subject, its first object, and its subject whether stated or understood; -1 for none."""
     for at in range(len(tokens) - 1, -1, -1):
         head, relation = tokens[at].head, tokens[at].relation
@@ -39,22 +37,12 @@ def find_arguments(tokens: Array, cues: Array, arguments: Array) -> None:
                 subject = above if token.marker == 0 else -1
                 break
             if token.relation == R.XCOMP and taken >= 0 and not is_finite:
-                if cues[tokens[above].string] != Cue.SUBJECT_CONTROL:
-                    subject = taken
-                    break
-            elif token.relation == R.ADVCL and taken >= 0 and not is_finite:
-                if tokens[taken].supersense == _PERSON or tokens[taken].animacy >= 4 or tokens[taken].tag == Tag.PRP:
-                    break  # "She hired him to drive": either could be the subject.
-            elif not (token.relation == R.CONJ or token.relation == R.XCOMP or token.relation == R.ADVCL):
+                subject = taken
+                break
+            if not (token.relation == R.CONJ or token.relation == R.XCOMP or token.relation == R.ADVCL):
                 if not (is_finite and verb != at):  # A finite verb is not coordinated with an infinitive.
                     break
             verb, subject = above, arguments[above, SUBJECT]
-            if (
-                is_finite
-                and among(tokens[verb].tag, VERBS & ~_FINITE)
-                and not among(R.AUX.value, tokens[verb].child_relations)
-            ):
-                subject = subject if tokens[verb].head < 0 else -1
         if subject >= 0 and among(tokens[subject].tag, _RELATIVES):
             subject = tokens[verb].head if tokens[verb].relation == R.RELCL else -1
         arguments[at, UNDERSTOOD] = subject
@@ -77,21 +65,6 @@ def clause_of(tokens: Array, arguments: Array, token: int) -> int:
 
 
 @helper
-def is_core_argument(tokens: Array, cues: Array, token: int) -> bool:
-    """An object, or a recipient or agent. In "he had it with him" a plain pronoun may be the subject."""
-    relation = tokens[token].relation
-    if relation == R.OBJ or relation == R.IOBJ:
-        return True
-    if relation != R.OBL and relation != R.NMOD:
-        return False
-    first = tokens[token].first_child
-    if first < 0 or tokens[first].relation != R.CASE:
-        return False
-    cue = cues[tokens[first].string]
-    return cue == Cue.RECIPIENT or cue == Cue.FOR
-
-
-@helper
 def commanding_pronoun(tokens: Array, arguments: Array, token: int) -> int:
     """A subject pronoun whose complement holds the token: in "He says Doyle left", Doyle is somebody else."""
     at = token
@@ -106,7 +79,7 @@ def commanding_pronoun(tokens: Array, arguments: Array, token: int) -> int:
 
 
 @helper
-def awaited_subject(tokens: Array, arguments: Array, pronoun: int) -> int:
+def following_subject(tokens: Array, arguments: Array, pronoun: int) -> int:
     """The subject that follows the opening phrase in which a pronoun stands: "When it opened, the museum"."""
     at = pronoun
     for _ in range(_DEEPEST):

@@ -8,7 +8,6 @@ from enum import IntEnum
 import numpy as np
 
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.sieves import ROOT, Arcs
 
 
 class Label(IntEnum):
@@ -43,7 +42,9 @@ def constrained_arc(scores: Array, labels: Array, first: int, stop: int, closest
 
 @helper
 def loss_augmented_arc(scores: Array, labels: Array, costs: Array, first: int, stop: int, gold: int) -> int:
-    """The best arc once every arc but `gold` has gained `costs[label]`."""
+    """The best arc once every arc but `gold` has gained `costs[label]`; -1 if `gold` is."""
+    if gold < 0:
+        return gold
     best, highest = gold, np.float64(scores[gold])
     for arc in range(first, stop):
         if arc != gold and labels[arc] != Label.IGNORED:
@@ -93,33 +94,3 @@ def choose_arcs(offsets: Array, scores: Array, clusterer: int = Clusterer.BEST_F
     chosen, taken = np.empty(len(offsets) - 1, np.int64), np.zeros(len(scores), np.bool_)
     _choose(offsets, scores.astype(np.float32, copy=False), int(clusterer), chosen, taken)
     return chosen, taken
-
-
-@kernel
-def _weigh(arcs: Arcs, scores: Array, chosen: Array, leaders: Array, margins: Array) -> None:
-    for index in range(len(chosen)):
-        first, stop, antecedent = arcs.offsets[index], arcs.offsets[index + 1], arcs.antecedent[chosen[index]]
-        if antecedent == ROOT:
-            continue
-        leader = leaders[arcs.anaphor[first]] = leaders[antecedent]
-        rival = scores[first]
-        for arc in range(first + 1, stop):
-            if leaders[arcs.antecedent[arc]] != leader:
-                rival = max(rival, scores[arc])
-        own, inside, outside = scores[chosen[index]], 0.0, 0.0
-        for arc in range(first, stop):
-            if arc > first and leaders[arcs.antecedent[arc]] == leader:
-                inside += np.exp(min(scores[arc] - own, np.float32(0)))
-            else:
-                outside += np.exp(scores[arc] - rival)
-        margins[index] = own - rival + np.log(inside / outside)
-
-
-def link_margins(arcs: Arcs, scores: Array, chosen: Array, leaders: Array) -> Array:
-    """The log odds of the entity that each anaphor joins against all its other choices; 0 for the root.
-
-    `leaders` holds the first mention of each earlier mention's entity, and is brought up to date.
-    """
-    margins = np.zeros(len(chosen), np.float32)
-    _weigh(arcs, scores, chosen, leaders, margins)
-    return margins

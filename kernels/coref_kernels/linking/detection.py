@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.grammar import Kind
-from coref_kernels.jit import Array, kernel
+from coref_kernels.jit import Array, kernel, max
+from coref_kernels.linking.arcs import ROOT, Arcs, first_arcs, room_for_arcs
 from coref_kernels.linking.decoding import best_arc
-from coref_kernels.linking.sieves import ROOT, Arcs
 from coref_kernels.mentions.spans import MAIN_SUBTREE
 
 
@@ -17,8 +17,7 @@ class Keeping(NamedTuple):
     threshold: float
     by_head: bool  # a span is as likely as its head's being a mention at all
     all_noun_phrases: bool
-    is_needed: Array  # per span; empty if names and speakers need none
-    name_rows: Array  # likewise
+    people: bool  # are kept however unlikely, since constraints need them
 
 
 @kernel
@@ -47,9 +46,8 @@ def span_arcs(spans: Array, origins: Array, token_count: int) -> Arcs:
 
     A coordination is not its first conjunct.
     """
-    offsets, (antecedent, anaphor) = np.zeros(len(spans) + 1, np.int64), np.empty((2, 2 * len(spans)), np.int32)
-    heads = _group(spans, origins, np.zeros(2 * token_count, np.int32), Arcs(offsets, antecedent, anaphor))
-    return Arcs(offsets[: heads + 1], antecedent[: heads + len(spans)], anaphor[: heads + len(spans)])
+    arcs = room_for_arcs(len(spans), 2 * len(spans))
+    return first_arcs(arcs, _group(spans, origins, np.zeros(2 * token_count, np.int32), arcs))
 
 
 @kernel
@@ -62,13 +60,11 @@ def keep_likely(
         best = best_arc(scores, root + 1, arcs.offsets[head + 1])
         span = arcs.antecedent[best]
         of_spans[span] = np.float32(1) - probabilities[root] if keeping.by_head else probabilities[best]
-        if len(keeping.name_rows):
-            name = keeping.name_rows[span] + 1
-            of_names[name] = max(of_names[name], of_spans[span]) if name else of_names[name]
+        name = spans[span].name + 1
+        of_names[name] = max(of_names[name], of_spans[span]) if name else of_names[name]
     for span in range(len(spans)):
         # A name that the parser broke up has several heads. Only the likeliest stands for it.
-        is_needed = len(keeping.is_needed) and keeping.is_needed[span]
-        is_kept = is_needed and of_spans[span] >= of_names[keeping.name_rows[span] + 1]
+        is_kept = keeping.people and spans[span].is_person and of_spans[span] >= of_names[spans[span].name + 1]
         is_kept = is_kept or (keeping.all_noun_phrases and spans[span].kind <= Kind.NOUN)
         if not is_kept and of_spans[span] < np.float32(keeping.threshold):
             of_spans[span] = -1

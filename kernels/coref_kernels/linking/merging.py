@@ -6,9 +6,9 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.entities import Entities, Tie, entity_fit
-from coref_kernels.linking.sieves import ROOT, Arcs
-from coref_kernels.linking.traits import PERSON, WOMAN, Fit
+from coref_kernels.linking.arcs import ROOT, Arcs, first_arcs, room_for_arcs
+from coref_kernels.linking.compatibility import PERSON, WOMAN, Compatibility
+from coref_kernels.linking.entities import Entities, entity_compatibility
 
 MOST_CANDIDATES = 8
 _MEMBERS_READ, _SAME_HEAD_READ, _PEOPLE_READ, _PEOPLE_PROPOSED = 12, 6, 24, 3
@@ -35,7 +35,7 @@ class Proposals(NamedTuple):
 
 @helper
 def _propose(out: Proposals, root: int, size: int, own: int, mention: int, probability: float) -> int:
-    other = np.int64(out.entities.nodes[mention].leader)
+    other = np.int64(out.entities.nodes[mention].root)
     if other >= own:
         return size
     latest = out.summaries[other].latest
@@ -43,7 +43,7 @@ def _propose(out: Proposals, root: int, size: int, own: int, mention: int, proba
         if out.arcs.antecedent[arc] == latest:
             out.probability[arc] += probability
             return size
-    if size - root > MOST_CANDIDATES or entity_fit(out.entities, other, own) < Fit.KNOWN_OTHERWISE:
+    if size - root > MOST_CANDIDATES or entity_compatibility(out.entities, other, own) < Compatibility.KNOWN_OTHERWISE:
         return size
     out.arcs.antecedent[size], out.arcs.anaphor[size], out.probability[size] = latest, own, probability
     return size + 1
@@ -53,12 +53,12 @@ def _propose(out: Proposals, root: int, size: int, own: int, mention: int, proba
 def _fill(
     mentions: Array, linked: Arcs, probabilities: Array, same_head: Array, found: Array, out: Proposals
 ) -> np.int64:
-    nodes, traits, summaries = out.entities.nodes, out.entities.traits, out.summaries
+    nodes, attributes, summaries = out.entities.nodes, out.entities.attributes, out.summaries
     person = -1
     for index in range(len(mentions)):
-        mention, own, whole = mentions[index], summaries[index], summaries[nodes[index].leader]
+        mention, own, whole = mentions[index], summaries[index], summaries[nodes[index].root]
         own.next = own.nominal = -1
-        if nodes[index].leader != index:
+        if nodes[index].root != index:
             summaries[whole.last].next = index
         whole.last, whole.kinds = index, whole.kinds | 1 << mention.kind
         if mention.kind == Kind.PRONOUN:
@@ -66,13 +66,13 @@ def _fill(
         elif whole.nominal < 0:
             whole.nominal = index
         own.previous_person = person if person >= 0 and mentions[person].document == mention.document else -1
-        if traits[nodes[index].leader].likely & ~PERSON == 0:
+        if attributes[nodes[index].root].likely & ~PERSON == 0:
             person = index
     size = anaphors = np.int64(0)
     for own in range(len(mentions)):
-        summaries[nodes[own].leader].latest = own
-        is_person = traits[own].likely & ~PERSON == 0
-        if nodes[own].leader != own or not (nodes[own].size > 1 or is_person):
+        summaries[nodes[own].root].latest = own
+        is_person = attributes[own].likely & ~PERSON == 0
+        if nodes[own].root != own or not (nodes[own].size > 1 or is_person):
             continue
         count, member = 0, own
         for _ in range(_MEMBERS_READ):
@@ -109,23 +109,20 @@ def propose_merges(
     mentions: Array, entities: Entities, linked: Arcs, probabilities: Array, same_head: Array
 ) -> Proposals:
     """`linked` has arcs into every mention. `same_head` gives each mention the one before it with its head, or -1."""
-    room = len(mentions) * (MOST_CANDIDATES + 1)
-    arcs = Arcs(np.zeros(len(mentions) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int32))
-    out = Proposals(arcs, np.empty(room, np.float32), np.zeros(len(mentions), SUMMARY), entities)
+    arcs = room_for_arcs(len(mentions), len(mentions) * (MOST_CANDIDATES + 1))
+    out = Proposals(arcs, np.empty(len(arcs.anaphor), np.float32), np.zeros(len(mentions), SUMMARY), entities)
     found = np.empty((2 * (_SAME_HEAD_READ + _PEOPLE_READ), 2))
-    offsets = arcs.offsets[: _fill(mentions, linked, probabilities, same_head, found, out) + 1]
-    size = offsets[-1]
-    return out._replace(
-        arcs=Arcs(offsets, arcs.antecedent[:size], arcs.anaphor[:size]), probability=out.probability[:size]
-    )
+    arcs = first_arcs(arcs, _fill(mentions, linked, probabilities, same_head, found, out))
+    return out._replace(arcs=arcs, probability=out.probability[: len(arcs.anaphor)])
 
 
 @kernel
 def reopen(entities: Entities, summaries: Array) -> None:
-    """Let each entity's first mention choose again, as eagerly as its entity calls for."""
+    """Let each entity's first mention choose again, with a bias that suits its entity."""
     for mention in range(len(entities.nodes)):
-        node, traits = entities.nodes[mention], entities.traits[mention]
-        node.tie *= node.tie == Tie.LABEL
-        node.awaits = node.topic = ROOT
-        is_nameless = traits.possible <= WOMAN and summaries[mention].nominal < 0
-        node.eagerness = _NAMELESS_BIAS * is_nameless + _LARGE_BIAS * (node.size >= _LARGE and traits.likely <= PERSON)
+        node, attributes = entities.nodes[mention], entities.attributes[mention]
+        node.must_link, node.postcedent = 0, -1
+        is_nameless = attributes.possible <= WOMAN and summaries[mention].nominal < 0
+        node.anaphoricity_bias = _NAMELESS_BIAS * is_nameless + _LARGE_BIAS * (
+            node.size >= _LARGE and attributes.likely <= PERSON
+        )

@@ -6,7 +6,7 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.sieves import ROOT, Arcs
+from coref_kernels.linking.arcs import ROOT, Arcs, first_arcs, room_for_arcs
 
 SHORTLIST_LENGTH = 5
 _LEAST_PROBABILITY = 0.005
@@ -59,7 +59,7 @@ def _join(mention: np.record, index: int, previous: int, states: Array) -> None:
 
 @kernel
 def _fill(
-    mentions: Array, arcs: Arcs, probabilities: Array, leaders: Array, latest: Array, mass: Array, out: Shortlist
+    mentions: Array, arcs: Arcs, probabilities: Array, cluster_roots: Array, latest: Array, mass: Array, out: Shortlist
 ) -> None:
     size = 0
     for anaphor in range(len(mentions)):
@@ -67,24 +67,24 @@ def _fill(
         out.arcs.antecedent[size], out.arcs.anaphor[size], out.probability[size] = ROOT, anaphor, probabilities[root]
         size += 1
         for arc in range(root + 1, stop):
-            mass[leaders[arcs.antecedent[arc]]] += probabilities[arc]
+            mass[cluster_roots[arcs.antecedent[arc]]] += probabilities[arc]
         for _ in range(SHORTLIST_LENGTH):
             best, most = -1, np.float32(_LEAST_PROBABILITY)
             for arc in range(root + 1, stop):
-                total = mass[leaders[arcs.antecedent[arc]]]
+                total = mass[cluster_roots[arcs.antecedent[arc]]]
                 if total > most or (total == most and best >= 0 and probabilities[arc] > probabilities[best]):
                     best, most = arc, total
             if best < 0:
                 break
-            entity = leaders[arcs.antecedent[best]]
+            entity = cluster_roots[arcs.antecedent[best]]
             out.arcs.antecedent[size], out.arcs.anaphor[size] = arcs.antecedent[best], anaphor
             out.probability[size], out.latest[size], mass[entity] = most, latest[entity], 0
             size += 1
         for arc in range(root + 1, stop):
-            mass[leaders[arcs.antecedent[arc]]] = 0
+            mass[cluster_roots[arcs.antecedent[arc]]] = 0
         out.arcs.offsets[anaphor + 1] = size
-        _join(mentions[anaphor], anaphor, latest[leaders[anaphor]], out.states)
-        latest[leaders[anaphor]] = anaphor
+        _join(mentions[anaphor], anaphor, latest[cluster_roots[anaphor]], out.states)
+        latest[cluster_roots[anaphor]] = anaphor
 
 
 @kernel
@@ -99,16 +99,17 @@ def _gather_followers(mentions: Array, parents: Array, followers: Array) -> None
                 parent.first_nominal = nominal
 
 
-def shortlist_entities(mentions: Array, arcs: Arcs, probabilities: Array, parents: Array, leaders: Array) -> Shortlist:
+def shortlist_entities(
+    mentions: Array, arcs: Arcs, probabilities: Array, parents: Array, cluster_roots: Array
+) -> Shortlist:
     """`arcs` covers every mention. The first pass gave each its `parents` entry, and so its entity's first mention."""
     count = len(mentions)
     room = count * (SHORTLIST_LENGTH + 1)
-    kept = Arcs(np.zeros(count + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int32))
+    kept = room_for_arcs(count, room)
     states, followers = np.zeros(count, STATE), np.zeros(count, FOLLOWERS)
     followers["first_nominal"] = -1
     out = Shortlist(kept, np.empty(room, np.float32), np.zeros(room, np.int32), states, followers)
-    _fill(mentions, arcs, probabilities, leaders, np.full(count, -1, np.int32), np.zeros(count, np.float32), out)
+    _fill(mentions, arcs, probabilities, cluster_roots, np.full(count, -1, np.int32), np.zeros(count, np.float32), out)
     _gather_followers(mentions, parents, followers)
     size = kept.offsets[-1]
-    kept = Arcs(kept.offsets, kept.antecedent[:size], kept.anaphor[:size])
-    return Shortlist(kept, out.probability[:size], out.latest[:size], states, followers)
+    return Shortlist(first_arcs(kept, count), out.probability[:size], out.latest[:size], states, followers)

@@ -1,4 +1,4 @@
-"""What a span is: its head, type, gender, number, and the hashes by which spans are compared."""
+"""What a span is: its head, its type, and the hashes by which spans are compared."""
 
 import numpy as np
 
@@ -8,27 +8,21 @@ from coref_kernels.grammar import (
     MENTION,
     PERSONAL_PRONOUNS,
     PROPER_NOUNS,
-    TITLES,
     VERBS,
     FineType,
     Form,
-    Gender,
     Kind,
     NamedEntity,
-    Number,
     Relation,
-    SemanticClass,
     Tag,
     WordClass,
     among,
     members,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.mentions.spans import LONGEST_MENTION, span_head
 
 LONGEST_NAME = 4
-_GIVEN_NAME = 1  # in the knowledge table's `name_kind`
-_PLURAL_TAGS = members(Tag.NNS, Tag.NNPS)
 _DEMONSTRATIVES = members(WordClass.THIS, WordClass.THAT, WordClass.THESE)
 _NOT_IN_BARE_TEXT = members(Tag.DT, Tag.POS, Tag.OPEN_QUOTE, Tag.CLOSE_QUOTE)
 
@@ -137,61 +131,8 @@ def _classify(tokens: Array, mention: np.record) -> None:
         mention.fine_type = FineType.BARE
 
 
-@helper
-def _pronoun_agreement(mention: np.record) -> None:
-    pronoun = mention.fine_type
-    if pronoun != FineType.YOU:
-        is_plural = pronoun == FineType.WE or pronoun == FineType.THEY
-        mention.number = Number.PLURAL if is_plural else Number.SINGULAR
-    if pronoun == FineType.HE:
-        mention.gender = Gender.MASCULINE
-    elif pronoun == FineType.SHE:
-        mention.gender = Gender.FEMININE
-    if pronoun == FineType.IT:
-        mention.gender, mention.semantic_class = Gender.NEUTER, SemanticClass.OBJECT
-    elif pronoun != FineType.THEY:
-        mention.semantic_class = SemanticClass.PERSON
-
-
-@helper
-def _nominal_agreement(tokens: Array, mention: np.record) -> None:
-    anchor = tokens[mention.anchor]
-    is_plural = mention.coordinated or among(anchor.tag, _PLURAL_TAGS) or anchor.word_class == WordClass.THESE
-    mention.number = Number.PLURAL if is_plural else Number.SINGULAR
-    is_person = anchor.animacy >= 4
-    is_thing = 0 < anchor.animacy <= 2 or mention.kind == Kind.VERB or mention.kind == Kind.DEMONSTRATIVE
-    mention.gender_lean = anchor.gender
-    if mention.kind == Kind.NAME:
-        mention.gender_lean, has_given_name = 0, False
-        for at in range(mention.name_start, mention.anchor + 1):
-            word = tokens[at]
-            if among(word.word_class, TITLES):
-                mention.titled = 1
-                if word.word_class != WordClass.TITLE:
-                    mention.gender_lean = 1 if word.word_class == WordClass.MALE_TITLE else 5
-            elif not has_given_name and (word.name_kind == _GIVEN_NAME or at == mention.name_start):
-                has_given_name = word.name_kind == _GIVEN_NAME
-                if not mention.titled or mention.gender_lean == 0:
-                    mention.gender_lean = word.gender if has_given_name or word.name_kind == 0 else 0
-        is_bare = mention.name_start == mention.start
-        is_person = mention.entity == NamedEntity.PERSON or (
-            (mention.titled or has_given_name) and is_bare and not is_thing
-        )
-        is_thing = is_thing and mention.entity != NamedEntity.PERSON
-    if is_person:
-        mention.semantic_class = SemanticClass.PERSON
-        if not is_plural and mention.gender_lean != 0 and mention.gender_lean != 3:
-            mention.gender = Gender.MASCULINE if mention.gender_lean < 3 else Gender.FEMININE
-    elif mention.entity >= NamedEntity.DATE or anchor.tag == Tag.CD:
-        mention.semantic_class, mention.gender = SemanticClass.NUMERIC, Gender.NEUTER
-    elif is_thing:
-        mention.semantic_class = SemanticClass.OBJECT
-        if not is_plural:
-            mention.gender = Gender.NEUTER
-
-
 @kernel
-def _describe(tokens: Array, mentions: Array) -> None:
+def _describe(tokens: Array, knowledge: Array, mentions: Array) -> None:
     for index in range(len(mentions)):
         mention = mentions[index]
         mention.head = span_head(tokens, mention.start, mention.end)
@@ -204,19 +145,17 @@ def _describe(tokens: Array, mentions: Array) -> None:
         mention.governor, mention.relation, mention.entity = head.head, head.relation, anchor.entity
         mention.head_word = anchor.word
         mention.stem, mention.prefix = anchor.stem, anchor.prefix
+        mention.concept, mention.hypernym = knowledge[anchor.string].concept, knowledge[anchor.string].hypernym
         if mention.kind == Kind.PRONOUN:
             mention.stem = mention.prefix = mention.fine_type
             mention.entity = NamedEntity.NONE
-            _pronoun_agreement(mention)
-        else:
-            _nominal_agreement(tokens, mention)
 
 
-def describe_spans(tokens: Array, starts: Array, ends: Array) -> Array:
-    """A MENTION row for each non-empty span."""
+def describe_spans(tokens: Array, knowledge: Array, starts: Array, ends: Array) -> Array:
+    """A MENTION row for each non-empty span, as yet without its attributes."""
     mentions = np.zeros(len(starts), MENTION)
     mentions["start"], mentions["end"] = starts, ends
-    _describe(tokens, mentions)
+    _describe(tokens, knowledge, mentions)
     return mentions
 
 

@@ -1,21 +1,13 @@
-"""Copying what the knowledge table and the lexicon hold of words and mentions."""
+"""Copying what the knowledge table holds of words."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from coref_kernels.base.key_table import find
-from coref_kernels.grammar import Gender, Kind, Number, SemanticClass
 from coref_kernels.jit import Array, helper, kernel
 
 _BEFORE_A = ord("a") - 1
-
-
-class LexiconClass(IntEnum):
-    """The first three after UNKNOWN have the numbers of their `Gender`."""
-
-    UNKNOWN, MASCULINE, FEMININE, NEUTER, PLURAL = range(5)
 
 
 class KnowledgeTable(NamedTuple):
@@ -44,23 +36,3 @@ def know_words(data: Array, offsets: Array, exact: Array, folded: Array, table: 
             if row == 0:
                 third, second = _letter(data, start, stop - 3), _letter(data, start, stop - 2)
                 word.gender = table.ending_gender[third, second, _letter(data, start, stop - 1)]
-
-
-@kernel
-def note_concepts(tokens: Array, knowledge: Array, mentions: Array) -> None:
-    for at in range(len(mentions)):
-        mention = mentions[at]
-        known = knowledge[tokens[mention.anchor].string]
-        mention.concept, mention.hypernym = known.concept, known.hypernym
-
-
-@kernel
-def note_classes(classes: Array, mentions: Array) -> None:
-    """Give names and nouns their `LexiconClass`, which also settles a gender that nothing else told."""
-    for at in range(len(mentions)):
-        mention = mentions[at]
-        own = mention.lexicon_class = classes[at] * (mention.kind <= Kind.NOUN)
-        is_open = mention.gender == Gender.UNKNOWN and mention.number == Number.SINGULAR
-        is_misfit = own == LexiconClass.NEUTER and mention.semantic_class == SemanticClass.PERSON
-        if is_open and own != LexiconClass.PLURAL and not is_misfit:
-            mention.gender = own

@@ -17,7 +17,7 @@ from coref_kernels.grammar import (
     among,
     members,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.mentions.tokens import child_with
 
 R = Relation

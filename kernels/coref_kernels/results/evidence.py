@@ -3,7 +3,7 @@
 import numpy as np
 
 from coref_kernels.grammar import FineType, Gender, Kind, Relation, SemanticClass
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.results.records import EntityClass
 from coref_kernels.results.representatives import link_of
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coref_kernels.base.hashing import EMPTY_HASH, combine
-from coref_kernels.discourse.name_records import Sort as NameSort
+from coref_kernels.discourse.name_records import EntityType
 from coref_kernels.grammar import (
     NOUNS,
     PROPER_NOUNS,
@@ -18,7 +18,7 @@ from coref_kernels.grammar import (
     among,
     members,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.results.records import EntityClass, WordCue
 from coref_kernels.results.words import cue_at, is_capitalised, tag_at
 
@@ -43,7 +43,9 @@ def _name_of(mention: np.record, name_at: Array, names: Array) -> int:
     row = name_at[mention.head]
     if row < 0:
         return -1
-    if names[row].sort != NameSort.PERSON and (mention.start > names[row].first or mention.end < names[row].stop):
+    if names[row].entity_type != EntityType.PERSON and (
+        mention.start > names[row].first or mention.end < names[row].stop
+    ):
         return -1
     return -1 if mention.coordinated and mention.tail >= names[row].end else row
 
@@ -151,13 +153,13 @@ def describe_phrases(
         if named >= 0:
             name = names[named]
             stop = core = max(min(np.int64(name.end), np.int64(mention.end)), np.int64(name.stop))
-            if name.sort == NameSort.PERSON and not (
+            if name.entity_type == EntityType.PERSON and not (
                 start + 1 == name.start and cues[tokens[start].string] & WordCue.ARTICLE
             ):
                 # Past "my dear" and "the Danish baker".
                 start = min(max(start, np.int64(name.start)), np.int64(name.first))
-            if name.sort != NameSort.UNKNOWN:
-                record.entity_type = name.sort if name.sort <= NameSort.PLACE else name.sort == NameSort.FAMILY
+            if name.entity_type != EntityType.UNKNOWN:
+                record.entity_type = name.entity_type * (name.entity_type <= EntityType.PLACE)
             record.gender = name.gender if name.gender_is_clear else record.gender
         else:
             for at in range(head + 1, limit - 1):

@@ -1,6 +1,6 @@
 """Where each mention is in its own text, and how many nouns compete for it."""
 
-from coref_kernels.discourse.utterances import Role, UtteranceKind
+from coref_kernels.discourse.utterances import SpeechRole, UtteranceKind
 from coref_kernels.grammar import NOUNS, FineType, Kind, NamedEntity, Relation, Tag, among, members
 from coref_kernels.jit import Array, kernel
 
@@ -47,8 +47,8 @@ def describe_places(
         record.kind, record.fine_type, record.relation = mention.kind, mention.fine_type, mention.relation
         record.gender, record.semantic_class = mention.gender, mention.semantic_class
         said = utterances[utterance[mention.head]]
-        record.quoted, record.voice = said.kind == UtteranceKind.QUOTATION, said.voice
-        record.addressed = role[mention.head] != Role.ORDINARY
+        record.quoted, record.voice = said.kind == UtteranceKind.QUOTATION, said.speaker_id
+        record.addressed = role[mention.head] != SpeechRole.ORDINARY
         for group in range(4):
             record.nouns_before[group] = nouns[mention.start, group] - nouns[first, group]
         is_third_person = mention.kind == Kind.PRONOUN and FineType.HE <= mention.fine_type <= FineType.THEY

@@ -15,7 +15,7 @@ from coref_kernels.grammar import (
     among,
     members,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 from coref_kernels.mentions.tokens import child_with
 from coref_kernels.results.records import EntityClass, WordCue
 from coref_kernels.results.words import cue_at, is_capitalised, tag_at

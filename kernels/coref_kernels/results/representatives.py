@@ -3,7 +3,7 @@
 import numpy as np
 
 from coref_kernels.grammar import FineType, Kind
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.results.records import Code, EntityClass, Naming
 
 _AS_NAME, _AS_FULL_NAME = 3.0, 2.0  # how much less used a name may be than a noun, and "Omar Aziz" than "Omar"

@@ -25,16 +25,16 @@ from coref_kernels.discourse.cues import (
     VERB,
     WORD,
 )
-from coref_kernels.discourse.utterances import IDENTITY_VOICE, SPELLED_VOICE, UtteranceKind
+from coref_kernels.discourse.utterances import IDENTITY_ID, SPELLED_ID, UtteranceKind
 from coref_kernels.grammar import Tag, WordClass
 from coref_kernels.jit import Array, helper, kernel
 
-# Parties of two different genders, neither unknown, are two people. Whoever says `I` is neither `he` nor `she`.
+# Participants of two different genders, neither unknown, are two people. Whoever says `I` is neither `he` nor `she`.
 UNKNOWN, MALE, FEMALE, SELF, SEVERAL = range(5)
 LONGEST_PHRASE = 10
 _CLEARLY_MALE, _CLEARLY_FEMALE = 1, 5
 _SCENE, _LOOK_AHEAD = 1500, 150  # tokens
-_SPELLED = np.uint64(SPELLED_VOICE)
+_SPELLED = np.uint64(SPELLED_ID)
 
 
 @helper
@@ -90,7 +90,7 @@ def head_of(tokens: Array, start: int, end: int) -> int:
 
 @helper
 def name_key(tokens: Array, cues: Array, start: int, end: int) -> int:
-    """The voice of whoever has just this name in this document."""
+    """The speaker id of whoever has just this name in this document."""
     key = np.uint64(tokens[start].document)
     for at in range(start, end):
         if cues[at] & (WORD | NUMBER):
@@ -99,10 +99,10 @@ def name_key(tokens: Array, cues: Array, start: int, end: int) -> int:
 
 
 @kernel
-def identify_parties(
+def identify_participants(
     tokens: Array, name_at: Array, names: Array, utterance: Array, narrated: Array, rows: Array
 ) -> None:
-    """Give voices and genders to the parties that were found as tokens. A noun's or a pronoun's voice is negative."""
+    """Give ids and genders to the participants that were found as tokens. A noun's or a pronoun's id is negative."""
     passed = 0
     for identity in range(len(names)):
         narrated[identity] = -_SCENE  # where the narration last named it
@@ -120,14 +120,12 @@ def identify_parties(
                 passed += 1
         for side in range(2):
             head = row.hearer if side else row.speaker
-            if head < 0 or (
-                row.hearer_voice != 0 if side else row.kind != UtteranceKind.QUOTATION or row.gender == SELF
-            ):
+            if head < 0 or (row.hearer_id != 0 if side else row.kind != UtteranceKind.QUOTATION or row.gender == SELF):
                 continue
-            token, voice, gender = tokens[head], -1 - head, UNKNOWN
+            token, speaker_id, gender = tokens[head], -1 - head, UNKNOWN
             if name_at[head - shift] >= 0:
                 name = names[name_at[head - shift]]
-                voice, gender = IDENTITY_VOICE | name.identity, name.gender * name.gender_is_clear
+                speaker_id, gender = IDENTITY_ID | name.identity, name.gender * name.gender_is_clear
                 row.hearer_is_absent = side == 1 and narrated[name.identity] < row.start - _SCENE
             elif token.word_class == WordClass.I:
                 gender = SELF
@@ -138,6 +136,6 @@ def identify_parties(
             elif token.word_class == WordClass.SHE or token.gender == _CLEARLY_FEMALE:
                 gender = FEMALE
             if side:
-                row.hearer_voice, row.hearer_gender = voice, gender
+                row.hearer_id, row.hearer_gender = speaker_id, gender
             else:
-                row.voice, row.gender = voice, gender
+                row.speaker_id, row.gender = speaker_id, gender

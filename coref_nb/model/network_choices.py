@@ -1,24 +1,20 @@
 """From what the linear stages found to the network's choices, and from its scores back to mentions and arcs."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from coref_kernels.base.components import first_connected
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
-from coref_kernels.linking.attention import pool_entities
+from coref_kernels.linking.arcs import ROOT, Arcs
 from coref_kernels.linking.decoding import choose_arcs, softmax
-from coref_kernels.linking.sieves import ROOT, Arcs, join_arcs
 from coref_nb.base.ragged import group_offsets, offsets_of, owners, pair_keys, ranges
-from coref_nb.config import Config, decodes_entities
-from coref_nb.discourse.grounds import grounds_of
+from coref_nb.config import Config
 from coref_nb.encoder.choices import Choices
-from coref_nb.features.graph import Graph
+from coref_nb.features.graph import Graph, Scored
 from coref_nb.mentions.candidates import head_groups, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.model.entity_decoding import permitted
-from coref_nb.model.linking import Scored, decide, link_graphs
+from coref_nb.model.decoding import decode_links
+from coref_nb.model.graphs import link_blocks, permitted
 
 # How many preceding mentions each kind of anaphor may choose from, besides those that sieves propose.
 _NEARBY = {Kind.NAME: 8, Kind.NOUN: 6, Kind.PRONOUN: 24, Kind.DEMONSTRATIVE: 8, Kind.VERB: 0}
@@ -26,15 +22,13 @@ _LEAST_ENTITY_PROBABILITY, _LEAST_SPAN_PROBABILITY, _NEGLIGIBLE_PROBABILITY = 2e
 _LAST = np.iinfo(np.int32).max
 
 
-def choices_of(mentions: MentionSet, scored: Iterable[Scored], detection: Scored | None, config: Config) -> Choices:
-    scored = list(scored)
-    joins = decide(mentions, scored, config).joins
+def choices_of(scored: Scored, config: Config) -> Choices:
+    mentions, linear, joins = scored.mentions, scored.graph.arcs, decode_links(scored, config).joins
     entity = np.append(first_connected(len(mentions), joins[:, 0], joins[:, 1]), ROOT)
-    linear = join_arcs([graph.arcs for graph, _ in scored])
-    probability = softmax(linear.offsets, np.concatenate([np.zeros(0, np.float32), *(each for _, each in scored)]))
+    probability = softmax(linear.offsets, scored.scores)
     plausible = np.flatnonzero((probability >= _NEGLIGIBLE_PROBABILITY) | (linear.antecedent == ROOT))
     known = _arc_keys(linear.anaphor[plausible], linear.antecedent[plausible])
-    sieved = (_arc_keys(graph.arcs.anaphor, graph.arcs.antecedent) for graph in link_graphs(mentions, config))
+    sieved = (_arc_keys(arcs.anaphor, arcs.antecedent) for arcs in link_blocks(mentions, config))
     keys = np.unique(np.concatenate([known, _nearby(mentions, config), *sieved]))
     arcs = _arcs_of(keys, len(mentions))
     own = np.zeros(len(keys), np.float32)
@@ -45,8 +39,8 @@ def choices_of(mentions: MentionSet, scored: Iterable[Scored], detection: Scored
     of_entity = np.bincount(group, own).astype(np.float32)[group]
     prior = np.log((of_entity + _LEAST_ENTITY_PROBABILITY) / sizes[group]).astype(np.float32)
     return Choices(
-        *(mentions, arcs, None, prior),
-        spans=_span_choices(mentions, detection),
+        *(mentions, arcs, prior),
+        spans=_span_choices(mentions),
         entity_probability=of_entity,
         own_probability=own,
         doubt=1 - of_entity[choose_arcs(arcs.offsets, of_entity)[0]],
@@ -68,16 +62,16 @@ def _nearby(mentions: MentionSet, config: Config) -> Array:
     earlier = np.arange(len(mentions)) - np.searchsorted(mentions["document"], mentions["document"])
     counts = np.minimum(np.array([_NEARBY[kind] for kind in Kind])[mentions["kind"]], earlier) + 1
     arcs = _arcs_of(pair_keys(owners(offsets_of(counts)), ranges(np.zeros_like(counts), counts)), len(mentions))
-    arcs = permitted(mentions, arcs) if decodes_entities(config) else arcs
+    arcs = permitted(mentions, arcs, config)
     return _arc_keys(arcs.anaphor, arcs.antecedent)
 
 
-def _span_choices(mentions: MentionSet, detection: Scored | None) -> Graph:
+def _span_choices(mentions: MentionSet) -> Graph:
     every = np.arange(len(mentions), dtype=np.int32)
-    if detection is None:
+    if mentions.candidates is None:
         lone = Arcs(np.arange(len(mentions) + 1), np.full(len(mentions), ROOT, np.int32), every)
         return Graph(mentions, lone, prior=np.zeros(len(mentions), np.float32))
-    (graph, scores), offsets = detection, detection[0].arcs.offsets
+    graph, offsets, scores = Graph(*mentions.candidates[:2]), mentions.candidates[1].offsets, mentions.candidates[2]
     heads = head_groups(graph.mentions)[graph.arcs.anaphor[graph.roots]]
     group = np.searchsorted(heads, head_groups(mentions))
     arcs, mention = ranges(offsets[group], offsets[group + 1]), np.repeat(every, np.diff(offsets)[group])
@@ -90,23 +84,17 @@ def _span_choices(mentions: MentionSet, detection: Scored | None) -> Graph:
     return Graph(graph.mentions, chosen, prior=np.log(probability[kept] + np.float32(1e-6)))
 
 
-def rescored(choices: Choices, scores: Array, config: Config) -> Scored:
-    """A graph of links between the mentions with their new spans, in which one arc stands for each entity."""
+def rescored(choices: Choices, scores: Array) -> Scored:
+    """The links between the mentions with their new spans."""
     arcs, count = choices.arcs, len(choices.mentions)
     of_links, of_spans = np.split(scores, [len(arcs.anaphor)])
-    pooled, leaders = np.empty(len(of_links), np.float32), np.arange(count, dtype=np.int32)
-    if decodes_entities(config):
-        leaders[:] = grounds_of(choices.mentions).entities.nodes["leader"]
-    pool_entities(
-        arcs, softmax(arcs.offsets, of_links), float(np.exp(np.clip(config.link_bias, -30, 30))), leaders, pooled
-    )
     mentions = _with_best_spans(choices, of_spans)
     order = np.argsort(text_order_keys(mentions.start, mentions.end), kind="stable")
     row = np.append(np.argsort(order), ROOT)
     backward = np.flatnonzero(row[arcs.antecedent] < row[arcs.anaphor])
     keys = _arc_keys(row[arcs.anaphor[backward]], row[arcs.antecedent[backward]])
     in_order = np.argsort(keys)
-    return Graph(mentions.take(order), _arcs_of(keys[in_order], count)), pooled[backward[in_order]]
+    return Scored(Graph(mentions.take(order), _arcs_of(keys[in_order], count)), of_links[backward[in_order]])
 
 
 def _with_best_spans(choices: Choices, scores: Array) -> MentionSet:

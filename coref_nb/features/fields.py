@@ -8,14 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.base.records import as_words
-from coref_kernels.features.landmarks import find_landmarks
-from coref_kernels.features.mentions import READING, Place, Record, find_places, read_records
+from coref_kernels.features.mentions import FIELD, Place, Record, find_places, read_records
 from coref_kernels.grammar import MENTION, TOKEN
 from coref_kernels.jit import Array
 from coref_nb.features.definition import MentionFeature, checked
 from coref_nb.language.knowledge import KNOWLEDGE
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.mentions.token_facts import Text
 
 _TYPES = {Record.MENTION: MENTION, Record.TOKEN: TOKEN, Record.KNOWLEDGE: KNOWLEDGE}
 
@@ -40,29 +38,29 @@ class MentionFamily(NamedTuple):
     fill: Callable[[MentionSet, Array], None]  # writes to a record of zeros for each mention
 
     def features(self) -> list[MentionFeature]:
-        return [_reading(name, self, Bits.of(self.record, name)) for name in self.record.names or ()]
+        return [_field_feature(name, self, Bits.of(self.record, name)) for name in self.record.names or ()]
 
 
 Source = MentionFamily | tuple[Record, Place]
 
 
 @dataclass(frozen=True)
-class Reading(MentionFeature):
+class FieldFeature(MentionFeature):
     source: Source
     bits: Bits
 
 
-def reading(name: str, record: Record, field: str, place: Place = Place.HEAD, mask: int = -1) -> Reading:
+def field_feature(name: str, record: Record, field: str, place: Place = Place.HEAD, mask: int = -1) -> FieldFeature:
     """A field of a mention's own record, or of that of a token or a word near it."""
-    return _reading(name, (record, place), Bits.of(_TYPES[record], field, mask=mask))
+    return _field_feature(name, (record, place), Bits.of(_TYPES[record], field, mask=mask))
 
 
-def _reading(name: str, source: Source, bits: Bits) -> Reading:
-    return Reading(name, partial(_read_one, name, source, bits), source, bits)
+def _field_feature(name: str, source: Source, bits: Bits) -> FieldFeature:
+    return FieldFeature(name, partial(_read_one, name, source, bits), source, bits)
 
 
 def _read_one(name: str, source: Source, bits: Bits, mentions: MentionSet) -> Array:
-    table = FeatureTable([_reading(name, source, bits)])
+    table = FeatureTable([_field_feature(name, source, bits)])
     values: Array = table.of(mentions)[table.bits[name].word] >> bits.shift & bits.mask
     return values
 
@@ -71,17 +69,17 @@ class FeatureTable:
     """Some features of mentions as a row for each word: first those read near them, then families', then the rest."""
 
     def __init__(self, features: Sequence[MentionFeature]) -> None:
-        readings = [feature for feature in features if isinstance(feature, Reading)]
-        words = dict.fromkeys((feature.source, feature.bits.word) for feature in readings)
+        fields = [feature for feature in features if isinstance(feature, FieldFeature)]
+        words = dict.fromkeys((feature.source, feature.bits.word) for feature in fields)
         near = sorted(word for word in words if not isinstance(word[0], MentionFamily))
-        self._near = np.array([(*source, word) for source, word in near], READING)
+        self._near = np.array([(*source, word) for source, word in near], FIELD)
         self._families: dict[MentionFamily, list[int]] = {}
         for source, word in words:
             if isinstance(source, MentionFamily):
                 self._families.setdefault(source, []).append(word)
         rows = [*near, *((family, word) for family, own in self._families.items() for word in own)]
-        self._computed = list(enumerate((one for one in features if not isinstance(one, Reading)), len(rows)))
-        self.bits = {one.name: one.bits._replace(word=rows.index((one.source, one.bits.word))) for one in readings}
+        self._computed = list(enumerate((one for one in features if not isinstance(one, FieldFeature)), len(rows)))
+        self.bits = {one.name: one.bits._replace(word=rows.index((one.source, one.bits.word))) for one in fields}
         self.bits |= {feature.name: Bits(row) for row, feature in self._computed}
         self._size = len(rows) + len(self._computed)
 
@@ -105,11 +103,7 @@ def _filled(mentions: MentionSet, family: MentionFamily) -> Array:
     return as_words(records)
 
 
-def landmarks_of(text: Text) -> Array:
-    return find_landmarks(text.tokens)
-
-
 def _records(mentions: MentionSet) -> tuple[Array, ...]:
     places, text = np.empty((len(mentions), len(Place)), np.int32), mentions.text
-    find_places(mentions.rows, mentions.corpus.sentence_tokens, text.once(landmarks_of), places)
+    find_places(mentions.rows, mentions.corpus.sentence_tokens, text.next_tokens, places)
     return as_words(mentions.rows), as_words(text.tokens), as_words(text.knowledge), places

@@ -7,8 +7,8 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label, softmax
-from coref_kernels.linking.sieves import ROOT
 from coref_nb.base.ragged import any_in_group, greatest_per_group
 from coref_nb.config import Config
 from coref_nb.corpus.columns import Layer
@@ -19,17 +19,17 @@ from coref_nb.training.cascade import document_groups
 from coref_nb.training.gold import UNKNOWN, Gold
 
 if TYPE_CHECKING:
-    from coref_nb.encoder.learning import Taught
+    from coref_nb.encoder.learning import TrainingBatch
 
 _HELD_OUT_EVERY = 12  # The network never sees these documents, so that they can calibrate its confidences.
 _LEAST_HELD_OUT = 1000  # mentions; with fewer, the linear stages' calibration stays
 _RUN, _RUNS_PER_BATCH = 24, 8  # Neighbouring anaphors share their antecedents, and so the work.
-_FORGETFUL_SHARE = 0.1  # It must cope with antecedents in windows that were not worth reading.
+_FORGETFUL_SHARE = 0.1  # It must cope with antecedents in windows that were not worth encoding.
 _SPARSE_DOCUMENT, _MOST_WEIGHT = 9, 3  # A partial document with fewer anaphors was labelled because they are hard.
 _EASY_RISK, _EASY_SHARE = 0.03, 1 / 3  # An epoch samples what the linear stages already have right.
 
 
-class Course:
+class TrainingSet:
     """What is taught, and in what order."""
 
     def __init__(self, inputs: Inputs, gold: Gold, config: Config) -> None:
@@ -48,9 +48,9 @@ class Course:
         self._text = np.unique(texts, axis=0, return_inverse=True)[1].ravel()
         self._odds = 1 + corpus.has(Layer.MODEL_SYNTAX)
 
-    def lessons(self, epoch: int, store: Store) -> Iterator["Taught"]:
+    def batches(self, epoch: int, store: Store) -> Iterator["TrainingBatch"]:
         """Of the copies of a document that differ in syntax an epoch takes one, by preference an annotator's."""
-        from coref_nb.encoder.learning import Taught
+        from coref_nb.encoder.learning import TrainingBatch
 
         random = np.random.default_rng([self._config.seed, epoch])
         draws = random.random(len(self._text)) ** (1 / self._odds)
@@ -64,7 +64,7 @@ class Course:
             batch = self._inputs.batch(chosen, store, forgetful)
             weights = (self._weights[self._document[chosen]] / self._share[chosen]).astype(np.float32)
             done = (epoch + first / len(runs)) / self._config.encoder_epochs
-            yield Taught(batch, self._links[batch.links.arcs], self._spans[batch.spans.arcs], weights, done)
+            yield TrainingBatch(batch, self._links[batch.links.arcs], self._spans[batch.spans.arcs], weights, done)
 
 
 def _risk(graph: Graph, labels: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The kernels that arrange spans, mentions and clusters, against plain Python."""
+"""From spans to mentions, and from links to the mentions that are reported."""
 
 from collections import defaultdict
 
@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from coref_kernels.grammar import Kind
-from coref_kernels.linking.sieves import ROOT
+from coref_kernels.linking.arcs import ROOT
 from coref_kernels.mentions.proposals import distinct_spans
 from coref_kernels.mentions.spans import LONGEST_MENTION, Origin
-from coref_nb.discourse.grounds import informed
+from coref_nb import preset
+from coref_nb.features.graph import Scored
 from coref_nb.model.clustering import cluster
+from coref_nb.model.decoding import Links
 from coref_nb.model.detection import as_detected, likely_spans, span_graph
-from coref_nb.model.linking import Links
 from resolver_support import plain, sample_candidates
 
 
@@ -29,7 +30,7 @@ def test_distinct_spans():
 
 @pytest.mark.parametrize("all_noun_phrases", [False, True])
 def test_each_head_chooses_among_its_spans(all_noun_phrases):
-    candidates, groups = informed(sample_candidates()), defaultdict(list)
+    candidates, groups = sample_candidates(), defaultdict(list)
     spans = plain(candidates.rows)
     for row in sorted(range(len(spans)), key=lambda row: not candidates["origin"][row] & Origin.MAIN_SUBTREE):
         groups[spans[row].head, spans[row].coordinated].append(row)
@@ -40,14 +41,17 @@ def test_each_head_chooses_among_its_spans(all_noun_phrases):
     scores, best = np.random.default_rng(0).normal(size=len(graph.arcs.anaphor)).astype(np.float32), {}
     for rows, own in zip(choices, np.split(np.exp(scores), graph.roots[1:]), strict=True):
         best[rows[own[1:].argmax()]] = own[1:].max() / own.sum()
-    name = candidates["name_row"]
+    name = candidates["name"]
 
     def is_kept(row):
         stands_for_name = name[row] < 0 or best[row] == max(best[other] for other in best if name[other] == name[row])
         is_wanted = all_noun_phrases and spans[row].kind <= Kind.NOUN
-        return best[row] >= 0.6 or (candidates["is_needed"][row] and stands_for_name) or is_wanted
+        return best[row] >= 0.6 or (candidates["is_person"][row] and stands_for_name) or is_wanted
 
-    kept, found = list(filter(is_kept, sorted(best))), likely_spans(graph, scores, 0.6, all_noun_phrases)
+    kept, found = (
+        list(filter(is_kept, sorted(best))),
+        likely_spans(Scored(graph, scores), preset(mention_threshold=0.6), all_noun_phrases),
+    )
     assert plain(found.rows) == [spans[row] for row in kept]
     assert found["mention_probability"] == pytest.approx([best[row] for row in kept], rel=1e-5)
 

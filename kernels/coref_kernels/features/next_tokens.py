@@ -10,7 +10,7 @@ from coref_kernels.jit import Array, kernel
 HE, SHE, IT, THEY, DEMONSTRATIVE, NEXT_VERB, FINITE_VERB, COMMA, RELATIVE, CONJUNCTION, BRACKET, PREVIOUS_VERB = range(
     12
 )
-LANDMARKS = PREVIOUS_VERB + 1
+KINDS = PREVIOUS_VERB + 1
 
 _CLASSES = {
     HE: members(WordClass.HE),
@@ -34,20 +34,20 @@ _OF_CLASS, _OF_TAG = (
 
 
 @kernel
-def _find(tokens: Array, landmarks: Array) -> None:
+def _find(tokens: Array, nearest: Array) -> None:
     for at in range(len(tokens) - 1, -1, -1):
-        store(landmarks, at * LANDMARKS, load(landmarks, (at + 1) * LANDMARKS, LANDMARKS))
+        store(nearest, at * KINDS, load(nearest, (at + 1) * KINDS, KINDS))
         kinds = _OF_CLASS[tokens[at].word_class] | _OF_TAG[tokens[at].tag]
         while kinds:
-            landmarks[at, lowest_bit(kinds)], kinds = at, kinds & (kinds - 1)
+            nearest[at, lowest_bit(kinds)], kinds = at, kinds & (kinds - 1)
     verb = -1
     for at in range(len(tokens)):
-        landmarks[at, PREVIOUS_VERB] = verb = at if landmarks[at, NEXT_VERB] == at else verb
+        nearest[at, PREVIOUS_VERB] = verb = at if nearest[at, NEXT_VERB] == at else verb
 
 
-def find_landmarks(tokens: Array) -> Array:
+def find_next_tokens(tokens: Array) -> Array:
     """A row per token, and one for the place after the last. "None" is that place, or -1 for PREVIOUS_VERB."""
-    landmarks = np.empty((len(tokens) + 1, LANDMARKS), np.int32)
-    landmarks[-1] = len(tokens)
-    _find(tokens, landmarks)
-    return landmarks
+    nearest = np.empty((len(tokens) + 1, KINDS), np.int32)
+    nearest[-1] = len(tokens)
+    _find(tokens, nearest)
+    return nearest

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from coref_kernels.jit import Array
 
 
-class Reading(NamedTuple):
+class Encoding(NamedTuple):
     vectors: Array  # float16 [word, channel]
     attention: Array  # uint8 [to word, from word, head]: 255 times the square root
 
@@ -24,7 +24,7 @@ class Layers(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """All that a reading depends on, its words and precision aside."""
+    """All that an encoding depends on, its words and precision aside."""
 
     digest: str  # of the vocabulary, and of the weights that are run
     layers: Layers

@@ -5,7 +5,7 @@ import numpy as np
 from coref_kernels.features.recurrences import RECURRENCES, find_recurrences
 from coref_kernels.jit import Array
 from coref_nb.features.definition import MentionFeature
-from coref_nb.features.readings import MentionFamily
+from coref_nb.features.fields import MentionFamily
 from coref_nb.features.values import bucketed
 from coref_nb.mentions.mention_set import MentionSet
 

@@ -1,0 +1,115 @@
+"""What names, speakers and grammar settle about a document's mentions, before any link is scored."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_kernels.base.records import filled
+from coref_kernels.discourse.utterances import SpeechRole, UtteranceKind
+from coref_kernels.grammar import FineType, Form, Kind
+from coref_kernels.jit import Array
+from coref_kernels.linking.binding import find_arguments
+from coref_kernels.linking.compatibility import ANYTHING, ATTRIBUTES, MAN, WOMAN, note_attributes
+from coref_kernels.linking.constraints import (
+    PAIR,
+    PAIRS_PER_MENTION,
+    apply_constraints,
+    binding_constraints,
+    name_constraints,
+    speech_constraints,
+)
+from coref_kernels.linking.entities import CANNOT_LINK, NODE, Entities
+from coref_kernels.linking.participants import PARTICIPANT, note_participants
+from coref_kernels.linking.pleonastic import find_pleonastic
+from coref_kernels.linking.salience import INNERMOST, OUTERMOST, SYNTAX, Context, note_syntax
+from coref_nb.base.ragged import any_in_group
+from coref_nb.language.grammar_words import GRAMMAR_WORDS
+from coref_nb.mentions.mention_set import MentionSet
+
+_CLASSES = np.full(len(FineType), ANYTHING, np.uint8)
+_CLASSES[[FineType.HE, FineType.SHE]] = MAN, WOMAN
+_THIRD_PARTY = -1  # in place of a speaker, so it differs from them all
+
+
+class Constraints(NamedTuple):
+    context: Context
+    syntax: Array  # SYNTAX per mention
+    participants: Array  # PARTICIPANT per mention
+    pairs: Array  # PAIR rows: the must-links and the cannot-links
+    entities: Entities  # as the pairs leave them; to copy before decoding
+
+
+def constraints_of(mentions: MentionSet) -> Constraints:
+    constraints: Constraints = mentions.once(_constraints)
+    return constraints
+
+
+def _constraints(mentions: MentionSet) -> Constraints:
+    document, rows, probabilities = mentions.text, mentions.rows, mentions["mention_probability"]
+    context, entities, names = _context(mentions), lone_entities(mentions), document.names.rows
+    syntax, participants = filled(len(rows), SYNTAX, 255), filled(len(rows), PARTICIPANT, 255)
+    speakers = 2 * len(context.utterances)
+    _add_attributes(mentions, entities.attributes)
+    note_syntax(context, rows, entities.attributes, syntax)
+    note_participants(context, rows, np.full(speakers, -1, np.int32), participants)
+    pairs = np.empty(PAIRS_PER_MENTION * len(rows) + speakers + 1, PAIR)
+    count = name_constraints(rows, probabilities, names, np.full((len(names), 2), -1), pairs)
+    count += speech_constraints(context, rows, probabilities, np.full((speakers, 3), -1), pairs[count:])
+    count += binding_constraints(context, rows, syntax, pairs[count:])
+    entities.nodes["postcedent"] = syntax["postcedent"]
+    entities = entities._replace(cannot_links=np.zeros(2 * count, CANNOT_LINK))
+    apply_constraints(entities, pairs[:count])
+    return Constraints(context, syntax, participants, pairs[:count], entities)
+
+
+def _context(mentions: MentionSet) -> Context:
+    tokens, every = mentions.text.tokens, np.arange(len(mentions))
+    arguments, at_head = np.full((len(tokens), 3), -1, np.int32), np.full((len(tokens), 2), -1)
+    find_arguments(tokens, arguments)
+    at_head[mentions.head[::-1], OUTERMOST], at_head[mentions.head, INNERMOST] = every[::-1], every
+    return Context(tokens, arguments, at_head, *mentions.text.speech)
+
+
+def lone_entities(mentions: MentionSet, must_agree: bool = True) -> Entities:
+    """An entity for each mention. If they `must_agree`, they have the genders and the speakers that pronouns show."""
+    nodes, attributes = np.zeros(len(mentions), NODE), np.zeros(len(mentions), ATTRIBUTES)
+    nodes["root"], nodes["size"] = np.arange(len(mentions)), 1
+    nodes["antecedent"] = nodes["postcedent"] = attributes["name"] = -1
+    attributes["possible"] = attributes["likely"] = _CLASSES[mentions["fine_type"] * must_agree]
+    attributes["speaker"] = _speakers(mentions) if must_agree else 0
+    return Entities(nodes, attributes, np.zeros(0, CANNOT_LINK), mentions.text.names.rows)
+
+
+def _add_attributes(mentions: MentionSet, attributes: Array) -> None:
+    document, words = mentions.text, GRAMMAR_WORDS.of(mentions.corpus.strings)
+    note_attributes(document.tokens, words, document.names.rows, mentions.rows, attributes)
+    it = np.flatnonzero((mentions["fine_type"] == FineType.IT) & (mentions["form"] == Form.PLAIN))
+    find_pleonastic(document.tokens, words, mentions.head[it], is_pleonastic := np.empty(len(it), np.bool_))
+    attributes["possible"][it[is_pleonastic]] = 0
+
+
+def _speakers(mentions: MentionSet) -> Array:
+    """The *I* of a labelled turn is its speaker. Where a chat's roles give the hearers, *you* is the hearer, and
+    whoever is talked about is neither."""
+    speech, head, fine_type, hearers = (
+        mentions.text.speech,
+        mentions.head,
+        mentions["fine_type"],
+        mentions.corpus.hearers,
+    )
+    said, rows = speech.utterances, speech.utterance[head]
+    speakers = (said["speaker_id"][rows] + 1) * (
+        (fine_type == FineType.I) & (said["kind"][rows] > UtteranceKind.QUOTATION)
+    )
+    if hearers is not None:
+        is_chat = any_in_group(hearers != 0, mentions.corpus.document_tokens)[mentions["document"]]
+        is_chat &= said["kind"][rows] == UtteranceKind.GIVEN
+        is_name = (
+            (mentions["kind"] == Kind.NAME)
+            & (speech.role[head] == SpeechRole.ORDINARY)
+            & (mentions["predicative"] == 0)
+        )
+        speakers[is_chat & (is_name | (fine_type == FineType.HE) | (fine_type == FineType.SHE))] = _THIRD_PARTY
+        is_hearer = is_chat & (fine_type == FineType.YOU) & (hearers[head] != 0)
+        speakers[is_hearer] = said["hearer_id"][rows[is_hearer]] + 1
+    return np.asarray(speakers)

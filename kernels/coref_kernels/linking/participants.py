@@ -1,0 +1,52 @@
+"""Which participant in a conversation each mention is, and the earlier mentions that this points to."""
+
+import numpy as np
+
+from coref_kernels.discourse.utterances import Evidence, UtteranceKind
+from coref_kernels.grammar import FineType
+from coref_kernels.jit import Array, kernel
+from coref_kernels.linking.salience import Context
+
+ANTECEDENTS = 4
+# `speaker_id` is whom the mention stands for, and `other` whom that one talks with; -1 for none.
+PARTICIPANT = np.dtype(
+    [("speaker_id", "i4"), ("other", "i4"), ("antecedents", "i4", ANTECEDENTS), ("evidence", "u1")], align=True
+)
+
+
+@kernel
+def note_participants(context: Context, mentions: Array, latest: Array, participants: Array) -> None:
+    """`participants` starts as -1 throughout. `latest` is room for each speaker's latest mention."""
+    at_head = context.at_head
+    for said in context.utterances:
+        for token, speaker_id, other, evidence in (
+            (said.hearer, said.hearer_id, said.speaker_id, said.hearer_evidence),
+            (said.speaker, said.speaker_id, said.hearer_id, said.speaker_evidence),
+        ):
+            if token >= 0 and at_head[token, 1] >= 0 and evidence < participants[at_head[token, 1]].evidence:
+                own = participants[at_head[token, 1]]
+                own.speaker_id, own.other, own.evidence = speaker_id, other, evidence
+    last = before = earliest = -1  # the latest three who were said to speak or listen
+    for index in range(len(mentions)):
+        mention, own = mentions[index], participants[index]
+        said, named = context.utterances[context.utterance[mention.head]], -1
+        if index and mentions[index - 1].document != mention.document:
+            last = before = earliest = -1
+        if (
+            own.speaker_id >= 0
+            or said.kind == UtteranceKind.QUOTATION
+            and FineType.I <= mention.fine_type <= FineType.YOU
+        ):
+            own.antecedents[2], own.antecedents[3] = before, earliest
+        if mention.fine_type == FineType.I:
+            own.speaker_id, own.other, own.evidence = said.speaker_id, said.hearer_id, said.speaker_evidence
+            named = said.speaker
+        elif mention.fine_type == FineType.YOU:
+            own.speaker_id, own.other, own.evidence = said.hearer_id, said.speaker_id, said.hearer_evidence
+            named = said.hearer
+        elif own.speaker_id >= 0 and own.evidence < Evidence.ALTERNATION:
+            own.antecedents[1], last, before, earliest = last, index, last, before
+        if named >= 0 and at_head[named, 1] < index:
+            own.antecedents[1] = at_head[named, 1]
+        if own.speaker_id >= 0:
+            own.antecedents[0], latest[own.speaker_id] = latest[own.speaker_id], index
