@@ -83,7 +83,7 @@ def _stacked(pieces: list[DocumentRows], new_ids: list[Array]) -> DocumentRows:
         if field not in piece.columns:
             return np.full(piece.offsets[-1], _UNPREDICTED[field])
         values = piece.columns.pop(field)  # so that the corpus is not held a third time
-        return ids[values] if field in STRING_FIELDS else values
+        return ids.take(values) if field in STRING_FIELDS else values
 
     columns = {
         field: np.concatenate([column(piece, field, ids) for piece, ids in zip(pieces, new_ids, strict=True)])

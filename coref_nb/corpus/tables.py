@@ -29,23 +29,20 @@ class DocumentRows(NamedTuple):
 Tables = dict[str, DocumentRows]
 
 
-def moved_nodes(nodes: Array, token_shift: Any, empty_shift: Any = 0) -> Array:
-    """Nodes after tokens and empty nodes are renumbered by the given amounts. -1 stays."""
-    return np.where(nodes >= 0, nodes + token_shift, np.where(nodes < -1, nodes - empty_shift, -1)).astype(np.int32)
-
-
 def _moved(table: DocumentRows, shifts: dict[str, Array]) -> dict[str, Array]:
     """The columns, with positions moved by an amount for each table and document."""
     columns, sizes = dict(table.columns), np.diff(table.offsets)
     for field in columns.keys() & COUNTS_IN if table.offsets[-1] else ():
-        shift, empty_shift = (shifts[name].repeat(sizes) for name in (COUNTS_IN[field], "empty_nodes"))
-        columns[field] = moved_nodes(columns[field], shift, empty_shift)
+        values = columns[field]
+        columns[field] = values + shifts[COUNTS_IN[field]].astype(np.int32).repeat(sizes) * (values >= 0)
+        if values.min() < -1:
+            columns[field] -= shifts["empty_nodes"].repeat(sizes) * (values < -1)
     return columns
 
 
 def tables_of(corpus: Corpus, documents: Array | None = None) -> Tables:
     """The rows of the given documents, or of all."""
-    documents = np.arange(len(corpus)) if documents is None else documents
+    is_whole, documents = documents is None, np.arange(len(corpus)) if documents is None else documents
     bounds, first_token, empty = corpus.sentence_tokens, corpus.document_tokens, corpus.empty_nodes
     sentences = {"start": bounds[:-1], "end": bounds[1:], "starts_paragraph": corpus.starts_paragraph}
     mentions = {field: column for field, column in vars(corpus.mentions).items() if column is not None}
@@ -64,7 +61,7 @@ def tables_of(corpus: Corpus, documents: Array | None = None) -> Tables:
     shifts, tables = {name: -offsets[documents] for name, (offsets, _) in whole.items()}, {}
     for name, (offsets, columns) in whole.items():
         first, stop = offsets[documents], offsets[documents + 1]
-        rows = ranges(first, stop)
+        rows = slice(None) if is_whole else ranges(first, stop)
         taken = DocumentRows(offsets_of(stop - first), {field: column[rows] for field, column in columns.items()})
         tables[name] = DocumentRows(taken.offsets, _moved(taken, shifts))
     return tables

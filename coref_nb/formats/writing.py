@@ -86,7 +86,7 @@ class _TextFile:
 
 
 class Writer:
-    """An open corpus file."""
+    """An open corpus file. Its bytes do not depend on how the documents were divided into batches."""
 
     def __init__(self, file: Any, format: Format) -> None:
         self._file, self.format = file, format
@@ -111,12 +111,11 @@ def open_writer(path: StrPath, format: str | None = None, *, report_layers: bool
     chosen = output_format(path, format)
     with open_output(path) as file, contextlib.ExitStack() as stack:
         if chosen == Format.PARQUET:
-            from coref_nb.formats.parquet.row_groups import RowGroupWriter
             from coref_nb.formats.parquet.schema import SCHEMA
+            from coref_nb.formats.parquet.writer import CorpusGroupWriter
 
-            writer = Writer(
-                stack.enter_context(RowGroupWriter(file, SCHEMA, write_statistics=["name", "part"])), chosen
-            )
+            groups = CorpusGroupWriter(file, SCHEMA, write_statistics=["name", "part"])
+            writer = Writer(stack.enter_context(groups), chosen)
         else:
             writer = Writer(_TextFile(file), chosen)
         yield writer

@@ -59,7 +59,9 @@ def test_splice(old, new):
     pairs = list(zip(old, new, strict=False))
     sources = [Source("conll", b"<%s>" % text) for text, _ in pairs] + [Source("conll", b"\n")]
     ends = np.cumsum([len(source.text) for source in sources[:-1]], dtype=np.int64) - 1
-    found = spliced(sources, ends - np.array([len(text) for text, _ in pairs], np.int64), ends, new[: len(pairs)])
+    found = spliced(
+        sources, ends - np.array([len(text) for text, _ in pairs], np.int64), ends, Cells.of(new[: len(pairs)])
+    )
     assert found == [*(b"<%s>" % text for _, text in pairs), b"\n"]
 
 

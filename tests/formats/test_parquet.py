@@ -67,11 +67,11 @@ def test_a_corpus_of_no_documents(tmp_path):
 
 
 def test_many_row_groups_and_gzip(tmp_path):
-    corpus = concatenate(from_sentences([[[f"w{n}", "x"] * 20] * 1000], [str(n)]) for n in range(10))
+    corpus = concatenate(from_sentences([[[f"w{n}", "x"] * 20] * 1000], [str(n)]) for n in range(7))
     back, _ = written(corpus, tmp_path / "out.parquet.gz")
     with formats.open_input(tmp_path / "out.parquet.gz") as source:
-        assert pq.ParquetFile(source.stream()).num_row_groups > 1
-    assert back.names == corpus.names and back.text(399_998, 400_000) == "w9 x"
+        assert pq.ParquetFile(source.stream()).num_row_groups == 3
+    assert back.names == corpus.names and back.text(279_998, 280_000) == "w6 x"
 
 
 def test_duckdb_can_query_it(path):

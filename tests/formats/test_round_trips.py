@@ -62,7 +62,7 @@ def test_new_mentions_in_a_source_read_as_they_do_in_a_new_file(tmp_path, format
         assert held(rewritten, format) == held(composed, format), seed
 
 
-@pytest.mark.parametrize("format", TEXTS)
+@pytest.mark.parametrize("format", FORMATS)
 def test_the_bytes_do_not_depend_on_the_batches(tmp_path, format):
     examples = [read(saved(tmp_path, text)) for text in TEXTS.values()]
     corpus = concatenate([*examples, *(random_corpus(seed, tangled=True) for seed in range(5)), *examples])

@@ -1,49 +1,59 @@
-"""Building text a column at a time. A column is an array of `bytes` objects, so `+` joins two row by row."""
+"""Building text a column at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from coref_kernels.base.interning import copy_ranges
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import offsets_of
+from coref_nb.base.ragged import group_offsets, offsets_of
 from coref_nb.corpus.columns import Source
 from coref_nb.formats.common.cells import Cells
 
 
-def column_of(texts: Iterable[bytes]) -> Array:
-    return np.fromiter(texts, object)
-
-
-def numerals(numbers: Array, form: bytes = b"%d") -> Array:
+def numerals(numbers: Array, form: bytes = b"%d") -> Cells:
     """Small numbers that are not negative."""
-    return column_of(form % number for number in range(numbers.max(initial=0) + 1)).take(numbers)
+    return Cells.of([form % number for number in range(numbers.max(initial=0) + 1)])[numbers]
 
 
-def where(rows: Array, text: bytes, otherwise: bytes = b"") -> Array:
-    return column_of((otherwise, text)).take(rows)
+def repeated(text: bytes, counts: Array) -> Cells:
+    """In each row, `text` so many times. A flag counts as 0 or 1."""
+    data = Cells.of([text * int(counts.max(initial=0))]).data
+    return Cells(data, np.zeros(len(counts), np.int64), counts * np.int64(len(text)))
 
 
-def tabbed(*columns: Array) -> Array:
-    return column_of(map(b"\t".join, zip(*(column.tolist() for column in columns), strict=True)))
+def joined(*columns: Cells | bytes) -> Cells:
+    """Each row's cells end to end, and the rows end to end in a new buffer. Bytes stand for the same in every row."""
+    every_row = np.ones(next(len(column) for column in columns if isinstance(column, Cells)), np.bool_)
+    pieces = [column if isinstance(column, Cells) else repeated(column, every_row) for column in columns]
+    offsets = offsets_of(sum(piece.sizes for piece in pieces), np.int64)
+    data, cursor = np.empty(offsets[-1] + 1, np.uint8), offsets[:-1].copy()  # A buffer is never empty.
+    for piece in pieces:
+        copy_ranges(piece.data, piece.start, piece.end, cursor, data)
+        cursor += piece.sizes
+    return Cells(data, offsets[:-1], offsets[1:])
 
 
-def gathered(texts: Array, rows: Array, count: int) -> Array:
-    """A column of `count` rows, each with the texts that name it, in order."""
-    column = column_of([b""]).repeat(count)
-    np.add.at(column, rows, texts)
-    return column
+def gathered(rows: Array, count: int, *columns: Cells | bytes) -> Cells:
+    """A column of `count` rows, each with the joined cells that name it. `rows` are in order."""
+    cells = joined(*columns)
+    offsets = np.append(0, cells.end)[group_offsets(rows, count)]
+    return Cells(cells.data, offsets[:-1], offsets[1:])
 
 
-def joined(column: Array, offsets: Array) -> list[bytes]:
-    """One text for each group of rows."""
-    return [b"".join(column[first:stop].tolist()) for first, stop in pairwise(offsets.tolist())]
+def listed(*columns: Cells) -> Cells:
+    """Each row's cells that are not empty, with bars between them, or else `_`."""
+    pieces, begun = [columns[0]], columns[0].sizes > 0
+    for column in columns[1:]:
+        pieces += [repeated(b"|", begun & (column.sizes > 0)), column]
+        begun = begun | (column.sizes > 0)
+    return joined(*pieces, repeated(b"_", ~begun))
 
 
-def spliced(sources: Sequence[Source], start: Array, end: Array, texts: list[bytes]) -> list[bytes]:
-    """The documents with the texts in place of ranges, which run in order through them and start inside one."""
-    data, new = np.frombuffer(bytearray().join(source.text for source in sources), np.uint8), Cells.of(texts)
+def spliced(sources: Sequence[Source], start: Array, end: Array, new: Cells) -> list[bytes]:
+    """The documents with the cells in place of ranges, which run in order through them and start inside one."""
+    data = np.frombuffer(bytearray().join(source.text for source in sources), np.uint8)
     document_bytes = offsets_of([len(source.text) for source in sources], np.int64)
     growth = offsets_of(new.sizes - (end - start), np.int64)
     out = np.empty(len(data) + growth[-1], np.uint8)
@@ -51,4 +61,4 @@ def spliced(sources: Sequence[Source], start: Array, end: Array, texts: list[byt
     copy_ranges(data, kept, np.append(start, len(data)), kept + growth, out)
     copy_ranges(new.data, new.start, new.end, start + growth[:-1], out)
     bounds = document_bytes + growth[start.searchsorted(document_bytes)]
-    return [text.tobytes() for text in np.split(out, bounds[1:-1])]
+    return [out[first:stop].tobytes() for first, stop in pairwise(bounds.tolist())]

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from coref_kernels.formats.fields import NEWLINE, STRIDE, split_fields
+from coref_kernels.formats.fields import NEWLINE, STRIDE, pick_columns, pick_fields, places_of_byte, split_fields
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.columns import Source
@@ -21,7 +21,7 @@ class Table:
         self.sources = tuple(sources)
         padded = np.frombuffer(bytearray().join([*(source.text for source in sources), bytes(STRIDE)]), np.uint8)
         self.data = padded[:-STRIDE]
-        self.newlines = np.flatnonzero(self.data == NEWLINE)
+        self.newlines = places_of_byte(padded, NEWLINE)
         too_long = np.diff(self.newlines, prepend=-1) > limits.LINE_BYTES
         self.refuse(too_long, range(len(too_long)), f"the line is longer than the limit of {limits.LINE_BYTES:,} bytes")
         self.document_bytes = offsets_of([len(source.text) for source in sources], np.int64)
@@ -37,12 +37,24 @@ class Table:
         """Field `index` of each line, which the line must have."""
         return self.fields(self.first_fields(lines) + index)
 
+    def first_bytes(self, lines: Array) -> Array:
+        """Of lines that are not blank."""
+        return self.data.take(self._edges.reshape(-1).take(2 * self.first_fields(lines)))
+
     def first_fields(self, lines: Array) -> Array:
         return self._first_field.take(lines)
 
     def fields(self, numbers: Array) -> Cells:
         """Fields count from 0 through the lines."""
-        return Cells(self.data, *self._edges.take(numbers, axis=0).T.astype(np.int64, order="C"))
+        start, end = np.empty((2, len(numbers)), np.int64)
+        pick_fields(self._edges, numbers, start, end)
+        return Cells(self.data, start, end)
+
+    def spread(self, firsts: Array, counts: Array, columns: Sequence[tuple[int, bool]]) -> list[Cells]:
+        """Several columns of the lines that have `counts` fields from `firsts`. See `pick_columns`."""
+        cells = np.empty((len(columns), 2, len(firsts)), np.int64)
+        pick_columns(self.data, self._edges, firsts, counts, np.array(columns, np.int64), cells)
+        return [Cells(self.data, start, end) for start, end in cells]
 
     def columns(self, lines: Array, first: Any, last: Any) -> Cells:
         """The text from field `first` to field `last` of each line."""

@@ -1,5 +1,6 @@
 """The mentions and strings of a corpus, brought within what a text format can hold."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,12 +9,11 @@ import numpy as np
 
 from coref_kernels.formats.brackets import mark_crossing
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import group_offsets, owners
+from coref_nb.base.ragged import any_in_group, group_offsets, owners
 from coref_nb.corpus.columns import Corpus, Mentions
 from coref_nb.corpus.selection import take_mentions
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
-from coref_nb.formats.common.assembly import column_of
 from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.losses import Change, Changes
 from coref_nb.formats.common.repeats import is_repeat
@@ -62,16 +62,22 @@ class MentionKey(NamedTuple):
     entity: int  # within its document
 
 
-def mention_keys(mentions: Mentions, document_count: int) -> list[list[MentionKey]]:
+def mention_keys(mentions: Mentions) -> list[MentionKey]:
     listed = [tuple(mentions.nodes[a:z].tolist()) if a < z else () for a, z in pairwise(mentions.node_offsets.tolist())]
     nodes = map(tuple.__add__, zip(mentions.start.tolist(), mentions.end.tolist(), strict=True), listed)
-    keys = list(map(MentionKey, nodes, local_entities(mentions).tolist()))
-    return [keys[first:stop] for first, stop in pairwise(group_offsets(mentions.document, document_count))]
+    return list(map(MentionKey, nodes, local_entities(mentions).tolist()))
 
 
-def is_unchanged(old: list[MentionKey], new: list[MentionKey]) -> bool:
-    """Whether a document's own brackets can stay. Those of repeated spans cannot."""
-    return old == new and len({key.nodes for key in new}) == len(new)
+def is_unchanged(corpus: Corpus, old: Mentions) -> Array:
+    """For each document, whether its mentions are the old ones, whatever their heads, and repeat no span."""
+
+    def summaries(own: Mentions) -> list[bytes]:
+        table = np.column_stack((own.start, own.end, local_entities(own), np.diff(own.node_offsets)))
+        bounds = group_offsets(own.document, len(corpus))[1:-1]
+        return [rows.tobytes() for rows in (*np.split(table, bounds), *np.split(own.nodes, own.node_offsets[bounds]))]
+
+    same = np.reshape(list(map(bytes.__eq__, summaries(corpus.mentions), summaries(old))), (2, -1)).all(axis=0)
+    return same & ~any_in_group(is_repeat(old), group_offsets(old.document, len(corpus)))
 
 
 def check_source(corpus: Corpus, document_tokens: Array) -> None:
@@ -91,21 +97,25 @@ def encodable(corpus: Corpus) -> Corpus:
     return replace(corpus, strings=Strings(data, corpus.strings.offsets), names=names)
 
 
-def safe_texts(strings: Strings, changes: Changes, ids: Array, blank: bytes = b"", reserved: bytes = b"") -> Array:
-    """A column of the strings, with `_` for separators and for spaces at either end, and `blank` for no value."""
-    counts, unsafe = np.bincount(ids), _SEPARATORS + reserved
-    used, column = np.flatnonzero(counts), np.empty(len(counts), object)
-    texts = Cells(strings.data, strings.offsets[used], strings.offsets[used + 1]).texts()
-    every = b"\xff".join([b"", *texts, b""]).translate(bytes.maketrans(unsafe, b"_" * len(unsafe)))
-    safe = every.replace(b"\xff ", b"\xff_").replace(b" \xff", b"_\xff").split(b"\xff")[1:-1]
-    changes[Change.SEPARATOR] += int(counts[used][column_of(safe) != column_of(texts)].sum())
-    column[used] = column_of(text or blank for text in safe)
-    return column.take(ids)
+def safe_texts(strings: Strings, changes: Changes, reserved: bytes = b"") -> Callable[..., Cells]:
+    """A way from ids to their strings, with `_` for separators and for spaces at either end, or else a `blank`."""
+    start, end = strings.offsets[:-1], strings.offsets[1:]
+    unsafe, edges = np.isin(strings.data, list(_SEPARATORS + reserved)), np.append(start, end - 1)
+    edges = edges[np.tile(end > start, 2)]
+    unsafe[edges] |= strings.data[edges] == ord(" ")
+    data, changed = np.where(unsafe, np.uint8(ord("_")), strings.data), any_in_group(unsafe, strings.offsets)
+
+    def texts(ids: Array, blank: bytes = b"") -> Cells:
+        changes[Change.SEPARATOR] += int(np.count_nonzero(changed.take(ids)))
+        first, stop = np.where(end > start, (start, end), [[len(data)], [len(data) + len(blank)]])
+        return Cells(np.append(data, Cells.of([blank]).data), first.take(ids), stop.take(ids))
+
+    return texts
 
 
-def safe_words(corpus: Corpus, changes: Changes) -> Array:
+def safe_words(corpus: Corpus, changes: Changes, texts: Callable[..., Cells]) -> Cells:
     changes[Change.SEPARATOR] += int(np.sum(corpus.tokens.word == 0))
-    return safe_texts(corpus.strings, changes, corpus.tokens.word, b"_")
+    return texts(corpus.tokens.word, b"_")
 
 
 def one_line(name: str, changes: Changes) -> bytes:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.formats.fields import TAB
+from coref_kernels.formats.fields import SPACE, TAB
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, greatest_per_group, group_offsets, owners, run_starts
 from coref_nb.corpus.columns import Source
 from coref_nb.errors import InputError
-from coref_nb.formats.common.assembly import where
 from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.common.table import Table
 
@@ -47,9 +46,8 @@ class CoreferenceColumn(NamedTuple):
     document_tokens: Array
     start: Array  # per token: the bytes to replace
     end: Array
-    separator: Array  # for each token whose line lacks the column, what goes first
-    lacking: Array  # those tokens
-    blank: Array  # per document, what stands for no mention
+    separator: Array  # per token: the byte that goes first where the line lacks the column, or 0
+    blank: Array  # per document: the byte that stands for no mention, or 0
     headers: list[bytes]
     lacks_end: Array
 
@@ -97,10 +95,9 @@ class ConllLayout:
     def of_last_column(sources: Sequence[Source]) -> "ConllLayout":
         return ConllLayout(Table(sources, fewest_tabbed=2), ragged=True)
 
-    def column(self, index: int) -> Cells:
-        """A standard column, which is empty where the file lacks it."""
-        is_there = (index < self._fields) & (index < self.width - 1)
-        return self._field(index * is_there).only(is_there)
+    def columns(self, *columns: tuple[int, bool]) -> list[Cells]:
+        """Standard columns, each with whether - and _ stand for nothing. Those that the file lacks are empty."""
+        return self.table.spread(self._first_field, np.minimum(self._fields, self.width - 1), columns)
 
     def words(self) -> Cells:
         return self._field(self._word)
@@ -140,18 +137,19 @@ class ConllLayout:
         table, last, has_cell, documents = self.table, self.last, self.has_cell, self.document_tokens
         # Tokens outside mentions keep their document's habit: `_`, LitBank's empty column, or else `-`.
         underscored, lacking = last.equals(b"_"), np.flatnonzero(~has_cell)
-        blank = where(any_in_group(has_cell & underscored, documents), b"_", b"-")
+        blank = np.where(any_in_group(has_cell & underscored, documents), ord("_"), ord("-")).astype(np.uint8)
         is_litbank = ~has_cell & underscored & (table.data[last.end] == TAB) & (self.width > FIRST_ROLE)
-        blank[any_in_group(is_litbank, documents) & ~any_in_group(~has_cell & ~is_litbank, documents)] = b""
+        blank[any_in_group(is_litbank, documents) & ~any_in_group(~has_cell & ~is_litbank, documents)] = 0
         is_tabbed = (table.data[table.column(self.lines[lacking], 0).end] == TAB) | (self._fields[lacking] == 1)
         places = np.where(has_cell, last.start, last.end), table.newlines[self.lines]
-        separator = where(is_tabbed, b"\t", b" ")
-        return CoreferenceColumn(documents, *places, separator, lacking, blank, self.headers, self.lacks_end)
+        separator = np.zeros(len(last), np.uint8)
+        separator[lacking] = np.where(is_tabbed, TAB, SPACE)
+        return CoreferenceColumn(documents, *places, separator, blank, self.headers, self.lacks_end)
 
     def _token_lines(self) -> Array:
         table = self.table
         lines = np.flatnonzero(table.widths)
-        hashed = table.column(lines, 0).begins_with(b"#")
+        hashed = table.first_bytes(lines) == ord("#")
         is_token = ~hashed
         rows = np.flatnonzero(hashed)
         texts, documents = table.whole(lines[rows]), table.line_document[lines[rows]]

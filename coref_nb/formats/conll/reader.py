@@ -42,8 +42,9 @@ def read_columns(layout: ConllLayout) -> Corpus:
     table, lines, sentences = layout.table, layout.lines, layout.sentence_tokens
     mentions = read_mentions(layout)
     optional = {"tag": columns.TAG, "lemma": columns.LEMMA, "sense": columns.SENSE, "speaker": columns.SPEAKER}
-    parse, entity_cells = layout.column(columns.PARSE), layout.column(columns.NAMED_ENTITY)
-    texts = [layout.column(index).without(b"-_") for index in optional.values()]
+    parse, entity_cells, *texts = layout.columns(
+        (columns.PARSE, False), (columns.NAMED_ENTITY, False), *((index, True) for index in optional.values())
+    )
     is_tree = any_in_group(parse.contains(b"*"), layout.document_tokens)[layout.document]
     trees = read_nested(table, parse.only(is_tree), lines, sentences, "parse")
     entities = read_nested(table, entity_cells, lines, sentences, "named entity", outermost=True)

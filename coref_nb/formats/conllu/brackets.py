@@ -11,7 +11,8 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import owners, run_starts
 from coref_nb.corpus.columns import Mentions
-from coref_nb.formats.common.assembly import gathered, numerals, where
+from coref_nb.formats.common.assembly import gathered, joined, numerals, repeated
+from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.losses import Change, Changes
 from coref_nb.formats.common.repeats import is_repeat
 from coref_nb.formats.common.writable import is_crossing
@@ -67,9 +68,9 @@ def _interleaved(pieces: Pieces, entity: Array) -> list[int]:
     return sorted(dropped)
 
 
-def entity_attributes(mentions: Mentions, places: Array, ids: Array, fields: Array, changes: Changes) -> Array:
+def entity_attributes(mentions: Mentions, places: Array, ids: Cells, fields: Cells, changes: Changes) -> Cells:
     """Each row's attribute, if any, for the mentions that have an id. `fields` follows it in an opening bracket."""
-    entity, wanted = mentions.entity, ids != b""
+    entity, wanted = mentions.entity, ids.sizes > 0
     pieces, repeats = _pieces(mentions, places), is_repeat(mentions) & wanted
     pieces = pieces.take((wanted & ~repeats)[pieces.mention])
     # A row's closing brackets come before its opening ones, so one mention may begin where another ends.
@@ -79,14 +80,15 @@ def entity_attributes(mentions: Mentions, places: Array, ids: Array, fields: Arr
     changes.update({Change.REPEAT: int(repeats.sum()), Change.CROSSING: int(crossing.sum())})
     pieces = pieces.take(~crossing[pieces.mention])
 
-    names, broken = ids[pieces.mention], pieces.count_in_mention > 1
-    names[broken] += numerals(pieces.number[broken], b"[%d") + numerals(pieces.count_in_mention[broken], b"/%d]")
+    broken = np.flatnonzero(pieces.count_in_mention > 1)
+    numbers = numerals(pieces.number[broken], b"[%d"), numerals(pieces.count_in_mention[broken], b"/%d]")
+    names = joined(ids[pieces.mention], gathered(broken, len(pieces.mention), *numbers))
     single = pieces.first == pieces.last
     closed = np.flatnonzero(~single)[::-1]
-    brackets = np.append(b"(" + names + fields[pieces.mention] + where(single, b")"), names[closed] + b")")
     row = np.append(pieces.first, pieces.last[closed])
     opens = np.arange(len(row)) < len(single)
-    order = np.argsort(opens == np.isin(row, pieces.first[~single]), kind="stable")
-    attributes = gathered(brackets[order], row[order], len(places) - 1)
-    attributes[row] = b"Entity=" + attributes[row]
-    return attributes
+    order = np.argsort(2 * row + (opens == np.isin(row, pieces.first[~single])), kind="stable")
+    piece, row, opens = np.append(np.arange(len(single)), closed)[order], row[order], opens[order]
+    opening = repeated(b"Entity=", run_starts(row)), repeated(b"(", opens)
+    rest = fields[pieces.mention[piece]].only(opens), repeated(b")", ~opens | single[piece])
+    return gathered(row, len(places) - 1, *opening, names[piece], *rest)

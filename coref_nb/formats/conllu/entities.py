@@ -59,8 +59,8 @@ def _entity_ids(table: Table, brackets: Brackets) -> tuple[Cells, Cells]:
     return Cells(text.data, np.where(second.numbers() >= 0, text.start, ids.start), ids.end), suffix
 
 
-def read_entities(layout: ConlluLayout) -> tuple[Mentions, Callable[[], Iterator[BracketLabel]]]:
-    """The mentions, and a way to list their labels, which only writing needs."""
+def read_entities(layout: ConlluLayout) -> tuple[Mentions, Cells, Callable[[], Iterator[BracketLabel]]]:
+    """The mentions, their ids, and a way to list their labels, which only writing needs."""
     table = layout.table
     _, values = layout.misc(layout.row_lines).attribute(b"Entity", BAR)
     brackets = find_brackets(table, values, layout.row_lines)
@@ -107,8 +107,10 @@ def read_entities(layout: ConlluLayout) -> tuple[Mentions, Callable[[], Iterator
     head = np.where(has_head, nodes[head_row], -1).astype(np.int32)
     document, numbers = table.line_document[lines[kept]], number_by_appearance(entity[kept])
     mentions = Mentions(document, start, end, numbers, head, node_offsets, nodes[rows])
-    return mentions, lambda: map(
-        BracketLabel, first[kept].tolist(), position.tolist(), ids[kept].texts(), text[kept].texts()
+    return (
+        mentions,
+        ids[kept],
+        lambda: map(BracketLabel, first[kept].tolist(), position.tolist(), ids[kept].texts(), text[kept].texts()),
     )
 
 

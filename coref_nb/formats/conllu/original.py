@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from coref_nb.corpus.columns import Source
-from coref_nb.formats.common.writable import POSITION, MentionKey, is_unchanged
+from coref_nb.formats.common.writable import POSITION, MentionKey
 from coref_nb.formats.conllu.entities import ID_FIELDS, BracketLabel, field_names
 
 _LINK = re.compile(rb"([^<]*)<([^:]*)(.*)")
@@ -14,30 +14,27 @@ _LAST_NUMBER = re.compile(rb"[0-9]{1,18}$")
 class Original:
     """One document's source, beside the mentions that the document has now and the places of their heads."""
 
-    def __init__(
-        self, source: Source, old: list[tuple[MentionKey, BracketLabel]], new: list[tuple[MentionKey, int]]
-    ) -> None:
-        self._source, self._names, self._labels = source, field_names(source), [label for _, label in old]
-        by_nodes = {key.nodes: label for key, label in reversed(old)}
-        self._mentions = [(key.entity, head, by_nodes.pop(key.nodes, None)) for key, head in new]
-        same = is_unchanged([key for key, _ in old], [key for key, _ in new])
-        self.is_untouched = same and all(label and label.head == head for _, head, label in self._mentions)
-        # No declaration allows a hyphen in an id.
-        has_plain_ids = not any(b"-" in label.id for label in self._labels)
-        self.is_usable = has_plain_ids and (same or any(label for _, _, label in self._mentions))
+    def __init__(self, source: Source, ids: list[bytes], is_untouched: bool) -> None:
+        self._source, self._names, self._ids, self.is_untouched = source, field_names(source), ids, is_untouched
         # The new id, or b"" for none, by old id; and by row and old id where a mention started.
         self._successor: dict[bytes, bytes] = {}
         self._successor_at: dict[tuple[int, bytes], bytes] = {}
 
+    def match(self, old: list[tuple[MentionKey, BracketLabel]], new: list[tuple[MentionKey, int]]) -> bool:
+        """Pair the mentions with the source's, as `relabel` needs, and say whether any has a partner."""
+        self._labels, by_nodes = [label for _, label in old], {key.nodes: label for key, label in reversed(old)}
+        self._mentions = [(key.entity, head, by_nodes.pop(key.nodes, None)) for key, head in new]
+        return any(label for _, _, label in self._mentions)
+
     def entity_ids(self) -> frozenset[bytes]:
         """The ids that are meant to be unique in a file. GRP numbers each document anew."""
-        return frozenset(label.id for label in self._labels if self._names[0] == "eid")
+        return frozenset(self._ids if self._names[0] == "eid" else ())
 
     def declaration(self, has_heads: bool) -> str:
         """Where brackets are rewritten, the id comes first, and a new head field takes its standard place."""
         gains_heads = has_heads and "head" not in self._names
-        if self.is_untouched and (self._mentions or not gains_heads):
-            return "-".join(self._names) if self._mentions else self._source.entity_fields
+        if self.is_untouched and (self._ids or not gains_heads):
+            return "-".join(self._names) if self._ids else self._source.entity_fields
         first, *rest = sorted(self._names, key=lambda name: name not in ID_FIELDS)
         return "-".join([first, "etype", "head", *(n for n in rest if n != "etype")] if gains_heads else [first, *rest])
 

@@ -22,7 +22,7 @@ _OF_EMPTY_NODES = {"word": columns.FORM, "dependencies": columns.DEPS, **_TEXTS}
 def parse_conllu(sources: Sequence[Source]) -> Corpus:
     layout = ConlluLayout(sources)
     table, misc = layout.table, layout.misc(layout.token_lines)
-    mentions, _ = read_entities(layout)
+    mentions, *_ = read_entities(layout)
     ner = misc.attribute(b"NER", BAR)[1]
     entity_start, entity_end, entity_labels = _named_entities(layout, ner)
     speaker_sentences, speakers = _sentence_comments(layout, b"speaker")

@@ -7,14 +7,15 @@ import numpy as np
 
 from coref_kernels.formats.fields import TAB
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import any_in_group, run_starts
+from coref_nb.base.ragged import any_in_group, group_offsets, run_starts
 from coref_nb.corpus.columns import Corpus, Source
 from coref_nb.corpus.zeros import node_order, places_of
 from coref_nb.errors import InputError
-from coref_nb.formats.common.assembly import column_of, joined, spliced, tabbed, where
+from coref_nb.formats.common.assembly import gathered, joined, listed, spliced
+from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.lines import marked_lines
 from coref_nb.formats.common.losses import Changes
-from coref_nb.formats.common.writable import TextDocument, check_source, mention_keys
+from coref_nb.formats.common.writable import TextDocument, check_source, is_unchanged, mention_keys
 from coref_nb.formats.conllu.brackets import entity_attributes, head_positions
 from coref_nb.formats.conllu.composer import declaration_line, new_declarations, new_labels
 from coref_nb.formats.conllu.entities import RELATIONS, STANDARD_FIELDS, read_entities
@@ -36,46 +37,68 @@ def rewrite_conllu(corpus: Corpus, sources: Sequence[Source], changes: Changes) 
     heads = head_positions(mentions, places)
     ids, fields = new_labels(corpus, heads)
     originals = _originals(corpus, layout, heads) if mentions.antecedent is None else {}
+    untouched, relabelled = np.zeros((2, len(corpus)), np.bool_)
+    kept_labels = list[bytes](), list[bytes]()
     for n, original in originals.items():
-        own = slice(*mentions.document.searchsorted([n, n + 1]))
         declarations[n] = declarations[n] and original.declaration(has_heads=declarations[n] == STANDARD_FIELDS)
-        if original.is_untouched:
-            ids[own] = b""
-        else:
-            ids[own], fields[own] = map(column_of, original.relabel(declarations[n]))
+        untouched[n], relabelled[n] = original.is_untouched, not original.is_untouched
+        for column, more in zip(kept_labels, original.relabel(declarations[n]), strict=True) if relabelled[n] else ():
+            column += more
+    kept, is_new = np.flatnonzero(relabelled[mentions.document]), ~(untouched | relabelled)[mentions.document]
+    ids, fields = (
+        joined(new.only(is_new), gathered(kept, len(mentions), Cells.of(old)))
+        for new, old in zip((ids, fields), kept_labels, strict=True)
+    )
     attributes = entity_attributes(mentions, places, ids, fields, changes)
 
-    document, misc = layout.table.line_document[layout.row_lines], layout.misc(layout.row_lines)
-    is_annotated = np.any([attributes != b"", *(misc.attribute(key, BAR)[0].sizes > 0 for key in _NAMING_KEYS)], axis=0)
-    rows = np.flatnonzero(is_annotated & ~np.isin(document, [n for n, old in originals.items() if old.is_untouched]))
-    misc, own_originals = misc[rows], map(originals.get, document[rows].tolist())
-    cells = list(map(_new_misc, misc.texts(), attributes[rows].tolist(), own_originals, rows.tolist()))
+    document = layout.table.line_document[layout.row_lines]
+    rows = np.flatnonzero(~untouched[document])
+    misc = layout.misc(layout.row_lines[rows])
+    edited = np.any([attributes.sizes[rows], *(misc.attribute(key, BAR)[0].sizes for key in _NAMING_KEYS)], axis=0)
+    rows, misc = rows[edited], misc[edited]
+    cells, own = misc.without(b"_"), np.flatnonzero(relabelled[document[rows]])
+    own_originals = [originals[n] for n in document[rows[own]].tolist()]
+    mended = map(_new_misc, cells[own].texts(), attributes[rows[own]].texts(), own_originals, rows[own].tolist())
+    for key in _NAMING_KEYS:
+        while (item := cells.attribute(key, BAR)[0]).sizes.any():  # An attribute can be repeated.
+            before = Cells(cells.data, cells.start, np.maximum(item.start - (item.sizes > 0), cells.start))
+            cells = listed(before, Cells(cells.data, item.end, cells.end).after(1)).without(b"_")
+    cells = listed(cells, attributes[rows]).only(~relabelled[document[rows]])
+    cells = joined(cells, gathered(own, len(rows), Cells.of(list(mended))))
     texts = spliced(layout.table.sources, misc.start, misc.end, cells)
     return [_finished(text, declarations[n], originals.get(n)) for n, text in enumerate(texts)]
 
 
 def _originals(corpus: Corpus, layout: ConlluLayout, heads: Array) -> dict[int, Original]:
     """By document, the sources whose ids can be kept."""
-    mentions, list_labels = read_entities(layout)
-    old, new = (mention_keys(own, len(corpus)) for own in (mentions, corpus.mentions))
-    labels, positions = list_labels(), iter(heads.tolist())
-    originals = (
-        Original(source, [(key, next(labels)) for key in old[n]], [(key, next(positions)) for key in new[n]])
-        for n, source in enumerate(layout.table.sources)
-    )
-    return {n: original for n, original in enumerate(originals) if original.is_usable}
+    mentions, (old, ids, list_labels) = corpus.mentions, read_entities(layout)
+    untouched, texts = is_unchanged(corpus, old), ids.texts()
+    same = untouched[old.document]
+    untouched[old.document[same][old.head[same] != mentions.head[untouched[mentions.document]]]] = False
+    first, new_first = (group_offsets(own.document, len(corpus)) for own in (old, mentions))
+    originals = {
+        n: Original(layout.table.sources[n], texts[first[n] : first[n + 1]], untouched[n])
+        for n in np.flatnonzero(~any_in_group(ids.contains(b"-"), first)).tolist()  # No declaration allows a hyphen.
+    }
+    if untouched.all():
+        return originals
+    before = list(zip(mention_keys(old), list_labels(), strict=True))
+    now = list(zip(mention_keys(mentions), heads.tolist(), strict=True))
+    return {
+        n: original
+        for n, original in originals.items()
+        if untouched[n] or original.match(before[first[n] : first[n + 1]], now[new_first[n] : new_first[n + 1]])
+    }
 
 
-def _new_misc(misc: bytes, entity: bytes, original: Original | None, row: int) -> bytes:
-    if misc == b"_":
-        return entity
+def _new_misc(misc: bytes, entity: bytes, original: Original, row: int) -> bytes:
     items = []
     for item in misc.split(b"|"):
         if (key := item.partition(b"=")[0].strip()) not in _NAMING_KEYS:
             items.append(item)
-        elif original and key in RELATIONS:
+        elif key in RELATIONS:
             items.append(original.relation(item, row))
-        elif original:
+        else:
             items.append(entity)
             entity = b""
     return b"|".join(filter(None, [*items, entity])) or b"_"
@@ -93,11 +116,10 @@ def tidy_layout(sources: Sequence[Source]) -> ConlluLayout:
     faulty[rows] |= table.data[table.column(rows, 0).end] != TAB
     if not faulty.any():
         return layout
-    lines = column_of([b""]).repeat(len(spare))
-    columns = [*(table.column(rows, index) for index in range(MISC)), layout.misc(rows)]
-    lines[rows] = tabbed(*(column_of(cells.texts()) for cells in columns))
-    lines[layout.comment_lines] = column_of(table.whole(layout.comment_lines).texts())
-    texts = joined(lines + where(~spare, b"\n"), table.document_lines)
+    fields = [piece for index in range(MISC) for piece in (table.column(rows, index), b"\t")]
+    comments = gathered(layout.comment_lines, len(spare), table.whole(layout.comment_lines))
+    lines = gathered(rows, len(spare), *fields, layout.misc(rows))
+    texts = gathered(table.line_document[~spare], len(sources), lines[~spare], comments[~spare], b"\n").texts()
     untidy = any_in_group(faulty, table.document_lines)
     return ConlluLayout([source._replace(text=texts[n]) if untidy[n] else source for n, source in enumerate(sources)])
 

@@ -13,7 +13,8 @@ from coref_nb.corpus.building import WORD_COLUMNS
 from coref_nb.corpus.columns import NO_MENTIONS, Corpus, Layer, Source
 from coref_nb.corpus.selection import concatenate, runs_by_format, select
 from coref_nb.errors import InputError, warn
-from coref_nb.formats.common.assembly import column_of, spliced
+from coref_nb.formats.common.assembly import spliced
+from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.kinds import Format
 from coref_nb.formats.common.losses import Changes
 from coref_nb.formats.conll import layout as conll
@@ -72,7 +73,9 @@ def _with_later_fields(corpus: Corpus, parsed: Corpus) -> Corpus:
         return column
 
     in_columns, in_source = (contents(c, ("word", "relation")) for c in (corpus, parsed))
-    own_words, same_relations = (column_of(in_columns[name]) == column_of(in_source[name]) for name in in_columns)
+    own_words, same_relations = (
+        np.array(in_columns[name], object) == np.array(in_source[name], object) for name in in_columns
+    )
     # A named annotator removes the morphology on purpose, and an empty node can copy a word that was since replaced.
     own_syntax = ~corpus.has(Layer.MODEL_SYNTAX) | same_relations
     ours, theirs = (c.empty_nodes.sentence.searchsorted(c.document_sentences) for c in (corpus, parsed))
@@ -130,10 +133,10 @@ def _edited_jsonlines(source: Source, edit: DocumentEdit) -> bytes:
 def _edited_conll(source: Source, edit: DocumentEdit) -> bytes:
     for column in edit.changed & {"word", *_CONLL_COLUMNS}:
         layout = conll.ConllLayout.of([source])
-        cells = layout.words() if column == "word" else layout.column(_CONLL_COLUMNS[column])
+        cells = layout.words() if column == "word" else layout.columns((_CONLL_COLUMNS[column], False))[0]
         rows = np.flatnonzero(edit.differs(column) & (cells.sizes > 0))
         values = [edit.new.strings[value].encode() or b"-" for value in getattr(edit.new.tokens, column)[rows]]
-        (text,) = spliced([source], cells.start[rows], cells.end[rows], values)
+        (text,) = spliced([source], cells.start[rows], cells.end[rows], Cells.of(values))
         source = source._replace(text=text)
     lines = enumerate(source.text.splitlines(keepends=True))
     tokens = set(conll.ConllLayout.of([source]).lines.tolist())

@@ -6,7 +6,8 @@ from coref_kernels.base.simd import equal_lanes, load, lowest_bit
 from coref_kernels.jit import Array, helper, kernel, min
 
 TAB, NEWLINE, SPACE = 9, 10, 32
-_EQUALS, _ZERO, _NINE = b"=09"
+_EQUALS, _HYPHEN, _UNDERSCORE = b"=-_"
+_ZERO, _NINE = ord("0"), ord("9")
 _MAX_DIGITS = 9
 STRIDE = 32  # bytes that are looked at together
 
@@ -114,3 +115,41 @@ def find_attribute(data: Array, start: Array, end: Array, key: Array, separator:
                 found[0, cell], found[1, cell], found[2, cell] = item, value, position
                 break
             position += 1
+
+
+@kernel
+def pick_fields(edges: Array, numbers: Array, start: Array, end: Array) -> None:
+    for cell in range(len(numbers)):
+        start[cell], end[cell] = edges[np.uint64(numbers[cell]), 0], edges[np.uint64(numbers[cell]), 1]
+
+
+@kernel
+def pick_columns(data: Array, edges: Array, firsts: Array, counts: Array, columns: Array, cells: Array) -> None:
+    """For lines of `counts` fields from `firsts`, several columns' starts and ends, in one pass through memory.
+
+    A row of `columns` is a field's place, and whether - and _ stand for nothing. A line without it gets an empty cell.
+    """
+    for line in range(len(firsts)):
+        for column in range(len(columns)):
+            is_there = columns[column, 0] < counts[line]
+            field = np.uint64(firsts[line] + columns[column, 0] * is_there)
+            start, end = edges[field, 0], edges[field, 1]
+            first = data[np.uint64(start)]
+            is_blank = (columns[column, 1] != 0) & (end == start + 1) & ((first == _HYPHEN) | (first == _UNDERSCORE))
+            cells[column, 0, line], cells[column, 1, line] = start, end if is_there and not is_blank else start
+
+
+@kernel
+def _list_places(data: Array, byte: int, places: Array) -> int:
+    count = 0
+    for position in range(0, len(data) - STRIDE, STRIDE):
+        found = equal_lanes(load(data, position, STRIDE), byte)
+        while found:
+            places[np.uint64(count)], count, found = position + lowest_bit(found), count + 1, found & (found - 1)
+    return count
+
+
+def places_of_byte(data: Array, byte: int) -> Array:
+    """`data` must end in STRIDE other bytes."""
+    places = np.empty(len(data), np.int32)
+    return places[: _list_places(data, byte, places)].astype(np.int64)
