@@ -131,40 +131,22 @@ class CorefComponent:
         return self
 
 
-@Language.factory(
-    "coref_nb",
-    default_config={
-        "model": None,
-        "features": None,
-        "threshold": 0.0,
-        "singletons": None,
-        "replace": "third-person",
-        "span_prefix": SPAN_PREFIX,
-        "min_confidence": None,
-        "keep_quotations": False,
-        "effort": None,
-        "device": None,
-        "encoder": None,
-        "max_tokens_in_batch": None,  # This and the next are fastcoref's, and have no effect.
-        "enable_progress_bar": False,
-    },
-    assigns=["doc.spans", "doc._.resolved_text", "doc._.coref_clusters"],
-)
+@Language.factory("coref_nb", assigns=["doc.spans", "doc._.resolved_text", "doc._.coref_clusters"])
 def make_component(
     nlp: Language,
     name: str,
-    model: str | None,
-    features: str | None,
-    threshold: float,
-    singletons: bool | None,
-    replace: str,
-    span_prefix: str,
+    model: str | None = None,
+    features: str | None = None,
+    threshold: float = 0.0,
+    singletons: bool | None = None,
+    replace: str = "third-person",
+    span_prefix: str = SPAN_PREFIX,
     effort: float | None = None,
     device: str | None = None,
     encoder: str | None = None,
     min_confidence: float | None = None,
     keep_quotations: bool = False,
-    max_tokens_in_batch: int | None = None,
+    max_tokens_in_batch: int | None = None,  # This and the next are fastcoref's, and have no effect.
     enable_progress_bar: bool = False,
 ) -> CorefComponent:
     options = {"features": features, "threshold": threshold, "singletons": singletons, "replace": replace}

@@ -1,12 +1,12 @@
 """`bulk`."""
 
 import logging
-import sys
 from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
 
+from coref_nb.commands.arrow import keep_arrow_from_importing_pandas
 from coref_nb.commands.console import Json, note, progress_bar
 from coref_nb.commands.resolver_options import ResultOptions
 from coref_nb.commands.settings import with_options_of
@@ -40,7 +40,7 @@ def bulk(
     The exit status is 3 if any document went to the folder's table of errors.
     """
     if scheduler is None:
-        _keep_arrow_from_importing_pandas()
+        keep_arrow_from_importing_pandas()
     else:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for the faults that the run reports in a line.
     from coref_nb.formats.paths import ERRORS
@@ -79,19 +79,3 @@ def bulk(
     if summary.failures:
         note(f"warning: {summary.failures:,} of the documents failed; the causes are in {out.rstrip('/')}/{ERRORS}")
         raise typer.Exit(SOME_DOCUMENTS_FAILED)
-
-
-def _keep_arrow_from_importing_pandas() -> None:
-    """Arrow looks for pandas once, at its first conversion. Importing it holds up every thread, and we never use it."""
-    import pyarrow as pa
-
-    class NoPandas:
-        def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-            if name == "pandas":
-                raise ModuleNotFoundError(name)
-
-    sys.meta_path.insert(0, finder := NoPandas())
-    try:
-        pa.array([])
-    finally:
-        sys.meta_path.remove(finder)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from coref_nb.commands.arrow import keep_arrow_from_importing_pandas
 from coref_nb.commands.console import progress_bar
 from coref_nb.commands.resolver_options import ResultOptions, counting
 from coref_nb.commands.settings import with_options_of
@@ -44,8 +45,11 @@ def predict(
         interpret_if_quicker(sum(map(len, text)))
     from coref_nb import formats
     from coref_nb.base.output import check_output
+    from coref_nb.formats.common.kinds import target_of_name
     from coref_nb.jobs.predict_files import FilePrediction
 
+    if (to or target_of_name(out)) == "parquet":
+        keep_arrow_from_importing_pandas()
     files = formats.expand(inputs or [])
     check_output(out, [*files, options.model, options.features])
     resolver = options.resolver()

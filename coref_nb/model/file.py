@@ -62,7 +62,7 @@ class Model:
         meta, arrays = self._contents()
         # An encoder is known by its weights, wherever they are kept and run.
         meta["stages"] = [{key: own[key] for key in own if key not in ("source", "device")} for own in meta["stages"]]
-        digest = hashlib.sha256(json.dumps(version_1.essentials(meta), sort_keys=True).encode())
+        digest = hashlib.sha256(json.dumps(meta, sort_keys=True).encode())
         for name in sorted(arrays):
             digest.update(arrays[name].data)
         return digest.hexdigest()

@@ -37,7 +37,6 @@ class LinearStage:
     keys: Array  # uint64, sorted
     weights: Array  # float32 per key
     template_of_key: Array  # uint16
-    displacements: Array | None = None  # Only older files have them, and they are part of those models' fingerprints.
 
     @staticmethod
     def of(templates: Templates, keys: Array, weights: Array, template_of_key: Array) -> "LinearStage":
@@ -53,12 +52,11 @@ class LinearStage:
         template_of_key = stored_vector(arrays, "templates", np.uint16)
         require(len(keys) == len(weights) == len(template_of_key) and np.all(keys[:-1] < keys[1:]))
         require(np.all(np.abs(weights) < _LARGEST_WEIGHT) and np.all(template_of_key < len(templates)))
-        return LinearStage(templates, keys, weights, template_of_key, arrays.get("displacements"))
+        return LinearStage(templates, keys, weights, template_of_key)
 
     def stored(self) -> Stored:
         arrays = {"keys": self.keys, "weights": self.weights, "templates": self.template_of_key}
-        meta = {"templates": list(map(spelled, self.templates.items))}
-        return meta, arrays if self.displacements is None else arrays | {"displacements": self.displacements}
+        return {"templates": list(map(spelled, self.templates.items))}, arrays
 
     @property
     def size(self) -> int:

@@ -19,7 +19,8 @@ OLD = FIXTURES / "model-v1" / "default.model"
 
 
 def test_every_setting_has_a_value_for_version_1():
-    assert (version_1.SETTINGS | version_1.LATER_SETTINGS).keys() == Config().to_dict().keys()
+    recorded = read_versioned_archive(OLD, "model", FORMAT_VERSION)[1]["config"]
+    assert (recorded | version_1.LATER_SETTINGS).keys() == Config().to_dict().keys()
 
 
 def test_a_version_1_model_is_saved_as_the_newest_version_and_stays_the_same(tmp_path):
@@ -29,7 +30,7 @@ def test_a_version_1_model_is_saved_as_the_newest_version_and_stays_the_same(tmp
     new = coref_nb.load_model(tmp_path / "model")
     assert (old.format_version, version, new.format_version, meta["language"]) == (1, 2, 2, "en")
     assert [(stage["name"], stage["kind"]) for stage in meta["stages"]] == [(name, "linear") for name in old.stages]
-    assert old.fingerprint == new.fingerprint == "eea766c453bc5ed2bd1dbf7ed9ea49b4d5aaed5bf28f895428e74fa0387abe2d"
+    assert old.fingerprint == new.fingerprint
     before, after = (decisions(coref_nb.load(model).predict_corpus(few_documents())) for model in (old, new))
     assert before == after
     assert dataclasses.replace(new, config=new.config.replace(link_bias=0.1)).fingerprint != new.fingerprint

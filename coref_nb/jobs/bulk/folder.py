@@ -37,17 +37,6 @@ _SHARD_NAME = re.compile(r"part-(\d{6,})\.parquet")
 _DAMAGE = (pa.ArrowException, OSError, ValueError, KeyError, TypeError)
 
 
-def fill_shard(file: BinaryIO, schema: pa.Schema, groups: Iterable[ResolvedGroup]) -> Totals:
-    totals = Totals(START)
-    with RowGroupWriter(file, schema) as writer:
-        for group in groups:
-            for table in group.tables:
-                writer.append(table)
-            totals.add(group.totals)
-        writer.add_to_footer(_FOOTER_KEY, json.dumps(vars(totals)))
-    return totals
-
-
 def shard_name(number: int) -> str:
     return f"part-{number:06}.parquet"
 
@@ -139,8 +128,14 @@ class Folder:
         return filter(None, itertools.takewhile(bool, map(self.shard, itertools.count())))
 
     def write_shard(self, number: int, schema: pa.Schema, groups: Iterable[ResolvedGroup]) -> Totals:
-        with self.writing(shard_name(number)) as file:
-            return fill_shard(file, schema, groups)
+        totals = Totals(START)
+        with self.writing(shard_name(number)) as file, RowGroupWriter(file, schema) as writer:
+            for group in groups:
+                for table in group.tables:
+                    writer.append(table)
+                totals.add(group.totals)
+            writer.add_to_footer(_FOOTER_KEY, json.dumps(vars(totals)))
+        return totals
 
     def is_finished(self, shards: int) -> bool:
         try:

@@ -86,8 +86,6 @@ class Job:
     def _corpus(self, batches: Sequence[CorpusBatch], totals: Totals) -> pa.Table:
         corpus = self.resolver.predict_corpus(concatenate(batch.parse() for batch in batches))
         table = formats.render(corpus, Format.PARQUET).content
-        if table.schema != self.schema:  # A folder of an earlier release has fewer fields.
-            table = table.select(self.schema.names).cast(self.schema)
         totals.tokens += corpus.token_count
         return table
 

@@ -6,13 +6,13 @@ import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coref_nb.base.arguments import of_type, path_of
 from coref_nb.base.output import StrPath
 from coref_nb.base.parallel import ordered_map, thread_count
 from coref_nb.decoding import checked_encoding
-from coref_nb.errors import InputError
+from coref_nb.errors import InputError, warn
 from coref_nb.formats.paths import ERRORS, MANIFEST, SUCCESS, Paths
 from coref_nb.formats.rows.partitions import numeric_keys
 from coref_nb.jobs.added import Added
@@ -22,7 +22,6 @@ from coref_nb.jobs.bulk.inputs import ChangedInput, InputFile, list_inputs
 from coref_nb.jobs.bulk.job import Job, ResolvedGroup, Totals
 from coref_nb.jobs.bulk.manifest import Manifest, settings_of
 from coref_nb.jobs.bulk.pieces import START, Cutting
-from coref_nb.jobs.bulk.resuming import check_resumable
 from coref_nb.jobs.bulk.survey import output_schema, sample_of
 from coref_nb.jobs.bulk.worker_io import write_on_workers
 from coref_nb.resolver.resolver import Resolver, load
@@ -85,8 +84,7 @@ def run_bulk(
     with _resumable(folder), folder.claimed(), contextlib.ExitStack() as stack:
         # A finished run needs no scheduler.
         cluster = functools.cache(lambda: stack.enter_context(cluster_at(str(scheduler), resolver)))
-        manifest = folder.manifest()
-        if manifest is None or (manifest.settings.get("release") != settings["release"] and not folder.shard_numbers()):
+        if (manifest := folder.manifest()) is None:
             sample = functools.partial(sample_of, cutting)
             samples = cluster().map_files(sample, files) if worker_io else ordered_map(sample, files, threads)
             manifest = Manifest.of(settings, files, shard_bytes, output_schema(files, samples, added))
@@ -94,8 +92,22 @@ def run_bulk(
                 file.write(manifest.encoded())
         cutting = replace(cutting, batch_bytes=manifest.batch_bytes, shard_bytes=manifest.shard_bytes)
         job = Job(resolver, added, cutting, manifest.schema)
-        check_resumable(folder, manifest, settings | {"shard_size": shard_bytes or manifest.shard_bytes}, files, job)
+        _check_resumable(folder, manifest, settings | {"shard_size": shard_bytes or manifest.shard_bytes}, files)
         return _Run(folder, files, job, progress).finish(cluster if scheduler else None, threads, worker_io)
+
+
+def _check_resumable(folder: Folder, then: Manifest, settings: dict[str, Any], files: list[InputFile]) -> None:
+    """Releases may read, cut or resolve differently, so only the one that began a run can go on with it."""
+    release, shown = then.settings.get("release"), folder.shown
+    if is_other_release := release != settings["release"]:
+        if not folder.is_finished(sum(1 for _ in folder.shards())):
+            cause = f"cannot resume the run here: release {release} began it. Its shards are untouched"
+            raise InputError(f"{cause}; finish it with coref-nb {release}, or name another folder", shown)
+        settings = {name: value for name, value in settings.items() if name not in ("release", "model")}
+    if difference := then.difference(settings, files):
+        raise InputError(f"cannot resume the run here: {difference}; restore that or name another folder", shown)
+    if is_other_release:
+        warn(f"{shown} was finished by release {release} and is left as it is; for new results, name another folder")
 
 
 @contextlib.contextmanager
