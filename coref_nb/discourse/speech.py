@@ -14,7 +14,6 @@ from coref_kernels.discourse.participants import identify_participants
 from coref_kernels.discourse.quotations import DEEPEST, OPEN_QUOTATION, pair_marks
 from coref_kernels.discourse.turns import LABEL, find_labels, find_listeners, may_have_labels
 from coref_kernels.discourse.utterances import (
-    DRAFT,
     GIVEN_ID,
     UTTERANCE,
     Evidence,
@@ -35,7 +34,7 @@ from coref_nb.language.speech_words import word_cues
 
 _LONGEST_PREAMBLE = 100  # tokens before the first turn, where nobody speaks twice
 _LONGEST_TURN = 3000  # tokens; a label that no other follows so soon claims only its paragraph
-_NO_DRAFTS = np.zeros(0, DRAFT)
+_NO_UTTERANCES = np.zeros(0, UTTERANCE)
 
 
 class Speech(NamedTuple):
@@ -50,7 +49,7 @@ class Speech(NamedTuple):
 
 
 class _Padded(NamedTuple):
-    """A text as the kernels of speech see it. Until `_finished`, every token number counts the padding."""
+    """A text as the kernels of speech see it. Until `unpad`, every token number counts the padding."""
 
     tokens: Array
     cues: Array
@@ -83,7 +82,8 @@ def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Name
         identify_participants(tokens, *names, utterance, np.empty(len(names.rows), np.int64), rows)
     if len(quotations):
         follow_conversations(tokens, cues, rows)
-    return Speech(utterance[padded.places], role[padded.places], _finished(padded, rows))
+    unpad(tokens, rows, number_by_appearance(np.append(0, np.column_stack((rows["speaker_id"], rows["hearer_id"])))))
+    return Speech(utterance[padded.places], role[padded.places], rows)
 
 
 def note_quotations(speech: Speech, tokens: Array) -> None:
@@ -123,7 +123,7 @@ def _in_order(*parts: Array) -> Array:
     if len(filled := [part for part in parts if len(part)]) < 2:
         return (*filled, *parts)[0]
     as_bytes = [part.view(f"V{part.itemsize}") for part in parts]  # Joining records field by field is slow.
-    rows = np.concatenate(as_bytes).view(DRAFT)
+    rows = np.concatenate(as_bytes).view(UTTERANCE)
     return rows.take(np.lexsort((-rows["end"], rows["start"])))
 
 
@@ -136,7 +136,7 @@ def _narrations(padded: _Padded) -> Array:
 
 def _given_turns(corpus: Corpus, own_tokens: Array, padded: _Padded) -> Array:
     if not corpus.tokens.speaker.any():
-        return _NO_DRAFTS
+        return _NO_UTTERANCES
     speaker = own_tokens["speaker"]
     speaker_id = pair_keys(own_tokens["document"], speaker) | GIVEN_ID
     first, last = _runs(speaker_id)
@@ -158,7 +158,7 @@ def _documents_of(padded: _Padded, rows: Array) -> Array:
 
 def _labelled_turns(padded: _Padded, given: Array, role: Array) -> Array:
     if not may_have_labels(padded.cues, padded.sentence_end):
-        return _NO_DRAFTS
+        return _NO_UTTERANCES
     labels = np.empty(len(padded.sentence_start), LABEL)
     labels = labels[: find_labels(padded.tokens, padded.cues, padded.sentence_start, labels)]
     labels = labels[_are_turns(labels, labels["start"] - padded.start[labels["document"]])]
@@ -198,14 +198,14 @@ def _are_turns(labels: Array, offset: Array) -> Array:
 def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
     """A transcript is no letter, whatever greetings it holds."""
     if not may_have_letters(padded.cues, padded.sentence_start, padded.sentence_end):
-        return _NO_DRAFTS
+        return _NO_UTTERANCES
     is_free = ~_documents_of(padded, turns)[padded.tokens["document"][padded.sentence_start]]
     starts, ends = padded.sentence_start[is_free], padded.sentence_end[is_free]
     messages, message_of = np.zeros(len(starts), MESSAGE), np.empty(len(starts), np.int32)
     current = np.full(DEEPEST_REPLY, -1)
     messages = messages[: read_letters(padded.tokens, padded.cues, starts, messages, message_of, current, role)]
     if not messages["is_letter"].any():
-        return _NO_DRAFTS
+        return _NO_UTTERANCES
     nameless = messages["speaker"] < 0
     messages["speaker_id"][nameless] = nameless_speakers(UtteranceKind.LETTER, messages["start"][nameless])
     link_replies(messages)
@@ -219,7 +219,7 @@ def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
 def _quotations(corpus: Corpus, padded: _Padded, frame: Array, frames: Array) -> Array:
     cues = padded.cues
     if not np.bitwise_or.reduce(cues) & cue.QUOTE:
-        return _NO_DRAFTS
+        return _NO_UTTERANCES
     is_place = cues & (cue.QUOTE | cue.PARAGRAPH) != 0
     is_place[frames["start"]] = is_place[frames["end"]] = True
     places = np.flatnonzero(is_place)
@@ -245,10 +245,3 @@ def _note_given_hearers(corpus: Corpus, own_tokens: Array, padded: _Padded, rows
     tokens = own_tokens[first[told]]
     rows["hearer_id"][told] = pair_keys(tokens["document"], tokens["next_speaker"]) | GIVEN_ID
     rows["hearer_evidence"][told] = Evidence.LABEL.value
-
-
-def _finished(padded: _Padded, rows: Array) -> Array:
-    utterances, speaker_ids = np.zeros(len(rows), UTTERANCE), np.zeros(1 + 2 * len(rows), np.int64)
-    speaker_ids[1::2], speaker_ids[2::2] = rows["speaker_id"], rows["hearer_id"]
-    unpad(padded.tokens, rows, number_by_appearance(speaker_ids), utterances)
-    return utterances

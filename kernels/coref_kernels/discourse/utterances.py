@@ -32,15 +32,13 @@ class Evidence(IntEnum):
     NONE = 8
 
 
-_PLACES = [(name, "i4") for name in ("start", "end", "parent", "speaker", "hearer")]
-_CODES = [(name, "u1") for name in ("kind", "speaker_evidence", "hearer_evidence")]
-UTTERANCE = np.dtype([*_PLACES, ("speaker_id", "i4"), ("hearer_id", "i4"), ("known_as", "i4"), *_CODES], align=True)
-
-# While an utterance is worked on its speaker ids are keys, and 0 is none. Small keys are made from places: see
+# Until `unpad` numbers them, speaker ids are keys, and 0 is none. Small keys are made from places: see
 # `nameless_speakers`; a negative one is a noun's or a pronoun's. These bits keep the other sorts apart.
 ENCLOSING_ID, IDENTITY_ID, GIVEN_ID, SPELLED_ID = (1 << bit for bit in range(59, 63))
-DRAFT = np.dtype(
-    [("speaker_id", "i8"), ("hearer_id", "i8"), *_PLACES, *_CODES]
+UTTERANCE = np.dtype(
+    [("speaker_id", "i8"), ("hearer_id", "i8")]
+    + [(name, "i4") for name in ("start", "end", "parent", "speaker", "hearer")]
+    + [(name, "u1") for name in ("kind", "speaker_evidence", "hearer_evidence")]
     + [("gender", "u1"), ("hearer_gender", "u1")]
     + [("joined", "?")]  # whether it goes on with the remark of `previous`
     + [("hearer_is_absent", "?")]  # whether the narration near it lacks the name that it calls
@@ -49,7 +47,7 @@ DRAFT = np.dtype(
     + [("known_as", "i4")],  # the best token for its speaker: a name, if `speaker` is a pronoun that stands for one
     align=True,
 )
-_BLANK = np.zeros(1, DRAFT)
+_BLANK = np.zeros(1, UTTERANCE)
 for _name in ("parent", "speaker", "hearer", "previous", "following", "verb", "known_as"):
     _BLANK[_name] = -1
 _BLANK["speaker_evidence"] = _BLANK["hearer_evidence"] = Evidence.NONE
@@ -93,13 +91,12 @@ def nest(rows: Array, utterance: Array) -> None:
 
 
 @kernel
-def unpad(tokens: Array, rows: Array, speaker_ids: Array, utterances: Array) -> None:
-    """From drafts among padded tokens to UTTERANCE rows. `speaker_ids` numbers "none", and then each row's two."""
+def unpad(tokens: Array, rows: Array, speaker_ids: Array) -> None:
+    """Take the padding out of token numbers. `speaker_ids` numbers "none", and then each row's two."""
     for index in range(len(rows)):
-        row, own = rows[index], utterances[index]
+        row = rows[index]
         shift = PADDING * (tokens[row.start].document + 1)
-        own.start, own.end, own.known_as = row.start - shift, row.end - shift, max(row.known_as - shift, -1)
-        own.speaker, own.hearer = max(row.speaker - shift, -1), max(row.hearer - shift, -1)
-        own.parent, own.kind = row.parent, row.kind
-        own.speaker_evidence, own.hearer_evidence = row.speaker_evidence, row.hearer_evidence
-        own.speaker_id, own.hearer_id = speaker_ids[2 * index + 1] - 1, speaker_ids[2 * index + 2] - 1
+        row.start, row.end, row.known_as = row.start - shift, row.end - shift, max(row.known_as - shift, -1)
+        row.speaker, row.hearer = max(row.speaker - shift, -1), max(row.hearer - shift, -1)
+        row.verb = max(row.verb - shift, -1)
+        row.speaker_id, row.hearer_id = speaker_ids[2 * index + 1] - 1, speaker_ids[2 * index + 2] - 1
