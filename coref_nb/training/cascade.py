@@ -34,9 +34,9 @@ from coref_nb.training.fitting import Fitter
 from coref_nb.training.gold import Gold
 from coref_nb.training.head_matching import learnable
 from coref_nb.training.induction import induce_templates
-from coref_nb.training.lexicon_counts import ChainCounts
+from coref_nb.training.lexicon_counts import PronounCounts, chain_counts
 from coref_nb.training.stage_plans import stage_config, starting_templates
-from coref_nb.training.usage_counts import UsageCounts
+from coref_nb.training.usage_counts import usage_counts
 
 DEFAULT_MEMORY_MB = 1024
 
@@ -87,9 +87,9 @@ class Cascade:
         text, groups = analyse(whole, language), document_groups(whole)
         self.gold = Gold.of(learnable(whole.mentions, text), text, np.arange(len(whole)) >= len(corpus))
         self.fitter = Fitter(groups % config.folds, memory_mb << 20, threads)
-        chains = (UsageCounts if text.is_universal else ChainCounts)(self.gold, groups)
+        chains = (usage_counts if text.is_universal else chain_counts)(self.gold)
         candidates = propose(text, config)
-        classes, self._lexicon = _lexicon_classes(candidates, chains, lexicon, base)
+        classes, self._lexicon = _lexicon_classes(candidates, chains, groups, lexicon, base)
         # They are many, so `stages` takes them away.
         self._candidates = [with_attributes(candidates, classes, trusts_names=decodes_entities(config))]
         self._dev = dev
@@ -178,10 +178,10 @@ def document_groups(corpus: Corpus) -> Array:
 
 
 def _lexicon_classes(
-    mentions: MentionSet, chains: ChainCounts | UsageCounts, given: Lexicon | None, base: Model | None
+    mentions: MentionSet, chains: PronounCounts, groups: Array, given: Lexicon | None, base: Model | None
 ) -> tuple[Array, Lexicon]:
     """The training mentions' classes, and the lexicon to store. A given or inherited entry comes first."""
-    classes, lexicon = chains.classes_without_own_document(mentions), chains.lexicon()
+    classes, lexicon = chains.classes_without_own_document(mentions, groups), chains.lexicon
     for prior in (base.lexicon if base is not None else None, given):
         if prior is not None:
             known = prior.classify(mentions)

@@ -1,6 +1,8 @@
 """Where the lexicon's counts come from: the pronouns in the training chains, or a file like Bergsma and Lin's."""
 
 import io
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,30 +21,35 @@ from coref_nb.training.gold import Gold
 _PRONOUNS = (FineType.HE, FineType.SHE, FineType.IT, FineType.THEY)
 
 
-class ChainCounts:
-    """For each head word, the entities that it names and that have each kind of third-person pronoun."""
+class PronounCounts(NamedTuple):
+    """What the pronouns of the training chains say of head words."""
 
-    def __init__(self, gold: Gold, document_groups: Array) -> None:
-        mentions, entity = gold.mentions, gold.mentions["gold_entity"]
-        has_pronoun = np.zeros((entity.max() + 1, len(_PRONOUNS)), np.int64)
-        for column, pronoun in enumerate(_PRONOUNS):
-            has_pronoun[entity[mentions["fine_type"] == pronoun], column] = 1
-        named = np.flatnonzero((mentions["kind"] <= Kind.NOUN) & (mentions["coordinated"] == 0))
-        phrases = head_phrases(mentions)
-        _, first = np.unique(with_number(phrases[named], entity[named]), return_index=True)
-        rows = named[first]
-        self._groups = document_groups
-        self._phrases, self._counts = phrases[rows], has_pronoun[entity[rows]]
-        self._group_phrases = with_number(self._phrases, document_groups[mentions["document"][rows]])
+    lexicon: Lexicon
+    voters: Array  # gold mentions' `head_phrases`
+    documents: Array
+    votes: Array  # a row for each voter
+    classes_of: Callable[[Array], Array]  # from rows of summed votes
 
-    def lexicon(self) -> Lexicon:
-        return lexicon_of_counts(self._phrases, self._counts)
-
-    def classes_without_own_document(self, mentions: MentionSet) -> Array:
+    def classes_without_own_document(self, mentions: MentionSet, document_groups: Array) -> Array:
         """What the lexicon would say of training mentions had it not seen their documents, which hold the answer."""
         phrases = head_phrases(mentions)
-        own = totals_of(self._group_phrases, self._counts, with_number(phrases, self._groups[mentions["document"]]))
-        return dominant_classes(totals_of(self._phrases, self._counts, phrases) - own)
+        keys = _with_number(phrases, document_groups[mentions["document"]])
+        keys, first, row = np.unique(keys, return_index=True, return_inverse=True)
+        own = totals_of(_with_number(self.voters, document_groups[self.documents]), self.votes, keys)
+        return self.classes_of(totals_of(self.voters, self.votes, phrases[first]) - own)[row]
+
+
+def chain_counts(gold: Gold) -> PronounCounts:
+    """For each head word, the entities that it names and that have each kind of third-person pronoun."""
+    mentions, entity = gold.mentions, gold.mentions["gold_entity"]
+    has_pronoun = np.zeros((entity.max() + 1, len(_PRONOUNS)), np.int64)
+    for column, pronoun in enumerate(_PRONOUNS):
+        has_pronoun[entity[mentions["fine_type"] == pronoun], column] = 1
+    named = np.flatnonzero((mentions["kind"] <= Kind.NOUN) & (mentions["coordinated"] == 0))
+    phrases = head_phrases(mentions)
+    rows = named[np.unique(_with_number(phrases[named], entity[named]), return_index=True)[1]]
+    voters, votes = phrases[rows], has_pronoun[entity[rows]]
+    return PronounCounts(lexicon_of_counts(voters, votes), voters, mentions["document"][rows], votes, dominant_classes)
 
 
 def totals_of(keys: Array, counts: Array, sought: Array) -> Array:
@@ -52,7 +59,7 @@ def totals_of(keys: Array, counts: Array, sought: Array) -> Array:
     return running[np.searchsorted(keys[order], sought, "right")] - running[np.searchsorted(keys[order], sought)]
 
 
-def with_number(hashes: Array, numbers: Array) -> Array:
+def _with_number(hashes: Array, numbers: Array) -> Array:
     return hashes + numbers.astype(np.uint64)
 
 

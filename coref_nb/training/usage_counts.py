@@ -9,38 +9,24 @@ from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.universal_description import MentionType
 from coref_nb.mentions.usage import ATTRIBUTES, function_words
 from coref_nb.training.gold import Gold
-from coref_nb.training.lexicon_counts import totals_of, with_number
+from coref_nb.training.lexicon_counts import PronounCounts, totals_of
 
 _LEAST_SHARE = 0.6
 _ONLY_BIT = np.array([0, 1, 2, 0, 3, 0, 0, 0])
 
 
-class UsageCounts:
+def usage_counts(gold: Gold) -> PronounCounts:
     """Each gold mention gives its head word a vote for the attributes of the nearest personal pronoun in its chain."""
-
-    def __init__(self, gold: Gold, document_groups: Array) -> None:
-        mentions = gold.mentions
-        partner = _nearest_pronouns(mentions)
-        voters = np.flatnonzero(
-            (partner >= 0) & (mentions["coordinated"] == 0) & (mentions["mention_type"] != MentionType.ZERO)
-        )
-        values = [_ONLY_BIT[mentions[name]] for name in ATTRIBUTES[:-1]]
-        values.append(np.where(mentions["semantic_class"] == SemanticClass.PERSON, 1, 2))
-        self._votes = np.hstack([column[partner[voters], None] == np.arange(1, 4) for column in values])
-        self._groups, self._phrases = document_groups, head_phrases(mentions)[voters]
-        self._group_phrases = with_number(self._phrases, document_groups[mentions["document"][voters]])
-        self._function_words = word_phrases(function_words(mentions.text))
-
-    def lexicon(self) -> Lexicon:
-        """It lists all function words too, by which a model knows its languages."""
-        phrases = np.union1d(self._phrases, self._function_words)
-        return Lexicon(phrases, _classes(totals_of(self._phrases, self._votes, phrases)))
-
-    def classes_without_own_document(self, mentions: MentionSet) -> Array:
-        keys = with_number(head_phrases(mentions), self._groups[mentions["document"]])
-        _, first, row = np.unique(keys, return_index=True, return_inverse=True)
-        everywhere = totals_of(self._phrases, self._votes, head_phrases(mentions)[first])
-        return _classes(everywhere - totals_of(self._group_phrases, self._votes, keys[first]))[row]
+    mentions = gold.mentions
+    partner = _nearest_pronouns(mentions)
+    has_vote = (partner >= 0) & (mentions["coordinated"] == 0) & (mentions["mention_type"] != MentionType.ZERO)
+    values = [_ONLY_BIT[mentions[name]] for name in ATTRIBUTES[:-1]]
+    values.append(np.where(mentions["semantic_class"] == SemanticClass.PERSON, 1, 2))
+    votes = np.hstack([column[partner[has_vote], None] == np.arange(1, 4) for column in values])
+    voters = head_phrases(mentions)[has_vote]
+    phrases = np.union1d(voters, word_phrases(function_words(mentions.text)))  # By these a model knows its languages.
+    lexicon = Lexicon(phrases, _classes(totals_of(voters, votes, phrases)))
+    return PronounCounts(lexicon, voters, mentions["document"][has_vote], votes, _classes)
 
 
 def _nearest_pronouns(mentions: MentionSet) -> Array:

@@ -23,7 +23,7 @@ from coref_nb.training import examples
 from coref_nb.training.cascade import Cascade
 from coref_nb.training.continuing import best_share
 from coref_nb.training.gold import Gold
-from coref_nb.training.lexicon_counts import ChainCounts, read_lexicon
+from coref_nb.training.lexicon_counts import chain_counts, read_lexicon
 from resolver_support import QUICK, decisions, few_documents, of_dependencies, sample, trained, words_of
 
 
@@ -165,9 +165,9 @@ def test_the_lexicon_leaves_out_a_training_documents_own_counts():
     gold = Gold.of(corpus.mentions, analyse(corpus), np.zeros(3, bool))
     names = gold.mentions.take(np.array([0, 2, 4]))
     she, he = LexiconClass.FEMININE, LexiconClass.MASCULINE
-    assert ChainCounts(gold, np.arange(3)).lexicon().classify(names).tolist() == [she, she, he]
-    assert ChainCounts(gold, np.arange(3)).classes_without_own_document(names).tolist() == [she, she, 0]
-    assert ChainCounts(gold, np.array([0, 0, 1])).classes_without_own_document(names).tolist() == [0, 0, 0]
+    assert chain_counts(gold).lexicon.classify(names).tolist() == [she, she, he]
+    assert chain_counts(gold).classes_without_own_document(names, np.arange(3)).tolist() == [she, she, 0]
+    assert chain_counts(gold).classes_without_own_document(names, np.array([0, 0, 1])).tolist() == [0, 0, 0]
 
 
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
