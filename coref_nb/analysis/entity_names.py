@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from coref_kernels.base.repeats import number_by_appearance
 from coref_nb.annotation import annotate
-from coref_nb.corpus.columns import Corpus, Layer, Mentions
+from coref_nb.corpus.columns import Corpus, Layer
+from coref_nb.corpus.selection import take_mentions
 from coref_nb.language.profiles import ENGLISH, language_of
 from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe
@@ -22,12 +22,7 @@ def entity_names(corpus: Corpus) -> dict[int, str]:
     rows = rows[(given.start < given.end)[rows]]
     if not len(rows):
         return {}
-    entity = number_by_appearance(given.entity[rows].astype(np.int64))
-    mentions = Mentions.plain(given.document[rows], given.start[rows], given.end[rows], entity)
-    if given.antecedent is not None and given.confidence is not None:
-        place = np.full(len(given) + 1, -1, np.int32)
-        place[rows] = np.arange(len(rows))
-        mentions = replace(mentions, antecedent=place[given.antecedent[rows]], confidence=given.confidence[rows])
+    mentions = take_mentions(given, rows)
     language = language_of(corpus) if corpus.has(Layer.DEPENDENCIES).all() else ENGLISH
     located = LocatedCorpus.spelled_out(annotate(corpus) if language == ENGLISH else corpus)
     found = describe(analyse(located.corpus, language), mentions.start, mentions.end)

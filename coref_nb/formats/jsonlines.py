@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from coref_nb.base.ragged import group_offsets, offsets_of
+from coref_nb.base.ragged import cut, group_offsets, offsets_of
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Corpus, Layer, Source
 from coref_nb.corpus.selection import concatenate
@@ -138,16 +138,12 @@ def _corpus_of_sentences(records: list[Record], sources: Sequence[Source]) -> Co
     return replace(corpus, tokens=tokens, sources=tuple(sources))
 
 
-def _divided(items: list[Any], offsets: Any) -> list[list[Any]]:
-    return [items[first:stop] for first, stop in itertools.pairwise(offsets.tolist())]
-
-
 def _clusters(corpus: Corpus, changes: Changes) -> list[list[Any]]:
     spans = token_spans(corpus.mentions, changes)
     pairs = np.column_stack((spans.start, spans.end - 1)) - corpus.document_tokens[spans.document, None]
     order, entities = np.argsort(spans.entity, kind="stable"), group_offsets(spans.entity, 0)
     documents = group_offsets(spans.document[order[entities[:-1]]], len(corpus))
-    return _divided(_divided(pairs[order].tolist(), entities), documents)
+    return cut(cut(pairs[order].tolist(), entities), documents)
 
 
 def _line(record: Record) -> TextDocument:
@@ -216,7 +212,7 @@ def compose_jsonlines(corpus: Corpus, changes: Changes) -> list[TextDocument]:
         texts = np.empty(len(corpus.strings), object)
         used = np.flatnonzero(np.bincount(ids))
         texts[used] = [corpus.strings[number] or blank for number in used.tolist()]
-        return _divided(_divided(texts[ids].tolist(), corpus.sentence_tokens), corpus.document_sentences)
+        return cut(cut(texts[ids].tolist(), corpus.sentence_tokens), corpus.document_sentences)
 
     words, speakers = nested(corpus.tokens.word, ""), nested(corpus.tokens.speaker, _NO_SPEAKER)
     records = [

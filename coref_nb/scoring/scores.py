@@ -73,16 +73,12 @@ class Scores:
     blanc = _metric("blanc")
     lea = _metric("lea")
     mentions = _metric("mentions")
+    zero = _metric("zero")  # the CorefUD scorer's, for zero anaphora
 
     @cached_property
     def _metrics(self) -> dict[str, Score]:
         by_name = fractions(self.counts.sum(axis=0), self.rules)
         return {name: Score(*(100 * by_name[name]).tolist()) for name in _WITH_ZEROS}
-
-    @property
-    def zero(self) -> Score:
-        """The CorefUD scorer's score for zero anaphora."""
-        return self._metrics["zero"]
 
     @property
     def conll(self) -> float:
