@@ -1,6 +1,8 @@
 """Words and labels to the codes of `coref_kernels.grammar`."""
 
+from coref_kernels.discourse.name_records import EntityType
 from coref_kernels.grammar import NamedEntity, Phrase, Relation, Tag, WordClass
+from coref_kernels.linking.compatibility import ORDINAL
 from coref_nb.language.word_lists import codes
 
 TAGS = codes(
@@ -117,3 +119,16 @@ WORD_CLASSES = codes(
 # Treebanks escape some words, and a model must see the same word either way.
 PLAIN_SPELLINGS = ("(", ")", "[", "]", '"')
 ESCAPES = codes({1: "-LRB-", 2: "-RRB-", 3: "-LSB-", 4: "-RSB-", 5: "`` ''"})
+
+# Nouns that may stand for a name, and words that tell one thing from others of its kind.
+WORD_KINDS = codes(
+    {
+        EntityType.ORGANISATION: """
+            company firm business corporation organisation organization agency bank airline retailer manufacturer
+            insurer carmaker conglomerate startup charity club party union university college institution""",
+        EntityType.PLACE: "city town village country nation province county region island",
+        ORDINAL: """
+            first second third fourth fifth sixth seventh eighth ninth tenth left right upper lower older younger elder
+            northern southern eastern western former latter inner outer front rear""",
+    }
+)

@@ -6,7 +6,7 @@ import numpy as np
 
 from coref_kernels.base.records import filled
 from coref_kernels.discourse.utterances import SpeechRole, UtteranceKind
-from coref_kernels.grammar import FineType, Form, Kind
+from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array
 from coref_kernels.linking.binding import find_arguments
 from coref_kernels.linking.compatibility import ANYTHING, ATTRIBUTES, MAN, WOMAN, note_attributes
@@ -20,10 +20,9 @@ from coref_kernels.linking.constraints import (
 )
 from coref_kernels.linking.entities import CANNOT_LINK, NODE, Entities
 from coref_kernels.linking.participants import PARTICIPANT, note_participants
-from coref_kernels.linking.pleonastic import find_pleonastic
 from coref_kernels.linking.salience import INNERMOST, OUTERMOST, SYNTAX, Context, note_syntax
 from coref_nb.base.ragged import any_in_group
-from coref_nb.language.grammar_words import GRAMMAR_WORDS
+from coref_nb.language.english import WORD_KINDS
 from coref_nb.mentions.mention_set import MentionSet
 
 _CLASSES = np.full(len(FineType), ANYTHING, np.uint8)
@@ -49,7 +48,7 @@ def _constraints(mentions: MentionSet) -> Constraints:
     context, entities, names = _context(mentions), lone_entities(mentions), document.names.rows
     syntax, participants = filled(len(rows), SYNTAX, 255), filled(len(rows), PARTICIPANT, 255)
     speakers = 2 * len(context.utterances)
-    _add_attributes(mentions, entities.attributes)
+    note_attributes(document.tokens, WORD_KINDS.of(mentions.corpus.strings), names, rows, entities.attributes)
     note_syntax(context, rows, entities.attributes, syntax)
     note_participants(context, rows, np.full(speakers, -1, np.int32), participants)
     pairs = np.empty(PAIRS_PER_MENTION * len(rows) + speakers + 1, PAIR)
@@ -78,14 +77,6 @@ def lone_entities(mentions: MentionSet, must_agree: bool = True) -> Entities:
     attributes["possible"] = attributes["likely"] = _CLASSES[mentions["fine_type"] * must_agree]
     attributes["speaker"] = _speakers(mentions) if must_agree else 0
     return Entities(nodes, attributes, np.zeros(0, CANNOT_LINK), mentions.text.names.rows)
-
-
-def _add_attributes(mentions: MentionSet, attributes: Array) -> None:
-    document, words = mentions.text, GRAMMAR_WORDS.of(mentions.corpus.strings)
-    note_attributes(document.tokens, words, document.names.rows, mentions.rows, attributes)
-    it = np.flatnonzero((mentions["fine_type"] == FineType.IT) & (mentions["form"] == Form.PLAIN))
-    find_pleonastic(document.tokens, words, mentions.head[it], is_pleonastic := np.empty(len(it), np.bool_))
-    attributes["possible"][it[is_pleonastic]] = 0
 
 
 def _speakers(mentions: MentionSet) -> Array:

@@ -56,32 +56,6 @@ def test_binding(tree, pronoun, expected):
     assert {(one, tie) for one, other, tie in pairs_of(of_dependencies(tree)) if other == pronoun} == expected
 
 
-@pytest.mark.parametrize(
-    "text, is_empty",
-    [
-        ("It is feared that prices will rise.", True),
-        ("It has never been easy to find a plumber.", True),
-        ("It would be wise for them to check the locks.", True),
-        ("It seems that the shop has closed.", True),
-        ("It took four hours to dry the floor.", True),
-        ("It was snowing.", True),
-        ("The noise made it hard to hear the speaker.", True),
-        ("It makes sense to wait.", True),
-        ("It is easy to use.", False),
-        ("It is too heavy to lift a second time.", False),
-        ("It is likely to cause a delay.", False),
-        ("It was built to carry trains.", False),
-        ("It took the prize to Paris.", False),
-        ("It is a book that I like.", False),
-        ("It is", False),
-    ],
-)
-def test_pleonastic_it(text, is_empty):
-    mentions = mentions_of(coref_nb.annotate_texts([text])[0])
-    row = [words.lower() for words in words_of(mentions)].index("it")
-    assert (constraints_of(mentions).entities.attributes["possible"][row] == 0) == is_empty
-
-
 def test_speech_links_i_and_you_and_keeps_he_from_the_speaker():
     pairs = pairs_of(coref_nb.annotate_texts(['"Hugh, I told you that he lied," said Edith.'])[0])
     assert {

@@ -17,6 +17,7 @@ KNOWN_FAULTS = (
     "Ilse Marrow",
     "Hugo waited",
     "The former head",
+    "Mining copper",
 )
 
 

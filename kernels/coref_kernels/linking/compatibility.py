@@ -21,7 +21,6 @@ from coref_kernels.grammar import (
     members,
 )
 from coref_kernels.jit import Array, helper, kernel, max
-from coref_kernels.linking.grammar_words import GrammarWord
 
 # Agreement classes. A set of them holds gender, number and animacy at once. SOMEONE is singular *they*.
 MAN, WOMAN, SOMEONE, THING, GROUP, PEOPLE, THINGS = (1 << bit for bit in range(7))
@@ -41,6 +40,7 @@ ATTRIBUTES = np.dtype(
     ],
     align=True,
 )
+ORDINAL = len(EntityType)  # a kind of word, beside the entity types that nouns may have
 
 
 class Compatibility(IntEnum):
@@ -76,7 +76,7 @@ def _agreement_classes(mention: Any, supersense: int) -> tuple[Any, Any]:
 
 
 @kernel
-def note_attributes(tokens: Array, grammar_words: Array, names: Array, mentions: Array, attributes: Array) -> None:
+def note_attributes(tokens: Array, word_kinds: Array, names: Array, mentions: Array, attributes: Array) -> None:
     for index in range(len(mentions)):
         mention, own, anchor = mentions[index], attributes[index], tokens[mentions[index].anchor]
         own.name, (own.possible, own.likely) = mention.name, _agreement_classes(mention, anchor.supersense)
@@ -84,13 +84,10 @@ def note_attributes(tokens: Array, grammar_words: Array, names: Array, mentions:
             is_role = mention.gender == Gender.UNKNOWN and mention.fine_type != FineType.POSSESSED
             own.occupation = mention.stem * (own.possible == PERSON | THING and is_role and not mention.predicative)
             if mention.fine_type == FineType.DEFINITE and mention.inner_relations == 1 << Relation.DET.value:
-                own.entity_type += EntityType.ORGANISATION.value * (
-                    grammar_words[anchor.string] == GrammarWord.ORGANISATION
-                )
-                own.entity_type += EntityType.PLACE.value * (grammar_words[anchor.string] == GrammarWord.PLACE)
+                own.entity_type = word_kinds[anchor.string] * (word_kinds[anchor.string] != ORDINAL)
         if mention.kind <= Kind.NOUN and mention.start < mention.anchor and not mention.coordinated:
             before = tokens[mention.anchor - 1]
-            if before.relation == Relation.NUMMOD or grammar_words[before.string] == GrammarWord.ORDINAL:
+            if before.relation == Relation.NUMMOD or word_kinds[before.string] == ORDINAL:
                 own.noun, own.ordinal = mention.stem, before.word
         if own.name >= 0:
             name = names[own.name]
