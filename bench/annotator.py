@@ -11,12 +11,13 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
-from coref_nb.annotation.accuracy import agreement, segmentation_agreement, spelt_out
+from coref_nb.annotation.accuracy import agreement, segmentation_agreement
 from coref_nb.annotation.weights import WEIGHTS_PATH, read_weights
 from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError, InputWarning
 from coref_nb.formats import read
 from coref_nb.language.tokenising import tokenise
+from coref_nb.resolver.located import LocatedCorpus
 from measuring import cpu_seconds
 
 
@@ -55,7 +56,8 @@ def main() -> None:
     print(f"weights {WEIGHTS_PATH.stat().st_size / 1e6:.1f} MB, read in {loading:.3f} s")
 
     gold = read([options.treebank])
-    texts, *offsets = spelt_out(gold)
+    written = LocatedCorpus.spelled_out(gold, paragraphs=True)
+    texts, offsets = list(written.texts), [written.char_start, written.char_end]
     print(f"{len(gold)} documents, {gold.token_count:,} tokens, {np.sum([len(text) for text in texts]):,} characters")
     print_accuracy(gold, texts, offsets, "builtin")
     peer = options.spacy or None

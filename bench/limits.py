@@ -48,18 +48,14 @@ def _stored(given: Arguments) -> int:
 
 
 def _classified(given: Arguments, decisions: Any) -> tuple[int, Array]:
-    return int(decisions) * int(len(given["classifier"].seeds) - given["classifier"].parts[1, 0]), given[
-        "classifier"
-    ].weights
+    return int(decisions) * len(given["classifier"].seeds), given["classifier"].weights
 
 
 _LOOK_UPS: dict[str, Callable[[Arguments], tuple[int, Array]]] = {
     "features.scoring._add_scores": lambda given: _scored(given),
     "features.templates._ids": lambda given: (_instantiated(given), given["table"].slots),
-    "features.templates._bundle": lambda given: (_instantiated(given), given["table"].slots),
     "learning.blocks.score_block": lambda given: (_stored(given), given["weights"]),
-    "learning.perceptron.learn_anaphors": lambda given: (_stored(given), given["state"].scoring),
-    "learning.perceptron.learn_documents": lambda given: (_stored(given), given["state"].scoring),
+    "learning.perceptron.learn_trees": lambda given: (_stored(given), given["state"].scoring),
     "learning.perceptron.learn_pairs": lambda given: (_stored(given), given["state"].scoring),
     "learning.softmax_margin.descend": lambda given: (_stored(given), given["descent"].weights),
     "annotation.tagger.tag_sentences": lambda given: _classified(given, np.sum(given["sheet"].rows["tag"][:-1] == 0)),

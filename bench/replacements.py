@@ -9,6 +9,7 @@ cluster's representative belong to one gold entity. Recall counts the pronouns w
 import argparse
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ import numpy as np
 import coref_nb
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import group_offsets, offsets_of, owners
+from coref_nb.base.ragged import group_offsets, offsets_of
 from coref_nb.corpus.columns import Corpus
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_table import MentionTable
@@ -29,18 +30,8 @@ LINES = (0, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.9, 0.95)
 
 
 def as_written(corpus: Corpus) -> LocatedCorpus:
-    """The corpus's texts, with blank lines between paragraphs."""
-    located, bounds = LocatedCorpus.spelled_out(corpus), corpus.document_tokens
-    opens = np.zeros(corpus.token_count, np.bool_)
-    opens[corpus.sentence_tokens[:-1][corpus.starts_paragraph]] = True
-    opens[bounds[:-1]] = False
-    texts = []
-    for text, (first, stop) in zip(located.texts, pairwise(bounds), strict=True):
-        cuts = [0, *located.char_start[first:stop][opens[first:stop]], len(text)]
-        texts.append("\n\n".join(text[start:end] for start, end in pairwise(cuts)))
-    breaks = offsets_of(opens)
-    shift = 2 * (breaks[1:] - breaks[bounds][owners(bounds)])
-    return LocatedCorpus(texts, corpus, located.char_start + shift, located.char_end + shift)
+    """The corpus's texts, with blank lines between paragraphs, and with its mentions."""
+    return replace(LocatedCorpus.spelled_out(corpus, paragraphs=True), corpus=corpus)
 
 
 def _gold_spans(gold: LocatedCorpus) -> Iterator[tuple[Array, Array, Array]]:

@@ -17,11 +17,11 @@ import numpy as np
 import typer
 
 from coref_nb import formats
-from coref_nb.annotation.accuracy import spelt_out
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputWarning
+from coref_nb.resolver.located import LocatedCorpus
 
 CorpusFile = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="CoNLL-2012 or CoNLL-U.")]
 RECURRING_NAME, DISTANT_NAME = "Marisol Okonkwo", "Thaddeus Lindqvist"
@@ -79,7 +79,7 @@ class Workloads:
 
     @cached_property
     def texts(self) -> list[str]:
-        return spelt_out(self.corpus)[0]
+        return list(LocatedCorpus.spelled_out(self.corpus, paragraphs=True).texts)
 
     def copies_for(self, tokens: int) -> int:
         return math.ceil(tokens / self.corpus.token_count)

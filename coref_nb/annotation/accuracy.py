@@ -1,9 +1,7 @@
 """How well an annotator agrees with a treebank. All scores are percentages."""
 
-import numpy as np
-
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import offsets_of, owners
+from coref_nb.base.ragged import owners
 from coref_nb.corpus.columns import Corpus
 
 Located = tuple[Corpus, Array, Array]  # with each token's start and end in its document's text
@@ -27,18 +25,6 @@ def agreement(gold: Corpus, guess: Corpus) -> dict[str, float]:
 def segmentation_agreement(gold: Located, guess: Located) -> dict[str, float]:
     """F1 of whole tokens and of whole sentences."""
     return {name: _f1(spans(*gold), spans(*guess)) for name, spans in (("tokens", _tokens), ("sentences", _sentences))}
-
-
-def spelt_out(corpus: Corpus) -> tuple[list[str], Array, Array]:
-    """Each document as a text, with blank lines between paragraphs, and where its tokens start and end."""
-    words = [corpus.strings[word] for word in corpus.tokens.word]
-    gaps = np.where(corpus.tokens.space_after, " ", "").astype(object)
-    gaps[corpus.sentence_tokens[:-1][corpus.starts_paragraph] - 1] = "\n\n"
-    pieces, bounds = np.array(words, object) + gaps, corpus.document_tokens
-    position = offsets_of([len(piece) for piece in pieces])
-    start = position[:-1] - position[bounds[owners(bounds)]]
-    texts = ["".join(pieces[first:stop]) for first, stop in zip(bounds, bounds[1:], strict=False)]
-    return texts, start, start + np.array([len(word) for word in words])
 
 
 def _tokens(corpus: Corpus, start: Array, end: Array) -> tuple[Array, ...]:

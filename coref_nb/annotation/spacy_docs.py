@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.jit import Array
 from coref_nb.annotation.clear_style import to_universal
-from coref_nb.base.ragged import any_in_group, chain_ends, offsets_of, owners, pair_keys, run_starts
+from coref_nb.base.ragged import any_in_group, chain_ends, offsets_of, owners, pair_keys, run_starts, tree_depths
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import Corpus, Layer, Mentions, Spans
 from coref_nb.corpus.strings import Strings
@@ -101,7 +100,7 @@ def _heads(distance: Array, kept: Array, sentence: Array) -> Array:
     governor = chain_ends(np.where(kept, index, governor))[governor]
     head = np.where(kept[governor] & (governor != index), offsets_of(kept)[governor], -1)[kept].astype(np.int32)
     head[sentence[head] != sentence] = -1
-    if measure_depths(head, np.zeros_like(head)) >= 0:
+    if (tree_depths(head) < 0).any():
         raise InputError("the heads of a spaCy Doc form a cycle; parse it again")
     return head
 

@@ -74,3 +74,12 @@ def chain_ends(links: Array) -> Array:
         if np.array_equal(links, shorter):
             break
     return links
+
+
+def tree_depths(head: Array) -> Array:
+    """Given each token's governor or -1: 0 for a root, and so on down; -1 where the heads lead into a cycle."""
+    above, depth = np.append(head, -1), np.append(head >= 0, 0)
+    for _ in range(len(above).bit_length()):
+        if above.max() >= 0:
+            above, depth = above[above], depth + depth[above]
+    return np.where(above < 0, depth, -1)[:-1]

@@ -79,7 +79,7 @@ def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Name
         _find_listeners(padded, rows)
         _note_given_hearers(corpus, own_tokens, padded, rows)
     if len(quotations) or (rows["hearer"] >= 0).any():
-        identify_participants(tokens, *names, utterance, np.empty(len(names.rows), np.int64), rows)
+        identify_participants(tokens, *names, rows)
     if len(quotations):
         follow_conversations(tokens, cues, rows)
     unpad(tokens, rows, number_by_appearance(np.append(0, np.column_stack((rows["speaker_id"], rows["hearer_id"])))))

@@ -1,7 +1,5 @@
 """Features of one mention that its own sentence shows."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from coref_kernels.features.mentions import Place, Record
@@ -13,12 +11,7 @@ from coref_nb.base.ragged import any_in_group, ranges
 from coref_nb.corpus.columns import Layer
 from coref_nb.features.definition import MentionFeature, mention_feature
 from coref_nb.features.fields import MentionFamily, field_feature
-from coref_nb.features.values import (
-    bucketed,
-    nearest_after,
-    nearest_before,
-    sentence_bounds,
-)
+from coref_nb.features.values import bucketed, sentence_bounds
 from coref_nb.language import english
 from coref_nb.mentions.candidates import in_mask, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
@@ -144,21 +137,23 @@ def sense(mentions: MentionSet) -> Array:
     return np.where(senses != 0, corpus.strings.hashes[senses].astype(np.uint32) ^ mentions["stem"], 0)
 
 
-def _role_at(mentions: MentionSet, edges: Array, nearest: Callable[[MentionSet, Array], Array]) -> Array:
-    corpus = mentions.corpus
+def _role_at(mentions: MentionSet, edges: Array, places: Array, step: int) -> Array:
+    """That of the edge which is `step` edges from the first at or after each place, if it is in the sentence."""
+    corpus, (first, stop), distinct = mentions.corpus, mentions.once(sentence_bounds), np.unique(edges)
+    token = np.append(distinct, -1)[distinct.searchsorted(places) + step]
     codes = np.zeros(corpus.token_count + 1, np.uint8)
     codes[edges] = english.ROLES.of(corpus.strings)[corpus.roles.label]
-    return codes[nearest(mentions, np.unique(edges))]
+    return np.where((first <= token) & (token < stop), codes[token], 0)
 
 
 @mention_feature
 def previous_role(mentions: MentionSet) -> Array:
-    return _role_at(mentions, mentions.corpus.roles.end - 1, nearest_before)
+    return _role_at(mentions, mentions.corpus.roles.end - 1, mentions.start, -1)
 
 
 @mention_feature
 def next_role(mentions: MentionSet) -> Array:
-    return _role_at(mentions, mentions.corpus.roles.start, nearest_after)
+    return _role_at(mentions, mentions.corpus.roles.start, mentions.end, 0)
 
 
 @mention_feature

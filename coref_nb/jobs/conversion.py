@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.jit import Array
 from coref_nb import formats
 from coref_nb.base.output import StrPath, check_output
 from coref_nb.base.parallel import ordered_map
+from coref_nb.base.ragged import tree_depths
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.errors import warn
 from coref_nb.formats import Format, Rendered
@@ -81,7 +81,7 @@ def _with_heads(corpus: Corpus, documents: Array) -> Corpus:
         parsed, rows = annotate(corpus), np.flatnonzero(headless & (mentions.end > mentions.start))
         head[rows] = span_facts(parsed, mentions.start[rows], mentions.end[rows])[0]
         # A mention with gaps may not hold the head of the span around it, and a zero mention has no span.
-        measure_depths(parsed.tokens.head, depth := np.zeros(parsed.token_count, np.int32))
+        depth = tree_depths(parsed.tokens.head)
         for row in np.flatnonzero(headless & (np.diff(mentions.node_offsets) > 0)):
             nodes = mentions.nodes[mentions.node_offsets[row] : mentions.node_offsets[row + 1]].tolist()
             if head[row] not in nodes:

@@ -73,12 +73,17 @@ def detect_mentions(
 
 
 def score_arcs(mentions: MentionSet, model: Model) -> Scored:
+    return [*scored_by_stage(mentions, model).values()][-1]
+
+
+def scored_by_stage(mentions: MentionSet, model: Model) -> dict[str, Scored]:
     """By all the stages that the model has, which in training may not yet be all that its config asks for."""
     blocks = list(link_blocks(mentions, model.config))
     scores = [np.zeros(0, np.float32), *(model.stages[LINKS].score(Graph(mentions, arcs)) for arcs in blocks)]
-    scored = Scored(Graph(mentions, join_arcs(blocks)), np.concatenate(scores))
+    scored = {LINKS: (last := Scored(Graph(mentions, join_arcs(blocks)), np.concatenate(scores)))}
     for step in rescorings_of(model.config):
-        scored = rescore(scored, step, model) if step.name in model.stages else scored
+        if step.name in model.stages:
+            scored[step.name] = last = rescore(last, step, model)
     return scored
 
 

@@ -21,9 +21,8 @@ from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model.decoding import decode_links, decoded
 from coref_nb.model.file import Model, linear_stages
-from coref_nb.model.graphs import link_graph
-from coref_nb.model.pipeline import LINKS, MERGES, rescorings_of
-from coref_nb.model.prediction import detect_mentions, rescore
+from coref_nb.model.pipeline import LINKS, MERGES
+from coref_nb.model.prediction import detect_mentions, scored_by_stage
 
 _MUST_LINKS = {
     Constraint.NAME: "the same name",
@@ -91,14 +90,6 @@ def explain(model: Model, corpus: Corpus, start: int, end: int) -> Explanation:
     if len(around) == 0:
         raise InputError(f"the model does not take {corpus.text(start, end)!r} for a mention that could corefer")
     return _explained(model, scored_by_stage(mentions, model), int(around[-1]))
-
-
-def scored_by_stage(mentions: MentionSet, model: Model) -> dict[str, Scored]:
-    graph = link_graph(mentions, model.config)
-    scored = {LINKS: (last := Scored(graph, model.stages[LINKS].score(graph)))}
-    for step in rescorings_of(model.config):
-        scored[step.name] = last = rescore(last, step, model)
-    return scored
 
 
 def _explained(model: Model, scored: dict[str, Scored], anaphor: int) -> Explanation:

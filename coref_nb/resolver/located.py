@@ -33,17 +33,18 @@ class LocatedCorpus:
     is_foreign: Array | None = None  # once an English model has seen it: the texts that are in another language
 
     @staticmethod
-    def spelled_out(corpus: Corpus) -> "LocatedCorpus":
+    def spelled_out(corpus: Corpus, paragraphs: bool = False) -> "LocatedCorpus":
         """Make the texts of a tokenised corpus by joining its words. Empty nodes have no place in a text."""
         corpus = replace(corpus, empty_nodes=EmptyNodes(), mentions=Mentions.plain([], [], [], []))
         types, word = np.unique(corpus.tokens.word, return_inverse=True)
         spellings = [corpus.strings[string] for string in types.tolist()]
         bounds = corpus.document_tokens
-        spaced = corpus.tokens.space_after.copy()
-        spaced[bounds[bounds > 0] - 1] = False
-        pieces = np.array([spellings, [f"{spelling} " for spelling in spellings]], object)[spaced.astype(int), word]
+        gap = corpus.tokens.space_after.astype(int)
+        gap[corpus.sentence_tokens[:-1][corpus.starts_paragraph & paragraphs] - 1] = 2
+        gap[bounds[bounds > 0] - 1] = 0
+        pieces = np.array([[each + space for each in spellings] for space in ("", " ", "\n\n")], object)[gap, word]
         length = np.fromiter(map(len, spellings), np.int64, len(spellings))[word]
-        position = offsets_of(length + spaced, np.int64)
+        position = offsets_of(length + gap, np.int64)
         start = position[:-1] - position[bounds][owners(bounds)]
         texts = ["".join(pieces[first:stop]) for first, stop in zip(bounds[:-1], bounds[1:], strict=True)]
         return LocatedCorpus(texts, corpus, start, start + length)

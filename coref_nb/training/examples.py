@@ -1,19 +1,18 @@
 """A graph's features as ids, a document at a time. What does not fit in memory is instantiated again."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
 import numpy as np
 
 from coref_kernels.base.key_table import KeyTable
-from coref_kernels.features.templates import BUNDLE, BasicFeatures, Plan, feature_bundles, feature_ids
+from coref_kernels.features.templates import BasicFeatures, Plan, feature_ids
 from coref_kernels.jit import Array
-from coref_kernels.learning.blocks import EXAMPLE, Block, room_for, score_block
+from coref_kernels.learning.blocks import EXAMPLE, Block, score_block
 from coref_nb.base.parallel import in_batches, ordered_map
 from coref_nb.base.ragged import owners, run_starts
 from coref_nb.features.graph import Graph
-from coref_nb.features.templates import Templates, is_root_only
+from coref_nb.features.templates import Templates
 
 MOST_ARCS_PER_EXAMPLE = 1 << 18  # A document with more is learned from in pieces.
 _ARCS_PER_STEP = 1 << 17  # Python sees Ctrl-C between steps.
@@ -25,19 +24,11 @@ class Examples:
     """The first examples, as many as `memory` allows, keep their features in two long arrays."""
 
     def __init__(
-        self,
-        graph: Graph,
-        templates: Templates,
-        basic: BasicFeatures,
-        ids: KeyTable,
-        bundled: bool,
-        memory: int,
-        threads: int | None,
+        self, graph: Graph, templates: Templates, basic: BasicFeatures, ids: KeyTable, memory: int, threads: int | None
     ) -> None:
-        self._plan = _bundling_plan(templates) if bundled else templates.plan
-        self._basic, self._ids, self._bundled, self._threads = basic, ids, bundled, threads
+        self._plan, self._basic, self._ids, self._threads = templates.plan, basic, ids, threads
         examples, offsets = _cut(graph)
-        self._all = Block(examples, offsets, graph.prior_scores(), *_store(graph, basic, self._plan, bundled, memory))
+        self._all = Block(examples, offsets, graph.prior_scores(), *_store(graph, basic, self._plan, memory))
         self._kept = self._keep()
 
     def __len__(self) -> int:
@@ -61,11 +52,11 @@ class Examples:
 
         def score(step: list[Block]) -> None:
             for block in step:
-                documents, sums = block.examples["document"], np.empty(room_for(block)[1], np.float32)
+                documents = block.examples["document"]
                 folds = 0 * documents if fold_of_document is None else fold_of_document[documents] % len(fold_weights)
                 for fold, weights in enumerate(fold_weights):
                     own = block._replace(examples=block.examples[folds == fold])
-                    score_block(own, self._bundled, weights, sums, scores)
+                    score_block(own, weights, scores)
 
         list(ordered_map(score, self.steps(np.arange(len(self))), self._threads))
         return scores
@@ -73,7 +64,7 @@ class Examples:
     def _instantiated(self, number: int) -> Block:
         own = self._all.examples[number : number + 1].copy()
         arcs = np.arange(own["first_arc"][0], own["stop_arc"][0])
-        lookup, ids = (feature_bundles if self._bundled else feature_ids)(self._basic, self._plan, self._ids, arcs)
+        lookup, ids = feature_ids(self._basic, self._plan, self._ids, arcs)
         own["stop_lookup"], own["stop_id"] = len(lookup), len(ids)
         return self._all._replace(examples=own, lookup=lookup, ids=ids)
 
@@ -91,7 +82,7 @@ class Examples:
         return len(self)
 
 
-def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory: int) -> tuple[Array, Array]:
+def _store(graph: Graph, basic: BasicFeatures, plan: Plan, memory: int) -> tuple[Array, Array]:
     """Room for a block's `lookup` and `ids`, in what is left of `memory` beside the tables that features are made from.
 
     The second is as long as both may be together. Only the pages that are written take memory. A quarter is left
@@ -99,18 +90,9 @@ def _store(graph: Graph, basic: BasicFeatures, plan: Plan, bundled: bool, memory
     """
     tables = basic.of_mentions, basic.of_pairs, graph.mentions.rows, graph.mentions.text.tokens
     free, arcs = max(memory * 3 // 4 - sum(table.nbytes for table in tables), 0) // _ID_BYTES, len(basic.anaphor)
-    runs = -(-len(plan.seeds) // BUNDLE)
-    most_lookup = arcs * runs if bundled else arcs + len(graph.roots)
-    most = most_lookup + arcs * runs * BUNDLE
+    most_lookup = arcs + len(graph.roots)
+    most = most_lookup + arcs * len(plan.seeds)
     return np.empty(min(most_lookup, free), np.uint32), np.empty(min(most, free), np.uint32)
-
-
-def _bundling_plan(templates: Templates) -> Plan:
-    """With templates that share their commonest features as neighbours."""
-    uses = Counter(name for template in templates.items for name in template)
-    return templates.plan_of(
-        sorted(templates.items, key=lambda item: (is_root_only(item), sorted((-uses[name], name) for name in item)))
-    )
 
 
 def _cut(graph: Graph) -> tuple[Array, Array]:

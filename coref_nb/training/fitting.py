@@ -23,7 +23,7 @@ from coref_nb.model.linear import LinearStage
 from coref_nb.training.continuing import best_share
 from coref_nb.training.dictionary import collect_features
 from coref_nb.training.examples import Examples
-from coref_nb.training.learners import Learner, costs_of, make_learner, takes_bundles
+from coref_nb.training.learners import Learner, costs_of, make_learner
 
 
 class Fitted(NamedTuple):
@@ -55,11 +55,10 @@ class Fitter:
         graph.mentions.forget()
         dictionary = collect_features(basic, labels, templates, config, base, self.threads)
         ids = build_table(dictionary.keys, np.arange(1, len(dictionary.keys) + 1, dtype=np.uint32))
-        bundled = takes_bundles(config)
-        examples = Examples(graph, templates, basic, ids, bundled, self.memory, self.threads)
+        examples = Examples(graph, templates, basic, ids, self.memory, self.threads)
         if watched is not None:
             of_watched = templates.basic_features(watched)
-            shown = Examples(watched, templates, of_watched, ids, bundled, self.memory // 4, self.threads)
+            shown = Examples(watched, templates, of_watched, ids, self.memory // 4, self.threads)
         folds = config.folds if np.ptp(self.fold_of_document) else 1  # A lone document cannot be held out.
         learners = [make_learner(config, dictionary.initial_weights) for _ in range(folds)]
         random, initial = np.random.default_rng(config.seed), dictionary.initial_weights

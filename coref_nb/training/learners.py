@@ -6,11 +6,16 @@ import numpy as np
 
 from coref_kernels.base.averaging import collins_average
 from coref_kernels.jit import Array
-from coref_kernels.learning.blocks import Block, room_for
-from coref_kernels.learning.difference import no_difference
-from coref_kernels.learning.perceptron import FEATURE, Perceptron, PerceptronRules, TreeRoom, learn_trees, reset_counts
+from coref_kernels.learning.blocks import Block, most_arcs
+from coref_kernels.learning.perceptron import (
+    FEATURE,
+    Perceptron,
+    PerceptronRules,
+    learn_pairs,
+    learn_trees,
+    reset_counts,
+)
 from coref_kernels.learning.softmax_margin import Descent, descend
-from coref_kernels.learning.substructures import learn_anaphors, learn_pairs
 from coref_kernels.linking.decoding import Label
 from coref_nb.config import Config
 
@@ -34,11 +39,6 @@ def make_learner(config: Config, initial_weights: Array) -> Learner:
     return (PerceptronLearner if config.update == "perceptron" else SoftmaxMarginLearner)(config, initial_weights)
 
 
-def takes_bundles(config: Config) -> bool:
-    """Bundles pay where the weights stay as they are for a whole document."""
-    return config.update == "perceptron" and config.substructure == "document"
-
-
 def costs_of(config: Config) -> Array:
     costs = np.zeros(len(Label))
     costs[Label.CORRECT] = config.cost == "tree"
@@ -51,8 +51,8 @@ def costs_of(config: Config) -> Array:
 class PerceptronLearner:
     def __init__(self, config: Config, initial_weights: Array) -> None:
         self._averaging, self._substructure = config.averaging, config.substructure
-        self._difference = no_difference(len(initial_weights))
         self._rules = PerceptronRules(
+            anaphors_per_step=1 if config.substructure == "anaphor" else 1 << 31,
             closest_gold=config.gold_arc == "closest",
             costs=costs_of(config),
             only_if_inconsistent=config.cost == "consistency",
@@ -62,17 +62,16 @@ class PerceptronLearner:
         )
         features = np.zeros(len(initial_weights), FEATURE)
         features["weight"], features["count"] = initial_weights, config.threshold * (initial_weights != 0)
-        self._state = Perceptron(features, initial_weights.copy(), np.zeros(1, np.int64))
+        self._state = Perceptron(
+            features, initial_weights.copy(), np.zeros(len(features), np.int32), np.zeros(1, np.int64)
+        )
 
     def learn(self, block: Block, labels: Array) -> None:
-        given, (arcs, bundles) = (self._state, self._rules, self._difference, block, labels), room_for(block)
+        trees = np.empty((2, most_arcs(block)), np.int64)
         if self._substructure == "pair":
-            learn_pairs(*given)
-        elif self._substructure == "anaphor":
-            learn_anaphors(*given, np.empty(arcs, np.float32))
+            learn_pairs(self._state, self._rules, block, labels, trees)
         else:
-            scores, sums = np.empty(arcs, np.float32), np.empty(bundles, np.float32)
-            learn_trees(*given, TreeRoom(scores, np.empty((2, arcs), np.int64), sums, np.zeros((2, bundles), np.int32)))
+            learn_trees(self._state, self._rules, block, labels, np.empty(most_arcs(block), np.float32), trees)
 
     def end_epoch(self) -> None:
         reset_counts(self._state.features, self._rules.threshold)
@@ -98,7 +97,7 @@ class SoftmaxMarginLearner:
         self._average, self._snapshots, self._arcs_since_snapshot = initial_weights, 0, 0
 
     def learn(self, block: Block, labels: Array) -> None:
-        examples, scores, first = block.examples, np.empty(room_for(block)[0], np.float32), 0
+        examples, scores, first = block.examples, np.empty(most_arcs(block), np.float32), 0
         for stop, arcs in enumerate((examples["stop_arc"] - examples["first_arc"]).tolist(), start=1):
             self._arcs_since_snapshot += arcs
             is_due = self._arcs_since_snapshot * _WEIGHTS_PER_ARC >= len(self._average)

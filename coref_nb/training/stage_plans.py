@@ -1,4 +1,4 @@
-"""What each stage starts from. The config's learning settings are the link stage's; the other two have their own."""
+"""What each stage starts from. The config's learning settings are the link stage's; the others have their own."""
 
 from coref_nb.config import Config, decodes_entities
 from coref_nb.errors import InputError, warn
@@ -12,31 +12,16 @@ from coref_nb.model.pipeline import MERGES
 from coref_nb.model.stage_rules import check_profile, check_templates, needs_first_pass
 
 
-def detection_config(config: Config) -> Config:
-    """Detection must give probabilities, whatever learns the links."""
-    return _softmax_config(config).replace(epochs=min(max(config.epochs - 1, 1), 3), rate=0.09, decay=0.1)
-
-
-def entity_pass_config(config: Config) -> Config:
-    """The second pass corrects log probabilities, in small steps."""
-    return _softmax_config(config).replace(epochs=min(max(config.epochs // 2, 1), 2), rate=0.03)
-
-
-def merge_pass_config(config: Config) -> Config:
-    return _softmax_config(config).replace(epochs=min(config.epochs + 1, 4), rate=0.08)
-
-
 def stage_config(name: str, config: Config) -> Config:
-    return {"spans": detection_config, "entities": entity_pass_config, "merges": merge_pass_config}.get(
-        name, lambda same: same
-    )(config)
-
-
-def _softmax_config(config: Config) -> Config:
+    """The other stages must give probabilities, whatever learns the links. The entity pass only corrects them."""
+    own = {
+        "spans": {"epochs": min(max(config.epochs - 1, 1), 3), "rate": 0.09, "decay": 0.1},
+        "entities": {"epochs": min(max(config.epochs // 2, 1), 2), "rate": 0.03},
+        "merges": {"epochs": min(config.epochs + 1, 4), "rate": 0.08},
+    }
     pruning = {"min_count": config.min_count, "least_weight": config.least_weight} if config.update == "softmax" else {}
-    return Config(margin=0, folds=config.folds, seed=config.seed, entity_decoding=decodes_entities(config)).replace(
-        **pruning
-    )
+    softmax = Config(margin=0, folds=config.folds, seed=config.seed, entity_decoding=decodes_entities(config))
+    return softmax.replace(**pruning, **own[name]) if name in own else config
 
 
 def starting_templates(

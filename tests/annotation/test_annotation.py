@@ -7,7 +7,7 @@ import pytest
 
 from annotation_checks import arcs, assert_well_formed, column, described, entities
 from coref_nb.annotation import annotate, annotate_texts, builtin, training
-from coref_nb.annotation.accuracy import agreement, segmentation_agreement, spelt_out
+from coref_nb.annotation.accuracy import agreement, segmentation_agreement
 from coref_nb.annotation.layers import stripped
 from coref_nb.annotation.weights import WEIGHTS_PATH, read_weights
 from coref_nb.corpus.building import from_sentences
@@ -15,6 +15,7 @@ from coref_nb.corpus.columns import Layer
 from coref_nb.corpus.selection import concatenate, select
 from coref_nb.errors import InputError
 from coref_nb.formats import read, write
+from coref_nb.resolver.located import LocatedCorpus
 
 # Wrong on purpose, so that it shows whether a layer was kept.
 CONLLU = """# newdoc id = odd
@@ -163,6 +164,7 @@ def test_accuracy_on_ontogum(shared_data):
     gold = read([shared_data / "ontogum" / "dev.conllu.gz"])
     scores = agreement(gold, annotate(gold, "builtin"))
     assert scores["tags"] > 96.5 and scores["uas"] > 86
-    located = spelt_out(gold)
+    written = LocatedCorpus.spelled_out(gold, paragraphs=True)
+    located = written.texts, written.char_start, written.char_end
     scores = segmentation_agreement((gold, *located[1:]), annotate_texts(located[0]))
     assert scores["tokens"] > 99.5 and scores["sentences"] > 95

@@ -37,11 +37,11 @@ def test_an_aligned_array_starts_on_a_cache_line():
 
 
 @kernel
-def exercise_scalars(data, floats, code, mask):
-    return simd.load_word(data, 3), simd.total(load(floats, 1, 8)), simd.among(code, mask)
+def exercise_scalars(data, code, mask):
+    return simd.load_word(data, 3), simd.among(code, mask)
 
 
-def test_words_totals_and_masks():
-    data, floats = np.arange(200, 216, dtype=np.uint8), np.arange(10, dtype=np.float32)
-    assert exercise_scalars(data, floats, 63, -(2**63)) == (int.from_bytes(data[3:11].tobytes(), "little"), 36, True)
-    assert [exercise_scalars(data, floats, code, 0b101)[2] for code in range(4)] == [True, False, True, False]
+def test_words_and_masks():
+    data = np.arange(200, 216, dtype=np.uint8)
+    assert exercise_scalars(data, 63, -(2**63)) == (int.from_bytes(data[3:11].tobytes(), "little"), True)
+    assert [exercise_scalars(data, code, 0b101)[1] for code in range(4)] == [True, False, True, False]

@@ -19,8 +19,7 @@ from coref_nb.commands.app import app
 from coref_nb.datasets.sample import SAMPLE_PATH
 from coref_nb.features.phrasing import Phrasebook
 from coref_nb.mentions.document import analyse
-from coref_nb.model.prediction import detect_mentions, predict
-from coref_nb.resolver.inspection import scored_by_stage
+from coref_nb.model.prediction import detect_mentions, predict, scored_by_stage
 from resolver_support import few_documents, of_dependencies, sample, sample_mentions, trained
 
 

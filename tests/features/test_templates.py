@@ -7,7 +7,7 @@ import pytest
 
 from coref_kernels.base.key_table import build_table
 from coref_kernels.features.surface import SURFACE
-from coref_kernels.features.templates import BUNDLE, BasicFeatures, feature_bundles, feature_ids, feature_keys
+from coref_kernels.features.templates import BasicFeatures, feature_ids, feature_keys
 from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
 from coref_nb import preset
@@ -62,14 +62,11 @@ def test_ids(instantiated):
     known = np.unique(np.array(keys, np.uint64))[::2].copy()
     id_of = {key: number for number, key in enumerate(known.tolist(), start=1)}
     table = build_table(known, np.arange(1, len(known) + 1, dtype=np.uint32))
-    csr, bundles = (find(basic, templates.plan, table, arcs) for find in (feature_ids, feature_bundles))
-    bundled = bundles.ids.reshape(-1, BUNDLE)[bundles.of_arcs].reshape(len(arcs), -1)
-    assert len(bundles.ids) < bundled.size
+    csr = feature_ids(basic, templates.plan, table, arcs)
     for at, of_arc in enumerate(zip(*keys, strict=True)):
         firing = of_arc if basic.antecedent[arcs[at]] == ROOT else of_arc[1:]  # The first sees only the anaphor.
         ids = [id_of[key] for key in firing if key in id_of]
         assert csr.ids[csr.offsets[at] : csr.offsets[at + 1]].tolist() == ids
-        assert bundled[at][bundled[at] != 0].tolist() == ids
 
 
 @pytest.mark.parametrize("settings, count", [({}, 4), ({"min_count": 2}, 0)])

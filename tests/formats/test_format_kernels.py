@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.formats import brackets
+from coref_nb.base.ragged import tree_depths
 from coref_nb.corpus.columns import Source
 from coref_nb.formats.common.assembly import spliced
 from coref_nb.formats.common.cells import Cells, intern
@@ -133,10 +133,8 @@ def test_mark_crossing(items):
 
 
 @given(st.lists(st.integers(-3, 5).map(lambda head: max(head, -1)), min_size=6, max_size=6))
-def test_measure_depths(heads):
+def test_tree_depths(heads):
     def depth(token, steps=0):
-        return steps if token < 0 else None if steps > len(heads) else depth(heads[token], steps + 1)
+        return steps - 1 if token < 0 else -1 if steps > len(heads) else depth(heads[token], steps + 1)
 
-    due, found = [depth(token) for token in range(len(heads))], np.zeros(len(heads), np.int32)
-    assert measure_depths(np.array(heads, np.int32), found) == (due.index(None) if None in due else -1)
-    assert None in due or found.tolist() == due
+    assert tree_depths(np.array(heads, np.int32)).tolist() == [depth(token) for token in range(len(heads))]

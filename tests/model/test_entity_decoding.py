@@ -29,8 +29,7 @@ from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.templates import Templates
 from coref_nb.mentions.constraints import constraints_of
 from coref_nb.mentions.document import analyse
-from coref_nb.model.prediction import detect_mentions
-from coref_nb.resolver.inspection import scored_by_stage
+from coref_nb.model.prediction import detect_mentions, scored_by_stage
 from resolver_support import plain, sample, trained
 
 COUNT = 60

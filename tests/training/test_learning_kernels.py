@@ -7,8 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from coref_kernels.features.templates import BUNDLE
-from coref_kernels.learning.blocks import EXAMPLE, Block, room_for, score_block
+from coref_kernels.learning.blocks import EXAMPLE, Block, score_block
 from coref_kernels.learning.decision_tree import LEAF, grow_tree
 from coref_kernels.learning.softmax_margin import NEGLIGIBLE_GRADIENT, Descent, descend
 from coref_kernels.linking.decoding import Label
@@ -16,10 +15,10 @@ from coref_nb import preset
 from coref_nb.base.ragged import offsets_of
 from coref_nb.training.calibration import calibrate
 from coref_nb.training.induction import templates_of_tree
-from coref_nb.training.learners import costs_of, make_learner, takes_bundles
+from coref_nb.training.learners import costs_of, make_learner
 from hashing_reference import combine
 
-FEATURES = 75  # more bundles than a vector has lanes
+FEATURES = 75
 
 
 def random_document(random, anaphors):
@@ -36,15 +35,11 @@ def random_document(random, anaphors):
     return offsets_of(sizes, np.int64), np.array(labels, np.uint8), phi
 
 
-def block_of(documents, bundled, priors=None):
+def block_of(documents, priors=None):
     """A block of examples, and all their labels. Column 0 of `phi` is the id of no feature, and must be empty."""
     pieces = []
     for offsets, labels, phi in documents:
-        if bundled:
-            runs = np.pad(phi * np.arange(FEATURES), ((0, 0), (0, -FEATURES % BUNDLE))).reshape(-1, BUNDLE)
-            ids, index = np.unique(runs, axis=0, return_inverse=True)
-        else:
-            index, ids = offsets_of(phi.sum(axis=1)), np.nonzero(phi)[1]
+        index, ids = offsets_of(phi.sum(axis=1)), np.nonzero(phi)[1]
         pieces.append((labels, offsets, index.ravel().astype(np.uint32), ids.ravel().astype(np.uint32)))
     examples, columns = np.zeros(len(documents), EXAMPLE), list(zip(*pieces, strict=True))
     for name, column in zip(("arc", "offset", "lookup", "id"), columns, strict=True):
@@ -54,15 +49,14 @@ def block_of(documents, bundled, priors=None):
     return Block(examples, offsets, np.zeros(len(labels), np.float32) if priors is None else priors, index, ids), labels
 
 
-@pytest.mark.parametrize("bundled", [False, True])
-def test_a_block_scores_as_a_matrix_product(bundled):
+def test_a_block_scores_as_a_matrix_product():
     random = np.random.default_rng(2)
     documents = [random_document(random, size) for size in (4, 1, 9)]
     phi = np.concatenate([phi for *_, phi in documents])
     priors, weights, scores = (random.normal(size=size).astype(np.float32) for size in (len(phi), FEATURES, len(phi)))
     weights[0] = 0
-    block, _ = block_of(documents, bundled, priors)
-    score_block(block, bundled, weights, np.empty(room_for(block)[1], np.float32), scores)
+    block, _ = block_of(documents, priors)
+    score_block(block, weights, scores)
     np.testing.assert_allclose(scores, priors + phi @ weights, atol=1e-5)
 
 
@@ -128,7 +122,7 @@ def test_the_perceptron_is_figure_3_13(substructure, gold_arc, cost, settings):
     learner = make_learner(config, np.zeros(FEATURES, np.float32))
     for _ in range(config.epochs):
         for block in (documents[:3], documents[3:]):
-            learner.learn(*block_of(block, takes_bundles(config)))
+            learner.learn(*block_of(block))
         learner.end_epoch()
     expected = figure_3_13(documents, config)
     assert np.count_nonzero(expected) > 5
@@ -143,7 +137,7 @@ def test_softmax_margin_descends_the_numerical_gradient(closest, cost):
     costs = costs_of(preset(margin=0.7, root_loss=1, false_link_loss=-0.5, cost=cost))
     priors, weights = (random.normal(0, 0.3, size).astype(np.float32) for size in (len(labels), FEATURES))
     descent = Descent(weights.copy(), np.ones(FEATURES, np.float32), costs, closest, 0.2, 0.1)
-    descend(descent, *block_of([(offsets, labels, phi)], False, priors), np.empty_like(priors))
+    descend(descent, *block_of([(offsets, labels, phi)], priors), np.empty_like(priors))
 
     def loss(scores, labels):
         is_gold = (labels == Label.CORRECT) & (np.cumsum(labels == Label.CORRECT) == 1 if closest else True)

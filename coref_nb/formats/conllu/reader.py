@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import any_in_group, group_offsets, ranges, run_starts
+from coref_nb.base.ragged import any_in_group, group_offsets, ranges, run_starts, tree_depths
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import Corpus, EmptyNodes, Layer, Source, Spans
 from coref_nb.corpus.strings import Strings
@@ -132,8 +131,8 @@ def _heads(layout: ConlluLayout) -> Array:
         lambda row: f"the head {cells.shown(row)} is not in the sentence; write a number from 0 to {size[row]}, or _",
     )
     head = np.where(number > 0, layout.sentence_tokens[sentence] + number - 1, -1).astype(np.int32)
-    if (looping := measure_depths(head, np.zeros(len(head), np.int32))) >= 0:
-        layout.table.fail(layout.token_lines[looping], "this word's heads form a cycle; make them lead to a root (0)")
+    if len(looping := layout.token_lines[tree_depths(head) < 0]):
+        layout.table.fail(looping[0], "this word's heads form a cycle; make them lead to a root (0)")
     return head
 
 

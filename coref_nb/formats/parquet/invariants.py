@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from coref_kernels.base.dependency_trees import measure_depths
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import owners, pair_keys, run_starts
+from coref_nb.base.ragged import owners, pair_keys, run_starts, tree_depths
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.zeros import node_order, places_of
 from coref_nb.errors import InputError
@@ -27,7 +26,7 @@ def check_corpus(corpus: Corpus) -> None:
     too_long = f"a sentence is longer than the limit of {limits.SENTENCE_TOKENS:,} tokens"
     require(sizes <= limits.SENTENCE_TOKENS, too_long)
     require((head < 0) | (sentence[head] == sentence), "a token's head is in another sentence")
-    require(measure_depths(head, np.zeros(len(head), np.int32)) < 0, "the heads of tokens form a cycle")
+    require(tree_depths(head) >= 0, "the heads of tokens form a cycle")
     _check_spans(corpus, sentence)
     empty = corpus.empty_nodes
     inside = (empty.after >= 0) & (empty.after <= sizes[empty.sentence])

@@ -205,25 +205,6 @@ def dot(one: Array, other: Array) -> np.float32:
     return np.float32(one.astype(np.float64) @ other)
 
 
-def _total(_: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        (values,), lanes = given, vector.lanes
-        while lanes := lanes // 2:
-            halves = (ir.VectorType(_LANE, lanes)(list(range(start, start + lanes))) for start in (0, lanes))
-            values = builder.fadd(*(builder.shuffle_vector(values, values, half) for half in halves))
-        return builder.extract_element(values, _LANE(0))
-
-    return types.float32(vector), generate
-
-
-@_compiled_as(_total)
-def total(vector: Array) -> np.float32:
-    """Of a power of two of float32 lanes, in the same order on every processor."""
-    while len(vector) > 1:
-        vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
-    return np.float32(vector[0])
-
-
 def _lowest_bit(_: Any, mask: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         return builder.cttz(given[0], ir.IntType(1)(1))

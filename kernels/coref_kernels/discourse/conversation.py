@@ -61,7 +61,7 @@ def _goes_on(tokens: Array, cues: Array, rows: Array, index: int) -> bool:
 def _hear_alike(rows: Array, index: int, source: int, evidence: int) -> None:
     row, other = rows[index], rows[source]
     row.hearer, row.hearer_id, row.hearer_gender = other.hearer, other.hearer_id, other.hearer_gender
-    row.hearer_evidence, row.hearer_is_absent = evidence, other.hearer_is_absent
+    row.hearer_evidence = evidence
 
 
 @helper
@@ -91,7 +91,7 @@ def _take_turn(cues: Array, rows: Array, index: int, neighbour: int, gap: int) -
     offered = Evidence.VOCATIVE if other.hearer_evidence == Evidence.VOCATIVE else Evidence.ALTERNATION
     if other.hearer_evidence >= Evidence.GUESS or not is_close:
         offered = Evidence.GUESS
-    if other.hearer_evidence == Evidence.NONE or (other.hearer_id == row.hearer_id and not row.hearer_is_absent):
+    if other.hearer_evidence == Evidence.NONE or other.hearer_id == row.hearer_id:
         offered = Evidence.NONE
     if offered.value < row.speaker_evidence:
         row.speaker, row.known_as, row.speaker_id, row.gender = other.hearer, -1, other.hearer_id, other.hearer_gender
@@ -114,8 +114,6 @@ def _take_turn(cues: Array, rows: Array, index: int, neighbour: int, gap: int) -
             _hear_alike(rows, index, neighbour, max(heard, other.hearer_evidence))
     elif heard < row.hearer_evidence + (is_after and is_firm):
         hear(rows, index, neighbour, heard)
-    elif row.hearer_is_absent and is_after and is_firm and not _clash(row.hearer_gender, other.gender):
-        hear(rows, index, neighbour, heard)  # It is a pet name for the other participant.
 
 
 @kernel

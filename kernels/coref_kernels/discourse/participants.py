@@ -33,7 +33,6 @@ from coref_kernels.jit import Array, helper, kernel
 UNKNOWN, MALE, FEMALE, SELF, SEVERAL = range(5)
 LONGEST_PHRASE = 10
 _CLEARLY_MALE, _CLEARLY_FEMALE = 1, 5
-_SCENE, _LOOK_AHEAD = 1500, 150  # tokens
 _SPELLED = np.uint64(SPELLED_ID)
 
 
@@ -99,25 +98,11 @@ def name_key(tokens: Array, cues: Array, start: int, end: int) -> int:
 
 
 @kernel
-def identify_participants(
-    tokens: Array, name_at: Array, names: Array, utterance: Array, narrated: Array, rows: Array
-) -> None:
+def identify_participants(tokens: Array, name_at: Array, names: Array, rows: Array) -> None:
     """Give ids and genders to the participants that were found as tokens. A noun's or a pronoun's id is negative."""
-    passed = 0
-    for identity in range(len(names)):
-        narrated[identity] = -_SCENE  # where the narration last named it
     for index in range(len(rows)):
         row = rows[index]
-        document = tokens[row.start].document
-        shift = PADDING * (document + 1)
-        if row.kind == UtteranceKind.QUOTATION:
-            while passed < len(names) and names[passed].document <= document:
-                place = names[passed].start + PADDING * (names[passed].document + 1)
-                if place >= row.end + _LOOK_AHEAD:
-                    break
-                if rows[utterance[place]].kind != UtteranceKind.QUOTATION:
-                    narrated[names[passed].identity] = place
-                passed += 1
+        shift = PADDING * (tokens[row.start].document + 1)
         for side in range(2):
             head = row.hearer if side else row.speaker
             if head < 0 or (row.hearer_id != 0 if side else row.kind != UtteranceKind.QUOTATION or row.gender == SELF):
@@ -126,7 +111,6 @@ def identify_participants(
             if name_at[head - shift] >= 0:
                 name = names[name_at[head - shift]]
                 speaker_id, gender = IDENTITY_ID | name.identity, name.gender * name.gender_is_clear
-                row.hearer_is_absent = side == 1 and narrated[name.identity] < row.start - _SCENE
             elif token.word_class == WordClass.I:
                 gender = SELF
             elif token.word_class == WordClass.WE or token.word_class == WordClass.THEY or token.tag == Tag.NNS:

@@ -41,7 +41,6 @@ UTTERANCE = np.dtype(
     + [(name, "u1") for name in ("kind", "speaker_evidence", "hearer_evidence")]
     + [("gender", "u1"), ("hearer_gender", "u1")]
     + [("joined", "?")]  # whether it goes on with the remark of `previous`
-    + [("hearer_is_absent", "?")]  # whether the narration near it lacks the name that it calls
     + [("previous", "i4"), ("following", "i4")]  # its neighbours of the same kind and parent
     + [("verb", "i4")]  # of its speech tag
     + [("known_as", "i4")],  # the best token for its speaker: a name, if `speaker` is a pronoun that stands for one
@@ -71,7 +70,6 @@ def hear(rows: Array, row: int, other: int, evidence: int) -> None:
     this, that = rows[row], rows[other]
     this.hearer = that.known_as if that.known_as >= 0 else that.speaker
     this.hearer_id, this.hearer_gender, this.hearer_evidence = that.speaker_id, that.gender, evidence
-    this.hearer_is_absent = False
 
 
 @kernel
