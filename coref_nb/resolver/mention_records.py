@@ -28,8 +28,7 @@ def describe_mentions(located: LocatedCorpus, base: Array, records: Array) -> No
 
     tokens, cues = found.text.tokens, _word_cues(found.corpus.strings)
     places = [np.ascontiguousarray(column, np.int32) for column in (located.char_start, located.char_end)]
-    nouns = np.zeros((len(tokens) + 1, 4), np.int32)
-    describe_places(tokens, corpus.document_tokens, *places, *found.text.speech, found.rows, nouns, records)
+    describe_places(tokens, corpus.document_tokens, *places, *found.text.speech, found.rows, records)
     describe_forms(tokens, cues, corpus.sentence_tokens, *places, found.rows, records)
     describe_phrases(tokens, cues, corpus.sentence_tokens, *places, *found.text.names, found.rows, records)
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from coref_kernels.grammar import FineType, Gender, Kind, Relation, SemanticClass
 from coref_kernels.jit import Array, helper, kernel, max, min
-from coref_kernels.results.records import EntityClass
 from coref_kernels.results.representatives import link_of
 
 # Paths of links lead to the nearest name or noun, to the nearest one with the representative's word, and to itself.
@@ -16,12 +15,12 @@ EVIDENCE = np.dtype(
         (name, "f4")
         for name in """
             noun_cost name_cost representative_cost name_weakest representative_weakest noun_steps name_steps link
-            is_he_or_she is_it is_they is_speaker is_name is_possessive is_subject emptiness probability is_quoted
-            tokens_to_noun sentences_to_noun tokens_to_name tokens_to_previous rivals_since_noun rivals_nearby
-            noun_is_subject noun_probability other_voice noun_is_namesake noun_is_person noun_is_name noun_link
-            name_kind name_is_indefinite name_is_bare name_is_coordinated name_is_cut name_tokens name_probability
-            name_is_person name_is_organisation name_is_place gender_fit number_fit
-            size same_pronoun_share clashing_share namesake_share mean_link place talk_share mentions""".split()
+            is_he_or_she is_it is_they is_speaker is_name is_possessive is_subject probability is_quoted
+            tokens_to_noun sentences_to_noun tokens_to_name tokens_to_previous
+            noun_is_subject noun_probability other_voice noun_is_namesake
+            name_kind name_type name_is_coordinated name_is_cut name_tokens name_probability
+            name_is_person gender_fit number_fit
+            size same_pronoun_share clashing_share namesake_share mean_link""".split()
     ]
 )
 
@@ -29,7 +28,6 @@ EVIDENCE = np.dtype(
 TRAIL = np.dtype(
     [("cost", "f4", 3), ("weakest", "f4", 3), ("steps", "i4", 3), ("goal", "i4", 3), ("up", "i4"), ("previous", "i4")]
     + [(name, "i4") for name in ("last", "size", "nouns", "namesakes")]
-    + [("mentions", "i4"), ("talk", "i4")]  # in a text's first row: all its mentions; its I, we and you
     + [("pronouns", "i4", 4), ("links", "f4")]
 )
 
@@ -66,8 +64,6 @@ def trace_links(table: Array, trails: Array) -> None:
         cluster.last, cluster.size = row, cluster.size + 1
         cluster.nouns += record.kind <= Kind.NOUN
         cluster.namesakes += is_namesake
-        trails[base].mentions += 1
-        trails[base].talk += record.kind == Kind.PRONOUN and record.fine_type < FineType.HE
         if record.kind == Kind.PRONOUN and record.fine_type >= FineType.HE:
             cluster.pronouns[record.fine_type - FineType.HE] += 1
     for step in range(2 * len(table)):
@@ -88,7 +84,7 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
         row, facts = rows[index], evidence[index]
         record, trail, base = table[row], trails[row], row - table[row].row
         cluster, name = trails[base + record.cluster], table[base + record.representative]
-        noun, group = table[trail.goal[_NOUN]], record.pronoun_group
+        noun = table[trail.goal[_NOUN]]
         pronoun = record.fine_type if record.kind == Kind.PRONOUN else 0
 
         facts.noun_cost, facts.name_cost = trail.cost[_NOUN], trail.cost[_NAME]
@@ -100,41 +96,31 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
         facts.is_it, facts.is_they = pronoun == FineType.IT, pronoun == FineType.THEY
         facts.is_speaker, facts.is_name = FineType.I <= pronoun <= FineType.YOU, record.kind == Kind.NAME
         facts.is_possessive, facts.is_subject = record.possessive, record.relation == Relation.NSUBJ
-        facts.emptiness, facts.probability, facts.is_quoted = record.emptiness, record.probability, record.quoted
+        facts.probability, facts.is_quoted = record.probability, record.quoted
 
         facts.tokens_to_noun = record.token_start - noun.token_start
         facts.sentences_to_noun = record.sentence - noun.sentence
         facts.tokens_to_name = record.token_start - table[trail.goal[_NAME]].token_start
         facts.tokens_to_previous = record.token_start - table[trail.previous].token_start
-        facts.rivals_since_noun = abs(record.nouns_before[group] - noun.nouns_before[group])
-        facts.rivals_nearby = record.nouns_nearby
         facts.noun_is_subject, facts.noun_probability = noun.relation == Relation.NSUBJ, noun.probability
         facts.other_voice, facts.noun_is_namesake = record.voice != noun.voice, _is_namesake(noun, name)
-        facts.noun_is_person, facts.noun_is_name = noun.entity_type == EntityClass.PERSON, noun.kind == Kind.NAME
-        facts.noun_link = link_of(noun)
 
         facts.name_kind, facts.name_tokens, facts.name_probability = name.kind, name.name_tokens, name.probability
-        facts.name_is_indefinite = name.fine_type == FineType.INDEFINITE
-        facts.name_is_bare, facts.name_is_coordinated = name.fine_type == FineType.BARE, name.coordinated
+        facts.name_type, facts.name_is_coordinated = name.fine_type, name.coordinated
         facts.name_is_cut = name.name_end < name.end and not name.possessive
         is_person = name.semantic_class == SemanticClass.PERSON
         facts.name_is_person = _fit(name.semantic_class != SemanticClass.UNKNOWN, is_person)
-        facts.name_is_organisation, facts.name_is_place = (
-            name.entity_type == EntityClass.ORGANISATION,
-            name.entity_type == EntityClass.PLACE,
-        )
         both_known = record.gender != Gender.UNKNOWN and name.gender != Gender.UNKNOWN
         facts.gender_fit = _fit(both_known, record.gender == name.gender)
         is_plural = pronoun == FineType.THEY or pronoun == FineType.WE or record.plural
         facts.number_fit = is_plural == name.plural
 
         third_person = cluster.pronouns[0] + cluster.pronouns[1] + cluster.pronouns[2] + cluster.pronouns[3]
-        same = cluster.pronouns[group] if pronoun >= FineType.HE else 0
+        same = cluster.pronouns[pronoun - FineType.HE] if pronoun >= FineType.HE else 0
         facts.size, facts.same_pronoun_share = cluster.size, same / cluster.size
         facts.clashing_share = (third_person - same) / cluster.size
         facts.namesake_share = cluster.namesakes / max(cluster.nouns, 1)
-        facts.mentions, facts.talk_share = trails[base].mentions, trails[base].talk / trails[base].mentions
-        facts.mean_link, facts.place = cluster.links / max(cluster.size - 1, 1), record.token_start
+        facts.mean_link = cluster.links / max(cluster.size - 1, 1)
 
 
 @kernel

@@ -30,7 +30,6 @@ _OBJECT_STARTS = NOUNS | members(Tag.DT, Tag.PRP, Tag.PRPS, Tag.CD, Tag.JJ)
 _SECOND_OBJECT = members(Tag.DT, Tag.PRPS, Tag.CD, Tag.TO, Tag.POS, Tag.RP)
 _PARTICIPLES = members(Tag.VBN, Tag.VBD)
 _PRESENT = members(Tag.VBP, Tag.VB)
-_CLAUSES = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.ADVCL, Relation.ACL)
 _PERSON_ANIMACY = 4
 _QUESTION_MARK = ord("?")
 
@@ -122,18 +121,6 @@ def _only_looks_free(tokens: Array, cues: Array, char_start: Array, char_end: Ar
     return is_inverted and tag_at(tokens, comma, sentence) == Tag.COMMA and ends_question
 
 
-@helper
-def _emptiness(tokens: Array, word: int) -> int:
-    """From 0 to 4, how much the parse suggests an "it" that stands for nothing, or for a clause."""
-    if tokens[word].relation == Relation.EXPL:
-        return 4
-    if tokens[word].head < 0 or tokens[word].relation == Relation.POSS:
-        return 0
-    relations = tokens[tokens[word].head].child_relations
-    is_copular = among(Relation.COP.value, relations) and tokens[word].relation == Relation.NSUBJ
-    return 2 * is_copular + (relations & _CLAUSES != 0)
-
-
 @kernel
 def describe_forms(
     tokens: Array, cues: Array, sentences: Array, char_start: Array, char_end: Array, mentions: Array, table: Array
@@ -159,7 +146,7 @@ def describe_forms(
         cue = cues[tokens[word].string]
         if mention.fine_type != FineType.IT and mention.fine_type != FineType.THEY:
             record.entity_type = EntityClass.PERSON
-        record.possessive, record.emptiness = cue & WordCue.POSSESSIVE_FORM != 0, _emptiness(tokens, word)
+        record.possessive = cue & WordCue.POSSESSIVE_FORM != 0
         record.words = tokens[word].word
         if cue & WordCue.HER:
             goes_on = not among(tag_at(tokens, word + 1, sentence), _NOT_IN_NOUN_PHRASE)

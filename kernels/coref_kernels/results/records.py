@@ -43,12 +43,10 @@ MENTION_RECORD = np.dtype(
     + [("words", "u4"), ("first_word", "u4"), ("last_word", "u4")]  # hashes of the name; titles are no first word
     + [("identity", "i4")]  # equal for the proper names of one bearer; -1 for other mentions
     + [("voice", "i4")]  # equal for mentions that one speaker says
-    + [("nouns_before", "i4", 4)]  # in the text, that "he", "she", "it" and "they" could stand for
-    + [("pronoun_group", "u1"), ("nouns_nearby", "u1")]  # which of those four it competes for; how many are near
     + [("representative", "i4"), ("full_name", "i4")]  # the cluster's; the second is -1 if it has no proper name
     + [("spelling", "i4")]  # the cluster's first mention with the same `words`
     + [(name, "u1") for name in ("entity_type", "cluster_type", "naming", "code", "name_words", "name_tokens")]
-    + [(name, "u1") for name in ("kind", "fine_type", "gender", "semantic_class", "relation", "emptiness")]
+    + [(name, "u1") for name in ("kind", "fine_type", "gender", "semantic_class", "relation")]
     + [("perfect", "?"), ("more_verbs", "?")]  # the verb's 's or 'd is "has" or "had"; other words agree too
     + [(name, "?") for name in ("possessive", "plural", "ends_plural", "coordinated", "conjunct", "counted")]
     + [(name, "?") for name in ("opens_sentence", "capital", "quoted", "shouted", "bare_word")]
