@@ -2,6 +2,8 @@
 
     python scripts/train_annotator.py ontogum/train.conllu.gz ewt/train.conllu.gz --dev ontogum/dev.conllu.gz --teach .
 
+GUM's non-commercial genres are left out.
+
 --teach adds text that a teacher has parsed. Its folder holds ontogum/train.conllu.gz, litbank/train.conll.gz and
 gap/development.tsv.gz. The teacher needs the `accurate` extra and takes most of the time; its parses are kept in the
 --taught file, and used again if that file exists.
@@ -9,6 +11,8 @@ gap/development.tsv.gz. The teacher needs the `accurate` extra and takes most of
 
 import argparse
 from pathlib import Path
+
+from corpora import free_to_use
 
 import coref_nb
 from coref_nb.annotation.accuracy import agreement
@@ -32,7 +36,7 @@ def taught_text(data: Path, kept: Path, seed: int, encodings: Path | None = None
 
         gap = tokenise(read_gap(data / "gap" / "development.tsv.gz").texts)[0]
         litbank = select(read(data / "litbank" / "train.conll.gz"), range(_NOVELS))
-        treebank = read(data / "ontogum" / "train.conllu.gz")
+        treebank = free_to_use(read(data / "ontogum" / "train.conllu.gz"))
         coref_nb.write(concatenate(taught(treebank, [gap, litbank], seed, encodings)), kept)
     return read(kept)
 
@@ -48,7 +52,7 @@ def main() -> None:
     parser.add_argument("--out", default=WEIGHTS_PATH)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    corpora = [with_model_entities(read(options.treebanks), options.entities)]
+    corpora = [with_model_entities(free_to_use(read(options.treebanks)), options.entities)]
     if options.teach:
         corpora.append(taught_text(options.teach, options.taught, options.seed, options.encodings))
     weights = train_annotator(concatenate(corpora), options.seed)

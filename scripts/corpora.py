@@ -1,0 +1,34 @@
+"""The public corpora that the bundled weights learn from. None of this text is restricted to non-commercial use."""
+
+import gzip
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import coref_nb
+from coref_nb.annotation import annotate
+from coref_nb.corpus.columns import Corpus
+from coref_nb.formats.text_records import corpus_of_texts
+from coref_nb.training.corpora import partial_corpus
+
+NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
+
+
+def free_to_use(corpus: Corpus) -> Corpus:
+    """Without GUM's documents of the non-commercial genres."""
+    prefixes = tuple(f"GUM_{genre}_" for genre in NON_COMMERCIAL_GENRES)
+    return coref_nb.select(corpus, [at for at, name in enumerate(corpus.names) if not name.startswith(prefixes)])
+
+
+def labelled_texts(path: Path) -> Corpus:
+    """TNE, MASC or CRAFT. A pronoun that refers to nothing is an entity of its own."""
+    rows = list(map(json.loads, gzip.decompress(path.read_bytes()).splitlines()))
+    clusters = [row["clusters"] + [[span] for span in row.get("non_referring", ())] for row in rows]
+    return replace(annotate(corpus_of_texts(rows, clusters)), names=tuple(row["id"] for row in rows))
+
+
+def partial_corpora(data: Path) -> dict[str, Corpus]:
+    """Those in other schemes than OntoGUM's, of which only the pronouns are learned."""
+    files = {"gap": data / "gap" / "development.tsv.gz", "litbank": data / "litbank" / "train.conll.gz"}
+    corpora = {name: partial_corpus(file, None, "en") for name, file in files.items()}
+    return corpora | {name: labelled_texts(data / name / "train.jsonl.gz") for name in ("tne", "masc", "craft")}
