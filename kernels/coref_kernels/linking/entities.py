@@ -30,6 +30,7 @@ NODE = np.dtype(
         (name, "i4") for name in ("first_refused", "last_refused", "refused")
     ]  # its list of cannot-links, and its length
     + [("postcedent", "i4")]  # the later mention that a pronoun stands for if nothing before it fits, or -1
+    + [("anaphoricity_bias", "f4")]  # added to the link bias, in the merge pass
     + [("margin", "f4")]  # the log odds of the link to its antecedent
     + [("must_link", "u1")],  # the Constraint by which it makes no choice of its own, or 0
     align=True,
@@ -147,7 +148,7 @@ def decode(entities: Entities, arcs: Arcs, scores: Array, rules: Decoding, mass:
             has_choice |= verdict != Compatibility.IMPOSSIBLE
         if has_choice:
             best, score, margin = _best_link(nodes, arcs, scores, index, rules.pools_arcs, mass)
-            has_choice = score + rules.link_bias > scores[root]
+            has_choice = score + rules.link_bias + node.anaphoricity_bias > scores[root]
             if has_choice:
                 join(entities, np.int64(arcs.antecedent[best]), anaphor, margin)
         if not has_choice and node.postcedent >= 0:
