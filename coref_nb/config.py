@@ -17,6 +17,7 @@ from coref_nb.errors import InputError
 
 SieveName = Literal["distance", "alias", "head-match", "discourse", "pronoun", "shared-word", "salient", "nearby"]
 THESIS_SIEVES: tuple[SieveName, ...] = ("distance", "alias", "head-match", "discourse", "pronoun")
+Markup = Literal["markdown", "html", "subtitles", "text"]
 MAX_LENGTH = 5_000_000  # the characters of the longest document that is resolved, unless the user says otherwise
 
 

@@ -61,7 +61,7 @@ LAYERS = {
         mentions
         discourse
         datasets
-        formats
+        formats markup
         language
         corpus
         base

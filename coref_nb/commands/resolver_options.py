@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from coref_nb.commands.console import Threads
-from coref_nb.config import MAX_LENGTH
+from coref_nb.config import MAX_LENGTH, Markup
 from coref_nb.errors import InputError
 from coref_nb.jobs.compiling import share_compiling
 
@@ -46,6 +46,9 @@ class ResolverOptions:
     threshold: Annotated[float, Option(min=0, max=1, help="Drop links with a lower confidence.")] = 0.0
     text_column: TextColumn = None
     encoding: Encoding = None
+    markup: Annotated[
+        Markup | None, Option(help="How texts are marked up. [default: by a file's extension, else text]")
+    ] = None
     features: Annotated[
         str | None, Option(metavar="FILE", help="The Python file of features that the model was trained with.")
     ] = None
@@ -95,11 +98,14 @@ class ResultOptions(ResolverOptions):
     chunk_size: Annotated[
         int | None, Option(min=1, metavar="CHARACTERS", help="Add a column of chunks that stand alone.")
     ] = None
+    chunk_overlap: Annotated[
+        int, Option(min=0, metavar="CHARACTERS", help="The most that a chunk repeats of the one before.")
+    ] = 0
 
     def added(self, resolver: "Resolver") -> "Added":
         from coref_nb.jobs.added import Added
 
-        added = Added.of(resolver, self.resolve, self.columns or (), self.chunk_size)
+        added = Added.of(resolver, self.resolve, self.columns or (), self.chunk_size, self.chunk_overlap)
         for name in ("replace", "min_confidence", "keep_quotations"):
             if not added.rewrites and getattr(self, name) != getattr(ResultOptions, name):
                 raise InputError(f"--{name.replace('_', '-')} only affects resolved text; add --resolve")

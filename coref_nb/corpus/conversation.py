@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from coref_nb.base.arguments import items_of
+from coref_nb.config import Markup
 from coref_nb.corpus.messages import ASSISTANT, CURE, SYSTEM, TOOL, USER, Message, read_message
 from coref_nb.errors import InputError
 
@@ -16,6 +17,7 @@ class Conversation(str):
     turns: Sequence[tuple[int, int, str]]  # start, end and speaker
     # Start, end, speaker and hearer, which is "" if unknown. A tool's result inside a turn is the tool's utterance.
     utterances: Sequence[tuple[int, int, str, str]]
+    markup: Markup | None = None  # if it is a whole file, whose name says so
 
     @staticmethod
     def of(turns: Iterable[Any]) -> "Conversation":
@@ -37,8 +39,9 @@ class Conversation(str):
         return conversation
 
     @staticmethod
-    def with_turns(text: str, turns: Sequence[tuple[int, int, str]]) -> "Conversation":
+    def with_turns(text: str, turns: Sequence[tuple[int, int, str]], markup: Markup | None = None) -> "Conversation":
         conversation = Conversation(text)
+        conversation.markup = markup
         conversation.turns, conversation.utterances = turns, [(*turn, "") for turn in turns]
         return conversation
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from coref_nb.errors import InputError
 from coref_nb.formats.rows.columns import CLUSTERS, RESOLVED_TEXT
-from coref_nb.resolver.chunks import checked_chunk_size
+from coref_nb.resolver.chunk_cuts import Chunking
 from coref_nb.resolver.resolver import Resolver, rewriting_of
 
 if TYPE_CHECKING:
@@ -24,9 +24,12 @@ class Added:
     resolve: bool = False
     columns: tuple[str, ...] = ()
     chunk_size: int | None = None
+    chunk_overlap: int = 0
 
     @staticmethod
-    def of(resolver: Resolver, resolve: bool, columns: Iterable[str] | str, chunk_size: int | None) -> "Added":
+    def of(
+        resolver: Resolver, resolve: bool, columns: Iterable[str] | str, chunk_size: int | None, chunk_overlap: int = 0
+    ) -> "Added":
         """From a user's arguments, in which a string may list several columns with commas."""
         given = columns if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
         names = [name.strip() for names in given for name in str(names).split(",") if name.strip()]
@@ -34,11 +37,17 @@ class Added:
             cures = {CHUNKS: "give --chunk-size", RESOLVED_TEXT: "give --resolve"}
             cure = cures.get(unknown[0], f"choose from {', '.join(FURTHER_COLUMNS)}")
             raise InputError(f"{unknown[0]!r} is not among the columns to add; {cure}")
-        size = None if chunk_size is None else checked_chunk_size(chunk_size)
-        added = Added(bool(resolve), tuple(name for name in FURTHER_COLUMNS if name in names), size)
+        if chunk_size is None and chunk_overlap:
+            raise InputError("--chunk-overlap only affects chunks; add --chunk-size")
+        size = None if chunk_size is None else int(Chunking(chunk_size, chunk_overlap).size)
+        added = Added(bool(resolve), tuple(name for name in FURTHER_COLUMNS if name in names), size, int(chunk_overlap))
         if added.rewrites:
             rewriting_of(resolver).check_language()
         return added
+
+    @property
+    def chunking(self) -> Chunking | None:
+        return None if self.chunk_size is None else Chunking(self.chunk_size, self.chunk_overlap)
 
     @property
     def further(self) -> list[str]:
@@ -82,6 +91,6 @@ class Added:
             "quotations": records(text=text, **span, speaker=text, cluster=number),
             "sentences": records(**span),
             "turns": records(speaker=text, **span, resolved_text=text),
-            CHUNKS: records(text=text, **span, entities=texts, clusters=pa.list_(number)),
+            CHUNKS: records(text=text, **span, entities=texts, clusters=pa.list_(number), headings=texts),
         }
         return [pa.field(name, types[name]) for name in self.names]

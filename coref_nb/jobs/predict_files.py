@@ -84,6 +84,8 @@ class FilePrediction:
 
     def _default_target(self, format: Format, first_file: str) -> str:
         if named := target_of_name(self.output):
+            if named == "html" and self.added.resolve and target_of_name(first_file) == "html":
+                return "text"  # the page itself
             return "jsonl" if named == "jsonlines" and format == Format.JSON_ROWS else named
         if format in (Format.PARQUET, Format.PARQUET_ROWS) and str(self.output) == "-" and sys.stdout.isatty():
             return "jsonl"

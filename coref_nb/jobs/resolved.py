@@ -72,5 +72,5 @@ class ResolvedRows:
         columns: dict[str, list[Any]] = {CLUSTERS: cluster_column(self.located)}
         if names := self.added.names[1:]:
             found = result_columns(self.resolver, self.located)
-            columns |= {name: found.plain(name, self.added.chunk_size) for name in names}
+            columns |= {name: found.plain(name, self.added.chunking) for name in names}
         return columns

@@ -14,6 +14,7 @@ from coref_nb import formats
 from coref_nb.base.output import StrPath, open_output
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.conversation import Conversation
+from coref_nb.corpus.prose import source_of
 from coref_nb.corpus.selection import concatenate
 from coref_nb.corpus.strings import storable
 from coref_nb.formats.rows.columns import OTHER_FIELDS, Record, column_names, jsonable, making_way
@@ -60,7 +61,7 @@ def text_sink(path: StrPath, resolver: Resolver, resolve: bool) -> Iterator[Sink
         if resolve:
             shown = [display.resolved_text(result, coloured) for result in resolver.results(located)]
         else:  # Brackets need none of the kernels behind results, which a first run would wait for.
-            clusters = zip(located.texts, cluster_column(located), strict=True)
+            clusters = zip(map(source_of, located.texts), cluster_column(located), strict=True)
             shown = [display.marked_text(text, own, coloured) for text, own in clusters]
         return [storable(text).encode() for text in shown]
 
@@ -114,7 +115,7 @@ def csv_sink(
         return storable(buffer.getvalue()).encode()
 
     def cells(record: Record, text: str) -> list[Any]:
-        if not verbatim and not isinstance(text, Conversation):  # Turns are written as a JSON list.
+        if not verbatim and (not isinstance(text, Conversation) or text.markup):  # Turns are written as a JSON list.
             record = indexing_inert_text(record, text, added.names)
         others = {name: value for name, value in record.items() if name not in names}
         values = map((record | {OTHER_FIELDS: others or None} if open_ended else record).get, names)

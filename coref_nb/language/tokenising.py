@@ -14,6 +14,7 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import NO_MENTIONS, Corpus
+from coref_nb.corpus.prose import Prose, Role
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.tokeniser_words import lexicon
 
@@ -53,6 +54,10 @@ def tokenise(texts: Sequence[str]) -> tuple[Corpus, Array, Array]:
     joined = _SEPARATOR.join(["", *texts, ""])
     data = np.frombuffer(bytearray(joined, "utf-8", "surrogatepass"), np.uint8)
     text = _in_alphabet(joined, data)
+    text_start = offsets_of([len(item) + PADDING for item in texts], np.int64) + PADDING
+    for item, first in zip(texts, text_start.tolist(), strict=False):
+        if isinstance(item, Prose):  # Inline code is read as one word.
+            text[first + np.flatnonzero(item.roles & Role.CODE.value)] = characters.CAPITAL
     start, end, entries = _split(text)
     breaks = np.empty(len(start), np.uint8)
     mark_lines(text, start, end, breaks)
@@ -64,7 +69,6 @@ def tokenise(texts: Sequence[str]) -> tuple[Corpus, Array, Array]:
     else:
         first_byte = np.flatnonzero(data & 0xC0 != 0x80)
         strings, (word,) = Strings.interned(data, (first_byte[start], first_byte[end]))
-    text_start = offsets_of([len(item) + PADDING for item in texts], np.int64) + PADDING
     document_tokens = start.searchsorted(text_start)
     sentence_start = breaks.nonzero()[0]
     corpus = Corpus(

@@ -12,5 +12,6 @@ def cluster_column(located: LocatedCorpus) -> list[list[list[list[int]]]]:
     order = np.argsort(mentions.entity, kind="stable")
     cluster_mentions = group_offsets(mentions.entity, 0)
     text_clusters = group_offsets(mentions.document[order[cluster_mentions[:-1]]], len(located.texts))
-    spans = np.stack((located.char_start[mentions.start[order]], located.char_end[mentions.end[order] - 1]), 1)
+    start, end = located.in_source
+    spans = np.stack((start[mentions.start[order]], end[mentions.end[order] - 1]), 1)
     return cut(cut(spans.tolist(), cluster_mentions), text_clusters)

@@ -1,7 +1,7 @@
 """Everything that can be said of some texts, as columns with a row per text. A `Result` is a view of one row."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -10,12 +10,15 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_nb.base.ragged import cut
-from coref_nb.resolver.chunks import chunks_of
+from coref_nb.corpus.prose import source_of
+from coref_nb.resolver.chunk_cuts import Chunking
+from coref_nb.resolver.chunks import SURE_LINK, Chunker
 from coref_nb.resolver.edit_wording import edited
 from coref_nb.resolver.entities import entity_column
 from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Chunk, Edit, Quotation, Turn
 from coref_nb.resolver.rewriting import Rewriting
+from coref_nb.resolver.source_edits import source_edits
 from coref_nb.resolver.structure import TextStructure
 
 _KINDS = np.array([kind.name.lower() for kind in Kind], object)
@@ -30,7 +33,7 @@ class ResultColumns:
     structures: list[TextStructure]
     options: Rewriting
 
-    def plain(self, name: str, chunk_size: int | None = None) -> list[Any]:
+    def plain(self, name: str, chunking: Chunking | None = None) -> list[Any]:
         """A column as `predict` writes it."""
         texts = range(len(self.structures))
         match name:
@@ -45,23 +48,31 @@ class ResultColumns:
                 return [[edit._asdict() | vars(edit) for edit in self.edits(text)] for text in texts]
             case "sentences":
                 return [[{"start": start, "end": end} for start, end in each.sentences] for each in self.structures]
-            case "chunks" if chunk_size:
-                return [list(map(vars, self.chunks(text, chunk_size))) for text in texts]
+            case "chunks" if chunking:
+                return [list(map(vars, self.chunks(text, chunking))) for text in texts]
         return [list(map(vars, getattr(self, name)(text))) for text in texts]
 
     def only(self, text: int) -> "ResultColumns":
         records, own_words = self.table.records[self.table.rows_of(text)], self.table.own_words.get(text, {})
-        table = MentionTable([str(self.table.texts[text])], records, np.array([0, len(records)]), {0: own_words})
+        table = MentionTable([self.table.texts[text]], records, np.array([0, len(records)]), {0: own_words})
         return ResultColumns(table, [self.structures[text]], self.options)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return list(map(source_of, self.table.texts))
 
     @cached_property
     def mention_fields(self) -> dict[str, list[Any]]:
         """Each field of a `Mention`, in their order, for all the rows of the table."""
         records, words = self.table.records, self.table.words
         is_linked, confidence = records["antecedent"] >= 0, records["confidence"]
+        starts, ends = (edge.tolist() for edge in self.table.in_source)
+        sources = map(self.sources.__getitem__, self.table.owner.tolist())
         return {
-            "text": words(slice(None), "start", "end"),
-            **{name: records[name].tolist() for name in ("start", "end", "token_start", "token_end", "sentence")},
+            "text": [source[start:end] for source, start, end in zip(sources, starts, ends, strict=True)],
+            "start": starts,
+            "end": ends,
+            **{name: records[name].tolist() for name in ("token_start", "token_end", "sentence")},
             "head": words(slice(None), "head_start", "head_end"),
             "kind": _KINDS[records["kind"]].tolist(),
             "cluster": records["cluster"].tolist(),
@@ -75,28 +86,35 @@ class ResultColumns:
 
     @cached_property
     def _edits_by_mention(self) -> list[dict[int, list[Edit]]]:
-        return self.options.edits(self.table)
+        return source_edits(self.table, self.options)
 
     def edits(self, text: int) -> list[Edit]:
         return list(chain.from_iterable(self._edits_by_mention[text].values()))
 
     def resolved_text(self, text: int) -> str:
-        return edited(self.table.texts[text], self.edits(text))
+        return edited(self.sources[text], self.edits(text))
 
     def quotations(self, text: int) -> list[Quotation]:
-        whole, quotations = self.table.texts[text], []
+        whole, source, quotations = self.table.texts[text], self.sources[text], []
         for start, end, speaker_start, speaker_end, cluster in self.structures[text].quotations:
             speaker = self.entities[text][cluster]["name"] if cluster >= 0 else whole[speaker_start:speaker_end] or None
-            quotations.append(Quotation(whole[start:end], start, end, speaker, cluster if cluster >= 0 else None))
+            quotations.append(Quotation(source[start:end], start, end, speaker, cluster if cluster >= 0 else None))
         return quotations
 
     def turns(self, text: int) -> list[Turn]:
         edits, turns = self.edits(text), []
         for start, end, speaker in self.structures[text].turns:
             inside = edits[bisect_left(edits, (start,)) : bisect_right(edits, end, key=lambda edit: edit.end)]
-            turns.append(Turn(speaker, start, end, edited(self.table.texts[text], inside, start, end)))
+            turns.append(Turn(speaker, start, end, edited(self.sources[text], inside, start, end)))
         return turns
 
-    def chunks(self, text: int, size: int) -> list[Chunk]:
-        names = [entity["name"] for entity in self.entities[text]]
-        return chunks_of(self.table, text, self.structures[text], self._edits_by_mention[text], names, size)
+    @cached_property
+    def _sure_edits(self) -> list[dict[int, list[Edit]]]:
+        least = max(SURE_LINK, self.options.min_confidence or 0)
+        return source_edits(self.table, replace(self.options, replace="all", min_confidence=least))
+
+    def chunks(self, text: int, chunking: Chunking) -> list[Chunk]:
+        table, names = self.table, [entity["name"] for entity in self.entities[text]]
+        found = table.records[table.rows_of(text)], self.structures[text], self.quotations(text), names
+        edits = set(table.own_words.get(text, ())), self._edits_by_mention[text], self._sure_edits[text]
+        return list(Chunker(table.texts[text], *found, *edits).chunks(chunking))

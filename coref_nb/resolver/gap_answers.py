@@ -13,7 +13,7 @@ def gap_answers(located: LocatedCorpus, pronoun: ArrayLike, a: ArrayLike, b: Arr
 
     def headed_inside(spans: ArrayLike) -> Array:
         start, end = np.reshape(spans, (-1, 2))[mentions.document].T
-        return (located.char_start[mentions.head] < end) & (located.char_end[mentions.head] > start)
+        return (located.in_source[0][mentions.head] < end) & (located.in_source[1][mentions.head] > start)
 
     # "Her" may also head "her and her team".
     is_pronoun = headed_inside(pronoun) & (mentions.end - mentions.start == 1)

@@ -14,7 +14,9 @@ from coref_nb.corpus.character_spans import with_speakers
 from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.messages import Label
+from coref_nb.corpus.prose import source_of, source_spans
 from coref_nb.errors import InputError
+from coref_nb.markup.reading import shielded
 from coref_nb.mentions.document import analyse
 from coref_nb.mentions.lexicon import with_attributes
 from coref_nb.mentions.mention_set import MentionSet, describe
@@ -23,7 +25,10 @@ from coref_nb.model.prediction import Prediction, with_predictions
 
 @dataclass(frozen=True, eq=False)
 class LocatedCorpus:
-    """One document per text. Each token has code-point offsets into its own text, the end exclusive."""
+    """One document per text. Each token has code-point offsets into its own text, the end exclusive.
+
+    The text of a marked-up document is its `Prose`. What users see counts characters of the source.
+    """
 
     texts: Sequence[str]
     corpus: Corpus
@@ -47,7 +52,7 @@ class LocatedCorpus:
         position = offsets_of(length + gap, np.int64)
         start = position[:-1] - position[bounds][owners(bounds)]
         texts = ["".join(pieces[first:stop]) for first, stop in zip(bounds[:-1], bounds[1:], strict=True)]
-        return LocatedCorpus(texts, corpus, start, start + length)
+        return LocatedCorpus(list(map(shielded, texts)), corpus, start, start + length)
 
     @cached_property
     def described(self) -> MentionSet:
@@ -57,16 +62,21 @@ class LocatedCorpus:
         given = describe(analyse(self.corpus), self.corpus.mentions.start, self.corpus.mentions.end)
         return with_attributes(given, np.zeros(len(given), np.uint8))
 
+    @cached_property
+    def in_source(self) -> tuple[Array, Array]:
+        """Where each token starts and ends in its text's source."""
+        return source_spans(self.texts, self.corpus.document_tokens, self.char_start, self.char_end)
+
     def with_entities(self, entities: Prediction) -> "LocatedCorpus":
         named = replace(entities.mentions, head=entities.found["naming_head"])
         return replace(self, corpus=with_predictions(self.corpus, named), found=entities.found)
 
     def tokens_of(self, spans: Sequence[Sequence[int]]) -> tuple[Array, Array]:
         """For character spans of the only text, the tokens that each one touches."""
-        start, end = checked_spans(spans, len(self.texts[0]), "a mention", "characters")
-        first, stop = np.searchsorted(self.char_end, start, "right"), np.searchsorted(self.char_start, end)
+        start, end = checked_spans(spans, len(source_of(self.texts[0])), "a mention", "characters")
+        first, stop = np.searchsorted(self.in_source[1], start, "right"), np.searchsorted(self.in_source[0], end)
         if (first >= stop).any():
-            raise InputError("a mention holds only white space; check its offsets")
+            raise InputError("a mention holds only white space or markup; check its offsets")
         return first.astype(np.int32), stop.astype(np.int32)
 
     def with_speakers(self) -> "LocatedCorpus":

@@ -11,7 +11,7 @@ from coref_kernels.jit import Array
 from coref_kernels.results.records import MENTION_RECORD, Code
 from coref_kernels.results.representatives import TALLY, choose_representatives
 from coref_nb.base.ragged import cut, group_offsets, owners, pair_keys
-from coref_nb.resolver.code_spans import mark_code, may_hold_code
+from coref_nb.corpus.prose import Prose, Role, source_spans
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_records import describe_mentions
 
@@ -40,8 +40,10 @@ class MentionTable:
             return table
         describe_mentions(located, table.base, records)
         for number, text in enumerate(located.texts):
-            if may_hold_code(text):
-                mark_code(text, records[table.rows_of(number)])
+            if isinstance(text, Prose):
+                own = records[table.rows_of(number)]
+                own["code"] = text.has_role(Role.FIXED, own["name_start"], own["name_end"]) * Code.INLINE.value
+                own["unfit"] |= text.has_role(Role.UNFIT, own["name_start"], own["name_end"])
         _, first, spelling = np.unique(pair_keys(table.slot, records["words"]), return_index=True, return_inverse=True)
         records["spelling"] = records["row"][first[spelling]]
         choose_representatives(records, np.zeros(len(records), TALLY))
@@ -62,6 +64,11 @@ class MentionTable:
     @cached_property
     def slot(self) -> Array:
         return self.base + self.records["cluster"]
+
+    @cached_property
+    def in_source(self) -> tuple[Array, Array]:
+        """Where each mention starts and ends in its text's source. The records count characters of the prose."""
+        return source_spans(self.texts, self.bounds, self.records["start"], self.records["end"])
 
     @cached_property
     def representatives(self) -> Array:

@@ -116,5 +116,6 @@ class Chunk:
     text: str
     start: int
     end: int
-    entities: tuple[str, ...]  # the names of the clusters that it is about, in order of appearance
-    clusters: tuple[int, ...]  # their numbers
+    entities: tuple[str, ...]  # the names of the clusters that it is about, in order of appearance, and speakers
+    clusters: tuple[int, ...]  # the numbers of those clusters; a speaker without one comes last in `entities`
+    headings: tuple[str, ...] = ()  # the titles that it starts under, the outermost first

@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, overload
+from typing import Any, get_args, overload
 
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
 from coref_nb.base.arguments import listed, of_type, share_of, texts_in
 from coref_nb.base.output import StrPath, check_output, open_output
 from coref_nb.base.parallel import in_batches, ordered_map, thread_count
-from coref_nb.config import MAX_LENGTH
+from coref_nb.config import MAX_LENGTH, Markup
 from coref_nb.corpus.building import from_sentences
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.conversation import Conversation
@@ -20,6 +20,7 @@ from coref_nb.features.catalogue import OwnFeatures
 from coref_nb.language.identification import foreign_documents, warn_of_other_language
 from coref_nb.language.profiles import ENGLISH
 from coref_nb.language.tokenising import in_sentences
+from coref_nb.markup.reading import prose_of
 from coref_nb.mentions.document import analyse
 from coref_nb.model.file import Model, load_model, with_encoder_options
 from coref_nb.model.prediction import TokenRanges, decode_entities, detect_mentions, predict, score_arcs
@@ -49,10 +50,13 @@ class Resolver:
     max_length: int = MAX_LENGTH
     min_confidence: float | None = None
     keep_quotations: bool = False
+    markup: Markup | None = None
 
     def __post_init__(self) -> None:
         Rewriting(self.replace, self.min_confidence, self.keep_quotations)
         check_annotator(self.annotator)
+        if self.markup not in (None, *get_args(Markup)):
+            raise InputError(f"markup is {self.markup!r}; choose from {', '.join(get_args(Markup))}")
         object.__setattr__(self, "threshold", share_of(self.threshold, "the threshold"))
         object.__setattr__(self, "singletons", None if self.singletons is None else bool(self.singletons))
         if not isinstance(self.max_length, Real) or not self.max_length >= 1:
@@ -181,7 +185,8 @@ class Resolver:
     def _annotated(self, texts: Sequence[str]) -> LocatedCorpus:
         if (longest := max(map(len, map(_checked, texts)), default=0)) > self.max_length:
             raise InputError(too_long(longest, self.max_length))
-        located = LocatedCorpus(texts, *annotate_texts(list(texts), self.annotator, self.model.language))
+        texts = [prose_of(text, self.markup) for text in texts]
+        located = LocatedCorpus(texts, *annotate_texts(texts, self.annotator, self.model.language))
         located = self._identified(located.with_speakers())
         if located.is_foreign is not None and located.is_foreign.any():
             warn_of_other_language("a text")
@@ -249,6 +254,7 @@ def load(
     max_length: int = MAX_LENGTH,
     min_confidence: float | None = None,
     keep_quotations: bool = False,
+    markup: Markup | None = None,
     enable_progress_bar: bool = False,
 ) -> Resolver:
     """A resolver for the fast bundled model, "accurate", a model file, or a model just trained.
@@ -265,11 +271,11 @@ def load(
     max_length: a document with more characters is refused, since memory grows with its length.
     min_confidence: resolved text makes only replacements that are at least this likely to be right. 0 makes all.
     keep_quotations: resolved text leaves direct quotations as they are.
+    markup: "markdown", "html", "subtitles" or "text". By default a file's extension says, and a string is text.
     enable_progress_bar: fastcoref's. It has no effect, since a library call prints nothing.
     """
     loaded = model if model is None or isinstance(model, Model) else load_model(model, features=features)
     if loaded is not None or (effort, device, encoder) != (None, None, None):
         loaded = with_encoder_options(loaded or load_model(), effort, device, encoder)
-    return Resolver(
-        loaded, annotator, threshold, singletons, replace, representative, max_length, min_confidence, keep_quotations
-    )
+    options = replace, representative, max_length, min_confidence, keep_quotations, markup
+    return Resolver(loaded, annotator, threshold, singletons, *options)

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import asdict
 from dataclasses import replace as changed
@@ -16,7 +16,7 @@ from coref_kernels.jit import Array
 from coref_kernels.results.records import MENTION_RECORD, Naming
 from coref_nb.base.arguments import of_type
 from coref_nb.errors import InputError
-from coref_nb.resolver.chunks import checked_chunk_size
+from coref_nb.resolver.chunk_cuts import Chunking
 from coref_nb.resolver.columns import ResultColumns
 from coref_nb.resolver.located import checked_spans
 from coref_nb.resolver.mention_table import MentionTable
@@ -34,18 +34,22 @@ class Result:
         """A view of one of the texts of a batch. A resolver makes results."""
         self._columns, self._number = of_type(columns, ResultColumns, "Resolver.resolve"), number
         self._rows = columns.table.rows_of(number)
-        self.text = str(columns.table.texts[number])
+        self.text = columns.sources[number]
         self.text_idx = 0  # as in fastcoref: its place among the texts that `predict` or `pipe` was given
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the rest of its batch, and without the long description of the records' type."""
         own = self._columns.only(self._number)
-        parts = self.text, own.table.records.tobytes(), own.table.own_words, own.structures, own.options
+        parts = own.table.texts[0], own.table.records.tobytes(), own.table.own_words, own.structures, own.options
         return _unpickled, parts, {"text_idx": self.text_idx}
 
     @property
     def _records(self) -> Array:
         return self._columns.table.records[self._rows]
+
+    @property
+    def _spans(self) -> list[Array]:
+        return [edge[self._rows] for edge in self._columns.table.in_source]
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -93,12 +97,13 @@ class Result:
         """Those that `resolve_dialogue` or `speakers` gave."""
         return self._columns.turns(self._number)
 
-    def chunks(self, size: int = 1000) -> list[Chunk]:
-        """Pieces of at most `size` characters of the original, cut between paragraphs or sentences.
+    def chunks(self, size: int = 1000, overlap: int = 0, length: Callable[[str], int] = len) -> list[Chunk]:
+        """Pieces of at most `size` of the original, cut between sections, blocks or sentences.
 
+        Each repeats up to `overlap` of the one before. `length` measures both, and may count tokens.
         Of the edits, a chunk takes only each entity's first, and only if the chunk has not yet named that entity.
         """
-        return self._columns.chunks(self._number, checked_chunk_size(size))
+        return self._columns.chunks(self._number, Chunking(size, overlap, length))
 
     def resolved_span(self, start: int, end: int) -> tuple[int, int]:
         """Where characters of `text` are in `resolved_text`. Part of a replaced word stands for all of it."""
@@ -135,7 +140,7 @@ class Result:
     def get_clusters(self, as_strings: bool = True) -> list[list[Any]]:
         """Each mention as its text or as `(start, end)`, in the shape that fastcoref gives."""
         clusters: dict[int, list[Any]] = {}
-        for start, end, cluster in self._records[["start", "end", "cluster"]].tolist():
+        for start, end, cluster in np.column_stack((*self._spans, self._records["cluster"])).tolist():
             clusters.setdefault(cluster, []).append(self.text[start:end] if as_strings else (start, end))
         return list(clusters.values())
 
@@ -152,7 +157,7 @@ class Result:
 
     def _row_of(self, span: Sequence[int]) -> int:
         start, end = checked_spans([span], len(self.text), "a mention", "characters")
-        rows = np.flatnonzero((self._records["start"] == start) & (self._records["end"] == end))
+        rows = np.flatnonzero((self._spans[0] == start) & (self._spans[1] == end))
         if not len(rows):
             raise InputError(f"no mention is at {tuple(span)}; take spans from get_clusters(as_strings=False)")
         return int(rows[0])

@@ -1,4 +1,4 @@
-"""Where the sentences, quotations and turns of texts are, in characters."""
+"""Where the sentences, quotations and turns of texts are, in characters of their sources."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,14 +15,14 @@ from coref_nb.resolver.located import LocatedCorpus
 class TextStructure(NamedTuple):
     sentences: list[tuple[int, int]]
     opens_paragraph: list[bool]  # for each sentence
-    quotations: list[list[int]]  # start and end, those of the speaker's words, and the speaker's cluster; -1 is "none"
+    quotations: list[list[int]]  # start and end, those of the speaker in the prose, and their cluster; -1 is "none"
     turns: Sequence[tuple[int, int, str]]
 
 
 def structures_of(located: LocatedCorpus, clusters: Array) -> list[TextStructure]:
     """`clusters` has each mention's cluster, as numbered in its own text."""
     corpus = located.corpus
-    start, end = located.char_start[corpus.sentence_tokens[:-1]], located.char_end[corpus.sentence_tokens[1:] - 1]
+    start, end = located.in_source[0][corpus.sentence_tokens[:-1]], located.in_source[1][corpus.sentence_tokens[1:] - 1]
     sentences = cut(list(zip(start.tolist(), end.tolist(), strict=True)), corpus.document_sentences)
     opens_paragraph = cut(corpus.starts_paragraph.tolist(), corpus.document_sentences)
     quotations, turns = _quotations(located, clusters), map(turns_of, located.texts)
@@ -44,8 +44,8 @@ def _quotations(located: LocatedCorpus, clusters: Array) -> list[list[list[int]]
     innermost = np.full(len(tokens), -1)
     np.maximum.at(innermost, first[found.head], np.arange(len(found)))
     columns = (
-        located.char_start[said["start"]],
-        located.char_end[said["end"] - 1],
+        located.in_source[0][said["start"]],
+        located.in_source[1][said["end"] - 1],
         np.append(located.char_start, -1)[first[speaker]],
         np.append(located.char_end, -1)[last[speaker]],
         np.append(clusters, -1)[innermost[first[speaker]]],

@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import PurePath
 
 from coref_nb.base.output import COMPRESSED, StrPath
+from coref_nb.config import Markup
 from coref_nb.decoding import ENCODING_CURE
 from coref_nb.errors import InputError
 from coref_nb.formats.common.delimited import find_header
@@ -32,6 +33,11 @@ class Format(StrEnum):
         return self in (Format.CONLL, Format.CONLLU, Format.JSONLINES, Format.PARQUET)
 
 
+MARKUP_EXTENSIONS: dict[str, Markup] = {
+    **dict.fromkeys(("md", "markdown", "mdx"), "markdown"),
+    **dict.fromkeys(("html", "htm", "xhtml"), "html"),
+    **dict.fromkeys(("srt", "vtt"), "subtitles"),
+}
 # Each extension's name for `--to`, and the format that it suggests for an input.
 _EXTENSIONS = {
     "conll": ("conll", Format.CONLL),
@@ -41,7 +47,8 @@ _EXTENSIONS = {
     "parquet": ("parquet", Format.PARQUET),
     **{name: (name, Format.CSV_ROWS) for name in ("csv", "tsv")},
     "txt": ("text", Format.TEXT),
-    **dict.fromkeys(("html", "htm"), ("html", None)),
+    **dict.fromkeys((*MARKUP_EXTENSIONS, "eml"), (None, Format.TEXT)),
+    **dict.fromkeys(("html", "htm"), ("html", Format.TEXT)),
 }
 _SAMPLE_LINES = 20
 _GAP_HEAD_BYTES = 4096
@@ -65,9 +72,13 @@ def target_of_name(path: StrPath) -> str | None:
     return _by_extension(path)[0]
 
 
-def _by_extension(path: StrPath) -> tuple[str | None, Format | None]:
+def extension_of(path: StrPath) -> str:
     name = PurePath(str(path).lower())
-    extension = (PurePath(name.stem) if name.suffix in COMPRESSED else name).suffix[1:]
+    return (PurePath(name.stem) if name.suffix in COMPRESSED else name).suffix[1:]
+
+
+def _by_extension(path: StrPath) -> tuple[str | None, Format | None]:
+    extension = extension_of(path)
     return _EXTENSIONS.get("conll" if extension.endswith("conll") else extension, (None, None))  # as in .v4_gold_conll
 
 

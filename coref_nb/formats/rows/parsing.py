@@ -13,6 +13,7 @@ from coref_nb.formats import Format
 from coref_nb.formats.common.records import ID_FIELDS, id_of
 from coref_nb.formats.rows.columns import Record, holds_turns, no_such_column
 from coref_nb.formats.rows.cutting import RowBatch
+from coref_nb.formats.rows.documents import document_of
 from coref_nb.formats.rows.partitions import partition_of
 
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
@@ -161,7 +162,7 @@ def _csv_record(cells: list[str], batch: RowBatch) -> Record:
 
 def _file_record(content: bytes, batch: RowBatch) -> Record:
     # A name that is not UTF-8 would be written as lone surrogates, for which JSON readers refuse the whole output.
-    return {"id": _ESCAPED_BYTE.sub("\ufffd", batch.file), batch.text_column: decoded(content)}
+    return {"id": _ESCAPED_BYTE.sub("\ufffd", batch.file), batch.text_column: document_of(content, batch.file)}
 
 
 _PARSERS: dict[Format, Callable[[Any, RowBatch], Record]] = {

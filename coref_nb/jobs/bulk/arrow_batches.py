@@ -29,13 +29,14 @@ def resolve_batch(
     resolve: bool = False,
     columns: Iterable[str] = (),
     chunk_size: int | None = None,
+    chunk_overlap: int = 0,
 ) -> Arrow:
     """The batch with `clusters` added, and the other columns that are asked for. A null text gives nulls."""
     if not isinstance(batch, pa.RecordBatch | pa.Table):
         raise InputError(f"expected an Arrow table or batch, not {type(batch).__name__}; make one with pyarrow.table")
     check_text_column(batch.schema, text_column)
     resolver = load() if resolver is None else of_type(resolver, Resolver, "load")
-    added = Added.of(resolver, resolve, columns, chunk_size)
+    added = Added.of(resolver, resolve, columns, chunk_size, chunk_overlap)
     texts = [Conversation.of(text) if isinstance(text, list) else text for text in batch[text_column].to_pylist()]
     arrays: dict[pa.Field, list[pa.Array]] = {field: [] for field in added.fields()}
     for chunk in in_batches(texts, lambda text: len(text or ""), BATCH_CHARACTERS):
@@ -58,13 +59,12 @@ def resolve_batches(
     resolve: bool = False,
     columns: Iterable[str] = (),
     chunk_size: int | None = None,
+    chunk_overlap: int = 0,
 ) -> Iterator[Arrow]:
     """`resolve_batch` over an iterator, which is what `mapInArrow` passes."""
-    columns = _reusable(columns)
+    columns, chunks = _reusable(columns), dict[str, Any](chunk_size=chunk_size, chunk_overlap=chunk_overlap)
     for batch in items_of(batches, "batches"):
-        yield resolve_batch(
-            batch, resolver, text_column=text_column, resolve=resolve, columns=columns, chunk_size=chunk_size
-        )
+        yield resolve_batch(batch, resolver, text_column=text_column, resolve=resolve, columns=columns, **chunks)
 
 
 def resolve_spark(frame: Any, resolver: Resolver | None = None, **options: Any) -> Any:

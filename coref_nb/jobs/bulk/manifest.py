@@ -97,12 +97,13 @@ def settings_of(resolver: Resolver, added: Added, text_column: str | None, encod
         raise InputError("bulk cannot tell whether a representative function has changed; use pipe, or leave it out")
     return {
         **build_of(resolver),
-        **{name: getattr(resolver, name) for name in ("annotator", "threshold", "singletons", "replace")},
+        **{name: getattr(resolver, name) for name in ("annotator", "threshold", "singletons", "replace", "markup")},
         "min_confidence": None if resolver.min_confidence is None else str(float(resolver.min_confidence)),
         "keep_quotations": bool(resolver.keep_quotations),
         "resolve": added.resolve,
         "columns": list(added.columns),
         "chunk_size": added.chunk_size,
+        "chunk_overlap": added.chunk_overlap,
         "text_column": text_column,
         "encoding": encoding,
     }
