@@ -2,7 +2,7 @@
 
     python .ci/check_install.py oldest FOLDER   the wheel, with the oldest Python and dependencies that it claims
     python .ci/check_install.py newest FOLDER   a git URL, with the newest, and beside the `kernels` package
-    python .ci/check_install.py extras FOLDER   both again with the `accurate` extra; before a release, not in .ci/run
+    python .ci/check_install.py extras FOLDER   each extra at its lower bounds; before a release, not in .ci/run
 
 Each Python comes from conda-forge, through micromamba. The git URL installs the last commit, not the working tree.
 """
@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PYTHONS = [line.rpartition(" ")[2] for line in PROJECT["classifiers"] if " :: Python :: 3." in line]
 DATA_FILES = {"annotator.bin", "english.model", "knowledge.bin", "sample.conllu", "accurate.model"}
-TORCH = "torch==2.13.0"  # The newest release may come as a CUDA build of several GB.
+SMALLEST_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 NOBODY = 65534
 TEXT, MARKED = "Omar sold his boat.", "[Omar]1 sold [his]1 boat.\n"
 
@@ -36,6 +36,11 @@ if __name__ == "__main__":
     for method in ("fork", "spawn"):
         with multiprocessing.get_context(method).Pool(2) as pool:
             assert pool.map_async(clusters, [{TEXT!r}] * 4).get(600) == [[["Omar", "his"]]] * 4
+"""
+ON_DASK = """
+import coref_nb, distributed
+with distributed.LocalCluster(n_workers=1, processes=False, dashboard_address=None) as cluster:
+    coref_nb.run_bulk("texts.jsonl", "shards", coref_nb.load(), scheduler=cluster.scheduler_address)
 """
 
 
@@ -113,13 +118,17 @@ def check_read_only(environment: Environment) -> None:
         subprocess.run(["chmod", "-R", "u+w", *folders], check=True)
 
 
+def lower_bounds(requirements: list[str]) -> list[str]:
+    return [requirement.replace(">=", "==") for requirement in requirements if ">=" in requirement]
+
+
 def oldest(folder: Path) -> None:
     assert PROJECT["requires-python"] == f">={PYTHONS[0]}"
     environment = Environment(folder, PYTHONS[0])
     environment.pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
     (wheel,) = folder.glob("*.whl")
     check_wheel(wheel)
-    environment.pip("install", wheel, *(requirement.replace(">=", "==") for requirement in PROJECT["dependencies"]))
+    environment.pip("install", wheel, *lower_bounds(PROJECT["dependencies"]))
     check_commands(environment)
     check_resolving(environment)
 
@@ -140,10 +149,25 @@ def extras(folder: Path) -> None:
     environment = Environment(folder, PYTHONS[0])
     environment.pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
     (wheel,) = folder.glob("*.whl")
-    for source in (wheel.as_uri(), f"git+{ROOT.as_uri()}"):
-        environment.pip("install", f"coref-nb[accurate] @ {source}", TORCH)
-        assert environment.run("coref-nb", "predict", "--model", "accurate", "--text", TEXT) == MARKED
-        environment.pip("uninstall", "-y", "coref-nb", "transformers")
+    run, pinned = environment.run, []
+
+    def install(extra: str) -> None:
+        pinned.extend(lower_bounds(PROJECT["optional-dependencies"][extra]))
+        environment.pip("install", f"coref-nb[{extra}] @ {wheel.as_uri()}", *pinned)
+
+    install("accurate")
+    assert "torch" not in run("python", "-m", "pip", "freeze")
+    assert run("coref-nb", "predict", "--model", "accurate", "--text", TEXT) == MARKED
+    install("torch")
+    assert run("coref-nb", "predict", "--model", "accurate", "--device", "cpu:0", "--text", TEXT) == MARKED
+    assert "Saved" in run("coref-nb", "train", "--encoder", SMALLEST_ENCODER, "--encoder-epochs", 1)
+    pinned.clear()
+    install("spacy")
+    code = f"import spacy; nlp = spacy.blank('en'); nlp.add_pipe('coref_nb'); assert nlp({TEXT!r})._.coref_clusters"
+    run("python", "-c", code)
+    install("dask")
+    (environment.home / "texts.jsonl").write_text(json.dumps({"text": TEXT}) + "\n")
+    run("python", "-c", ON_DASK)
 
 
 if __name__ == "__main__":

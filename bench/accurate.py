@@ -95,7 +95,7 @@ def plain_pass_seconds(source: str, corpus: Corpus) -> float:
         transformers.AutoTokenizer.from_pretrained(source),
         transformers.AutoModel.from_pretrained(source),
     )
-    _, starts, ends = windows_of(corpus)
+    _, starts, ends = windows_of(corpus, is_english=True)
     texts = [passage_of(corpus, start, end).text for start, end in zip(starts, ends, strict=True)]
     with torch.inference_mode():
         encoder(**tokenizer(texts[0], return_tensors="pt"))

@@ -16,7 +16,8 @@ from coref_nb.corpus.columns import Corpus, Mentions, Spans
 from coref_nb.corpus.selection import select
 from coref_nb.corpus.strings import Strings
 from coref_nb.encoder.kept_encodings import encoded_windows
-from coref_nb.encoder.pretrained import Encoder, load_encoder, one_thread
+from coref_nb.encoder.pretrained import Encoder, load_encoder
+from coref_nb.encoder.torch_layers import one_thread
 from coref_nb.encoder.windows import windows_of
 
 _ENCODER = "FacebookAI/roberta-base"
@@ -44,7 +45,7 @@ class Batch(NamedTuple):
 
 def batches_of(corpus: Corpus, encoder: Encoder, encodings: Path | None) -> list[Batch]:
     """Every sentence but the very long ones."""
-    windows, bounds = windows_of(corpus), corpus.sentence_tokens
+    windows, bounds = windows_of(corpus, is_english=True), corpus.sentence_tokens
     starts, lengths = bounds[:-1], np.diff(bounds)
     window_of = np.where(lengths <= _LONGEST_SENTENCE, windows.of_tokens(starts), -1)
     by_length: dict[int, list[tuple[Array, ...]]] = {}

@@ -5,7 +5,7 @@
 GUM's non-commercial genres are left out.
 
 --teach adds text that a teacher has parsed. Its folder holds ontogum/train.conllu.gz, litbank/train.conll.gz and
-gap/development.tsv.gz. The teacher needs the `accurate` extra and takes most of the time; its parses are kept in the
+gap/development.tsv.gz. The teacher needs the `torch` extra and takes most of the time; its parses are kept in the
 --taught file, and used again if that file exists.
 """
 

@@ -1,6 +1,9 @@
 """What the encoder makes of one window, and which of its layers that comes from."""
 
+import hashlib
 from typing import NamedTuple
+
+import numpy as np
 
 from coref_kernels.jit import Array
 
@@ -24,9 +27,13 @@ class Layers(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """All that an encoding depends on, its words and precision aside."""
+    """All that an encoding depends on, its words aside."""
 
     digest: str  # of the vocabulary, and of the weights that are run
     layers: Layers
     channels: int
     heads: int  # in all the attended layers
+
+
+def digest_of(weights: Array) -> str:
+    return hashlib.sha256(np.ascontiguousarray(weights).data).hexdigest()

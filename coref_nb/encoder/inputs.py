@@ -114,7 +114,8 @@ STORED_TYPES = (np.float16, np.uint8, np.uint8)
 
 class Inputs:
     def __init__(self, choices: Choices, features: Features, catalogue: Catalogue) -> None:
-        self.choices, self.windows = choices, windows_of(choices.mentions.corpus)
+        text = choices.mentions.text
+        self.choices, self.windows = choices, windows_of(text.corpus, not text.is_universal)
         self.window_of = self.windows.of_tokens(choices.mentions.start)
         self.window_mentions = np.searchsorted(self.window_of, np.arange(len(self.windows.end) + 1))  # offsets
         self._tables = _tables(choices, features, catalogue)

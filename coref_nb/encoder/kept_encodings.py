@@ -31,7 +31,7 @@ def encoded_windows(
 
 def kept_encoding(encoder: "Encoder", passage: Passage, folder: Path) -> Encoding:
     """The file is named by all that the encoding depends on, so corpora, copies and encoders can share a folder."""
-    key = hashlib.sha256(json.dumps([encoder.identity, encoder.precision, passage]).encode()).hexdigest()
+    key = hashlib.sha256(json.dumps([encoder.identity, passage]).encode()).hexdigest()
     path = folder / f"{key[:32]}.npz"
     try:
         with path.open("rb") as kept, np.load(kept) as arrays:

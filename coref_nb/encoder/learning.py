@@ -9,9 +9,10 @@ from torch import Tensor
 
 from coref_kernels.jit import Array
 from coref_kernels.linking.decoding import Label
+from coref_nb.encoder.arithmetic import Arithmetic
 from coref_nb.encoder.inputs import Batch, Part
-from coref_nb.encoder.network import Network
-from coref_nb.encoder.pretrained import one_thread
+from coref_nb.encoder.network import network_scores
+from coref_nb.encoder.torch_layers import one_thread
 
 _RATE, _DECAY, _WARM_UP = 1.5e-3, 0.1, 0.05
 _SPAN_WEIGHT = 0.5
@@ -36,16 +37,41 @@ def starting_weights(shapes: Mapping[str, tuple[int, int]], vectors: Array, seed
     return weights | {"standard": np.stack((sample.mean(0), 1 / (sample.std(0) + 0.01)))}
 
 
+class Differentiable(Arithmetic):
+    product, relu = staticmethod(torch.matmul), staticmethod(torch.relu)
+    gelu = staticmethod(torch.nn.functional.gelu)
+
+    def __init__(self, weights: Mapping[str, Array]) -> None:
+        self.weights = {name: self.floats(each).requires_grad_(name != "standard") for name, each in weights.items()}
+        self.dropout = np.random.default_rng(0)
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: weight.detach().numpy().astype(np.float16) for name, weight in self.weights.items()}
+
+    def floats(self, values: Array) -> Tensor:
+        return torch.from_numpy(values).to(torch.float32, copy=True)
+
+    def rows(self, table: Tensor, indices: Array) -> Tensor:
+        return table.index_select(0, torch.from_numpy(indices.reshape(-1)).long()).view(len(indices), -1)
+
+    def softmax(self, values: Tensor) -> Tensor:
+        return values.softmax(-1)
+
+    def dropped(self, values: Tensor, share: float) -> Tensor:
+        draws = np.frombuffer(self.dropout.bytes(values.numel()), np.uint8).reshape(values.shape)
+        return values * torch.from_numpy((draws >= int(256 * share)) * np.float32(1 / (1 - share)))
+
+
 class NetworkLearner:
     def __init__(self, weights: Mapping[str, Array]) -> None:
-        self.network = Network(weights)
-        self._optimiser = torch.optim.AdamW(self.network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
+        self.network = Differentiable(weights)
+        self._optimiser = torch.optim.AdamW(self.network.weights.values(), _RATE, weight_decay=_DECAY, fused=True)
 
     def learn(self, batches: Iterable[TrainingBatch], seed: int) -> None:
         self.network.dropout = np.random.default_rng(seed)
         with torch.enable_grad(), one_thread():
             for batch, link_labels, span_labels, weights, done in batches:
-                links, spans = self.network(batch)
+                links, spans = network_scores(self.network, batch)
                 losses = _losses(links, batch.links, link_labels) + _SPAN_WEIGHT * _losses(
                     spans, batch.spans, span_labels
                 )

@@ -1,90 +1,72 @@
 """The small network that corrects the linear stages' log probabilities."""
 
-from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.nn import functional
 
 from coref_kernels.jit import Array
-from coref_nb.encoder.inputs import Batch, Part
-from coref_nb.encoder.pretrained import one_thread
+from coref_kernels.linking.attention import LINK_VIEWS
+from coref_nb.encoder.arithmetic import Arithmetic
+from coref_nb.encoder.encoding import Identity
+from coref_nb.encoder.inputs import LINK_NUMBERS, PLACES, SPAN_NUMBERS, Batch, Features, Part
 
 _DROPOUT = 80 / 256
+_WORD, _MENTION, _PRODUCT, _HIDDEN = 192, 256, 128, 128
 
 
-class Network(nn.Module):
-    """Its weights are named and shaped by `shapes.weight_shapes`. A layer's last row is its bias."""
-
-    def __init__(self, weights: Mapping[str, Array]) -> None:
-        super().__init__()
-        self.weights = nn.ParameterDict(
-            {name: torch.from_numpy(each.astype(np.float32)) for name, each in weights.items()}
-        )
-        self.dropout: np.random.Generator | None = None  # while it learns
-
-    def arrays(self) -> dict[str, Array]:
-        return {name: weight.detach().numpy().astype(np.float16) for name, weight in self.weights.items()}
-
-    def scores(self, batch: Batch) -> tuple[Array, Array]:
-        with torch.inference_mode(), one_thread():
-            links, spans = self(batch)
-            return links.numpy(), spans.numpy()
-
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        centre, scale = self.weights["standard"].detach()
-        vectors = (torch.from_numpy(batch.vectors).float() - centre) * scale
-        vectors[0] = 0
-        words = self._dropped(self._layer("word", self._dropped(vectors, _DROPOUT / 2)), _DROPOUT / 2)
-        flags = self._flags("mention_flags", batch.flags)
-        mentions = self._dropped(functional.gelu(self._layer("mention", _rows(words, batch.places)) + flags), _DROPOUT)
-        anaphors = _rows(mentions, batch.anaphors)
-
-        links, spans = batch.links, batch.spans
-        seeking = _rows(self._layer("seeking", anaphors), links.group)
-        product = seeking * _rows(self._layer("offering", mentions), links.ends)
-        hidden = self._layer("product", product) + self._evidence("link", links)
-        hidden += _rows(self._layer("anaphor", anaphors), links.group)
-        hidden += _rows(self._layer("antecedent", mentions), links.ends)
-        of_links = self._corrected("link", hidden, links)
-
-        hidden = self._layer("span", _rows(words, spans.ends)) + self._evidence("span", spans)
-        hidden += _rows(self._layer("spanned", anaphors), spans.group)
-        return of_links, self._corrected("span", hidden, spans)
-
-    def _evidence(self, name: str, part: Part) -> Tensor:
-        attention = torch.from_numpy(part.attention).float().mul_(4 / 255)
-        numbers = self._layer(f"{name}_numbers", torch.from_numpy(part.numbers))
-        return (
-            self._layer(f"{name}_attention", attention)
-            + numbers
-            + self._flags(f"{name}_flags", part.flags, part.is_root)
-        )
-
-    def _corrected(self, name: str, hidden: Tensor, part: Part) -> Tensor:
-        """Root arcs have an output of their own."""
-        outputs = self._layer(f"{name}_output", self._dropped(hidden.relu_(), _DROPOUT / 2))
-        return torch.from_numpy(part.prior) + torch.where(torch.from_numpy(part.is_root), *outputs.unbind(1))
-
-    def _layer(self, name: str, inputs: Tensor) -> Tensor:
-        weights = self.weights[name]
-        return torch.addmm(weights[-1], inputs, weights[:-1])
-
-    def _flags(self, name: str, columns: Array, is_root: Array | None = None) -> Tensor:
-        """One-hot features. A root arc has none of them, and sets the last column."""
-        weights = self.weights[name]
-        if is_root is not None:
-            columns = np.where(is_root[:, None], len(weights) - 1, columns)
-        return torch.zeros(len(columns), len(weights)).scatter_(1, torch.from_numpy(columns).long(), 1) @ weights
-
-    def _dropped(self, values: Tensor, share: float) -> Tensor:
-        if self.dropout is None:
-            return values
-        draws = np.frombuffer(self.dropout.bytes(values.numel()), np.uint8).reshape(values.shape)
-        return values * torch.from_numpy((draws >= int(256 * share)) * np.float32(1 / (1 - share)))
+def weight_shapes(encoder: Identity, features: Features) -> dict[str, tuple[int, int]]:
+    of_mentions, of_pairs, of_spans = (sum(sizes.values()) for sizes in features)
+    layers = {
+        "word": (encoder.channels, _WORD),
+        "mention": (PLACES * _WORD, _MENTION),
+        "mention_flags": (of_mentions, _MENTION),
+        "seeking": (_MENTION, _PRODUCT),
+        "offering": (_MENTION, _PRODUCT),
+        "product": (_PRODUCT, _HIDDEN),
+        "anaphor": (_MENTION, _HIDDEN),
+        "antecedent": (_MENTION, _HIDDEN),
+        "span": (PLACES * _WORD, _HIDDEN),
+        "spanned": (_MENTION, _HIDDEN),
+    }
+    for part, flags, numbers in (("link", of_pairs, LINK_NUMBERS), ("span", of_spans, SPAN_NUMBERS)):
+        layers |= {
+            f"{part}_attention": (LINK_VIEWS * encoder.heads, _HIDDEN),
+            f"{part}_flags": (flags, _HIDDEN),
+            f"{part}_numbers": (numbers, _HIDDEN),
+            f"{part}_output": (_HIDDEN, 2),
+        }
+    return {"standard": (2, encoder.channels)} | {name: (rows + 1, columns) for name, (rows, columns) in layers.items()}
 
 
-def _rows(table: Tensor, indices: Array) -> Tensor:
-    """Several indices in a row give their rows side by side."""
-    return table.index_select(0, torch.from_numpy(indices.reshape(-1)).long()).view(len(indices), -1)
+def network_scores(net: Arithmetic, batch: Batch) -> tuple[Any, Any]:
+    """Of the batch's links, and of its spans."""
+    vectors = net.standardised(batch.vectors)
+    vectors[0] = 0
+    words = net.dropped(net.layer("word", net.dropped(vectors, _DROPOUT / 2)), _DROPOUT / 2)
+    mentions = net.layer("mention", net.rows(words, batch.places)) + _flags(net, "mention_flags", batch.flags)
+    mentions = net.dropped(net.gelu(mentions), _DROPOUT)
+    anaphors, links, spans = net.rows(mentions, batch.anaphors), batch.links, batch.spans
+
+    seeking = net.rows(net.layer("seeking", anaphors), links.group)
+    hidden = net.layer("product", seeking * net.rows(net.layer("offering", mentions), links.ends))
+    hidden += net.rows(net.layer("anaphor", anaphors), links.group)
+    hidden += net.rows(net.layer("antecedent", mentions), links.ends)
+    of_links = _corrected(net, "link", hidden, links)
+
+    hidden = net.layer("span", net.rows(words, spans.ends)) + net.rows(net.layer("spanned", anaphors), spans.group)
+    return of_links, _corrected(net, "span", hidden, spans)
+
+
+def _corrected(net: Arithmetic, name: str, hidden: Any, part: Part) -> Any:
+    """A root arc has none of the flags but the last, and an output of its own."""
+    flags = np.where(part.is_root[:, None], len(net.weights[f"{name}_flags"]) - 1, part.flags)
+    hidden += net.layer(f"{name}_attention", net.floats(part.attention) * (4 / 255))
+    hidden += net.layer(f"{name}_numbers", net.floats(part.numbers)) + _flags(net, f"{name}_flags", flags)
+    outputs = net.layer(f"{name}_output", net.dropped(net.relu(hidden), _DROPOUT / 2))
+    return net.floats(part.prior) + (outputs * net.floats(np.column_stack((part.is_root, ~part.is_root)))).sum(1)
+
+
+def _flags(net: Arithmetic, name: str, columns: Array) -> Any:
+    one_hot = np.zeros((len(columns), len(net.weights[name])), np.uint8)
+    np.put_along_axis(one_hot, columns, 1, 1)
+    return net.product(net.floats(one_hot), net.weights[name])

@@ -11,22 +11,23 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
+from coref_nb.encoder.arithmetic import Arithmetic
 from coref_nb.encoder.choices import Choices
 from coref_nb.encoder.encoding import Identity, Layers
 from coref_nb.encoder.extra import require_extra
 from coref_nb.encoder.inputs import STORED_TYPES, Features, Inputs, Store
 from coref_nb.encoder.kept_encodings import encoded_windows
-from coref_nb.encoder.shapes import weight_shapes
+from coref_nb.encoder.network import network_scores, weight_shapes
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
 from coref_nb.features.pairs import FAMILIES
 
 if TYPE_CHECKING:
-    from coref_nb.encoder.network import Network
     from coref_nb.encoder.pretrained import Encoder
 
 DEFAULT_EFFORT = 0.75
+LOCAL_OPTIONS = ("device", "folder")  # These go to workers, but not into a file.
 _USUAL_DOUBT = 0.03  # per word: an effort of one half reads the windows that have more
 _PRONOUN_WEIGHT = 3
 
@@ -35,13 +36,14 @@ _PRONOUN_WEIGHT = 3
 class EncoderStage:
     kind: ClassVar[str] = "encoder"
 
-    source: str  # a name on the hub, or a folder
+    source: str  # NAME@REVISION on the hub, or a folder
     identity: Identity
     features: Features
     weights: Mapping[str, Array]  # float16
     catalogue: Catalogue
     effort: float = DEFAULT_EFFORT
     device: str = "auto"
+    folder: str | None = None  # a copy of the source
     encodings: Path | None = None  # a folder that keeps encodings
 
     def __post_init__(self) -> None:
@@ -63,13 +65,13 @@ class EncoderStage:
         )
         if not all(checks):
             raise ValueError("inconsistent model")
-        return EncoderStage(
-            str(meta["source"]), identity, features, arrays, catalogue, meta["effort"], str(meta["device"])
-        )
+        local = {name: meta[name] for name in LOCAL_OPTIONS if isinstance(meta.get(name), str)}
+        return EncoderStage(str(meta["source"]), identity, features, arrays, catalogue, meta["effort"], **local)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        meta = {"encoder": self.identity._asdict(), "features": self.features._asdict()}
-        return meta | {"source": self.source, "effort": float(self.effort), "device": self.device}, dict(self.weights)
+        meta: dict[str, Any] = {"encoder": self.identity._asdict(), "features": self.features._asdict()}
+        meta |= {"source": self.source, "effort": float(self.effort), "device": self.device, "folder": self.folder}
+        return meta, dict(self.weights)
 
     @property
     def size(self) -> int:
@@ -86,19 +88,17 @@ class EncoderStage:
         require_extra()
         from coref_nb.encoder.pretrained import load_encoder
 
-        encoder = load_encoder(self.source, self.device, self.identity.layers)
+        encoder = load_encoder(name := self.folder or self.source, self.device)
         if encoder.identity != self.identity:
             raise InputError(
-                f"{self.source!r} is not the encoder that this model was trained with: its weights or vocabulary "
+                f"{name!r} is not the encoder that this model was trained with: its weights or vocabulary "
                 "differ; give a copy of that one as the encoder, or train again"
             )
         return encoder
 
     @cached_property
-    def _network(self) -> "Network":
-        from coref_nb.encoder.network import Network
-
-        return Network(self.weights)
+    def _network(self) -> Arithmetic:
+        return Arithmetic(self.weights)
 
     def score(self, graph: Graph) -> Array:
         assert isinstance(graph, Choices)
@@ -123,7 +123,7 @@ class EncoderStage:
         links, spans = np.split(scores, [len(inputs.choices.arcs.anaphor)])
         for window in windows:
             batch = inputs.batch(inputs.anaphors_of(window), store)
-            links[batch.links.arcs], spans[batch.spans.arcs] = self._network.scores(batch)
+            links[batch.links.arcs], spans[batch.spans.arcs] = network_scores(self._network, batch)
         return scores
 
 

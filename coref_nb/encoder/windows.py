@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.grammar import WordClass
 from coref_kernels.jit import Array
 from coref_nb.corpus.columns import Corpus
+from coref_nb.language.english import WORD_CLASSES
 
 OWN_WORDS = 192
 CONTEXT_WORDS = 32  # repeated from the window before, so that a first pronoun can see its antecedent
-_LONGEST_WORD = 40
+_OPENING_WORDS, _LONGEST_WORD = 16, 40
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PLAIN = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "/.": ".", "/?": "?"} | _ESCAPES
@@ -30,8 +32,13 @@ class Windows(NamedTuple):
         return np.searchsorted(self.end, tokens, "right")
 
 
-def windows_of(corpus: Corpus) -> Windows:
-    """Whole sentences, as many as fit. A sentence that is too long is cut."""
+def windows_of(corpus: Corpus, is_english: bool) -> Windows:
+    """Whole sentences, as many as fit. A sentence that is too long is cut.
+
+    In English, only a window with a third-person pronoun among its opening words has context.
+    """
+    classes = WORD_CLASSES.of(corpus.strings)[corpus.tokens.word]
+    looks_back = (classes >= WordClass.HE) & (classes <= WordClass.THEY) | (not is_english)
     rows, breaks = [], corpus.sentence_tokens
     for opening, close in zip(corpus.document_tokens[:-1].tolist(), corpus.document_tokens[1:].tolist(), strict=True):
         start = opening
@@ -39,7 +46,8 @@ def windows_of(corpus: Corpus) -> Windows:
             limit = min(start + OWN_WORDS, close)
             end = int(breaks[np.searchsorted(breaks, limit, "right") - 1])
             end = end if end > start else limit
-            rows.append((max(opening, start - CONTEXT_WORDS), start, end))
+            context = CONTEXT_WORDS if looks_back[start:end][:_OPENING_WORDS].any() else 0
+            rows.append((max(opening, start - context), start, end))
             start = end
     return Windows(*np.array(rows, np.int64).reshape(-1, 3).T.copy())
 

@@ -17,7 +17,7 @@ from coref_nb.base.arguments import path_of
 from coref_nb.base.bundled import DATA_FOLDER
 from coref_nb.base.output import StrPath
 from coref_nb.config import Config
-from coref_nb.encoder.stage import EncoderStage
+from coref_nb.encoder.stage import LOCAL_OPTIONS, EncoderStage
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue, OwnFeatures
 from coref_nb.language.knowledge import table_identity
@@ -59,22 +59,21 @@ class Model:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Equal for models that predict alike because they hold the same."""
-        meta, arrays = self._contents()
-        # An encoder is known by its weights, wherever they are kept and run.
-        meta["stages"] = [{key: own[key] for key in own if key not in ("source", "device")} for own in meta["stages"]]
+        meta, arrays = self._contents("source", *LOCAL_OPTIONS)  # An encoder is known by its weights.
         digest = hashlib.sha256(json.dumps(meta, sort_keys=True).encode())
         for name in sorted(arrays):
             digest.update(arrays[name].data)
         return digest.hexdigest()
 
     def save(self, path: StrPath) -> None:
-        write_archive(path, _KIND, FORMAT_VERSION, *self._contents())
+        write_archive(path, _KIND, FORMAT_VERSION, *self._contents(*LOCAL_OPTIONS))
 
-    def _contents(self) -> Stored:
+    def _contents(self, *left_out: str) -> Stored:
         stages, arrays = [], {"lexicon.phrases": self.lexicon.phrases, "lexicon.classes": self.lexicon.classes}
         for name, stage in self.stages.items():
             stage_meta, stage_arrays = stage.stored()
-            stages.append({"name": name, "kind": stage.kind, **stage_meta})
+            kept = {key: value for key, value in stage_meta.items() if key not in left_out}
+            stages.append({"name": name, "kind": stage.kind, **kept})
             arrays |= {f"{name}.{part}": array for part, array in stage_arrays.items()}
         meta = {
             "language": self.language,
@@ -94,7 +93,7 @@ def linear_stages(model: Model | None) -> dict[str, LinearStage]:
 
 def with_encoder_options(model: Model, effort: float | None, device: str | None, encoder: StrPath | None) -> Model:
     """The model with its encoder loaded, if it has one. None leaves an option as the model has it."""
-    given = {"effort": effort, "device": device, "source": None if encoder is None else str(encoder)}
+    given = {"effort": effort, "device": device, "folder": None if encoder is None else str(encoder)}
     given = {name: value for name, value in given.items() if value is not None}
     if isinstance(stage := model.stages.get(NETWORK.name), EncoderStage):
         return replace(model, stages={**model.stages, NETWORK.name: stage.ready(**given)})

@@ -18,8 +18,8 @@ from coref_nb.encoder.choices import Choices
 from coref_nb.encoder.extra import require_extra
 from coref_nb.encoder.inputs import STORED_TYPES, Features, Inputs, Store
 from coref_nb.encoder.kept_encodings import encoded_windows
-from coref_nb.encoder.shapes import weight_shapes
-from coref_nb.encoder.stage import EncoderStage
+from coref_nb.encoder.network import weight_shapes
+from coref_nb.encoder.stage import DEFAULT_EFFORT, EncoderStage
 from coref_nb.encoder.windows import passage_of
 from coref_nb.errors import InputError
 from coref_nb.features.graph import Graph, Scored
@@ -41,7 +41,7 @@ def checked_encoder(config: Config, device: str | None, encodings: StrPath | Non
         if encodings is not None or device is not None:
             raise InputError("encodings and a device are for training with an encoder; name one, or leave them out")
         return None
-    require_extra()
+    require_extra("torch", "training with an encoder")
     from coref_nb.encoder.pretrained import load_encoder
 
     encoder = load_encoder(config.encoder, device or "auto")
@@ -85,9 +85,11 @@ def train_with_encoder(
     training_set = TrainingSet(inputs, cascade.gold, config)
     if inherited is None:
         sample = store.vectors[choices.mentions.head[:: len(choices.mentions) // _SAMPLED_WORDS + 1]]
-        learner = NetworkLearner(starting_weights(weight_shapes(encoder.identity, features), sample, config.seed))
+        weights = starting_weights(weight_shapes(encoder.identity, features), sample, config.seed)
+        stage = EncoderStage(encoder.source, encoder.identity, features, weights, linear.catalogue)
     else:
-        learner = NetworkLearner(inherited.weights)
+        stage = replace(inherited, catalogue=linear.catalogue, effort=DEFAULT_EFFORT)
+    stage, learner = replace(stage, device=encoder.device, folder=encoder.source), NetworkLearner(stage.weights)
 
     def finished(graph: Graph, scores: Array) -> Scored:
         scored = NETWORK.conclude(graph, scores)
@@ -96,10 +98,10 @@ def train_with_encoder(
     watched = None if dev is None else NETWORK.graph(cascade.scored_before(NETWORK, dev), config)
     for epoch in range(config.encoder_epochs):
         learner.learn(training_set.batches(epoch, store), config.seed + epoch)
-        stage = EncoderStage(config.encoder, encoder.identity, features, learner.network.arrays(), linear.catalogue)
+        stage = replace(stage, weights=learner.network.arrays())
         conll = None
         if dev is not None and watched is not None:
-            thorough = replace(stage, device=encoder.device, encodings=folder)
+            thorough = replace(stage, encodings=folder)
             conll = cascade.conll_f1(dev, finished(watched, thorough.score(watched)))
         on_epoch(Epoch(NETWORK.name, epoch + 1, config.encoder_epochs, conll))
 

@@ -1,8 +1,16 @@
 """The whole path, from training to results, with the smallest real encoder."""
 
+import functools
 import json
+import os
 import pickle
+import re
+import shutil
+import subprocess
+import sys
+import threading
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +20,12 @@ from typer.testing import CliRunner
 import coref_nb
 from coref_nb.base.archive import read_archive, write_archive
 from coref_nb.commands.app import app
-from coref_nb.encoder.windows import Passage, passage_of
+from coref_nb.encoder.windows import Passage
 from coref_nb.model.file import FORMAT_VERSION
-from encoder_support import CONFIG, SMALLEST, encodings, needs_extra, small_encoder, small_model
+from encoder_support import CONFIG, SMALLEST, encodings, needs_torch, small_encoder, small_model
 from resolver_support import few_documents, sample
 
-pytestmark = needs_extra
+pytestmark = needs_torch
 TEXTS = [
     "Omar sold his boat. He misses it.",
     "",
@@ -103,16 +111,20 @@ def test_a_long_text_is_scored_from_a_few_windows_as_from_all():
     assert corpus.token_count > REMEMBERED_WORDS and np.array_equal(stage.scores_of(inputs, windows, store), scores)
 
 
-def test_int8_agrees_with_float32(monkeypatch):
-    from coref_nb.encoder import int8, pretrained
+def test_prediction_and_training_do_the_same_arithmetic(monkeypatch):
+    from coref_nb.encoder import learning, network, stage
 
-    passage = passage_of(sample(), 0, 120)
-    rounded = small_encoder().read(passage)
-    monkeypatch.setattr(int8, "is_available", lambda: False)
-    exact = pretrained.Encoder(SMALLEST, "cpu", None).read(passage)
-    for one, other in zip(rounded, exact, strict=True):
-        assert 0.99 < np.corrcoef(one.ravel(), other.ravel())[0, 1] < 1
-    assert np.all(((exact.attention / 255) ** 2).sum(0) < 1.05)
+    def compared(net, batch):
+        scores, learner = network.network_scores(net, batch), learning.Differentiable(net.weights)
+        learner.dropped = net.dropped
+        for ours, theirs in zip(scores, network.network_scores(learner, batch), strict=True):
+            differences.append(np.abs(ours - theirs.detach().numpy()).max())
+        return scores
+
+    resolver, differences = coref_nb.load(small_model(), effort=1), []
+    monkeypatch.setattr(stage, "network_scores", compared)
+    outcome(resolver)
+    assert differences and max(differences) < 1e-4
 
 
 @pytest.mark.parametrize(
@@ -142,11 +154,61 @@ def test_a_folder_serves_only_if_it_holds_the_same_encoder(tmp_path, capfd):
         coref_nb.load(small_model(), encoder=tmp_path / "other")
 
 
-def test_offline_with_no_copy_is_a_clear_error(monkeypatch, tmp_path):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    with pytest.raises(coref_nb.InputError, match="cannot load the encoder .* give a folder with a copy"):
-        coref_nb.train(few_documents(), CONFIG.replace(encoder="FacebookAI/roberta-base"))
+def test_a_saved_model_names_a_revision_and_neither_a_device_nor_a_folder(tmp_path):
+    from coref_nb.encoder.hub import Source
+
+    shutil.copytree(Source.named(SMALLEST).file("config.json").parent, copy := tmp_path / "copy")
+    model = coref_nb.load(small_model(), device="cpu:0", encoder=copy).model
+    sent = pickle.loads(pickle.dumps(model)).stages["network"]
+    assert (sent.device, sent.folder) == ("cpu:0", str(copy))
+    model.save(tmp_path / "model")
+    shutil.rmtree(copy)
+    stage = coref_nb.load(tmp_path / "model").model.stages["network"]
+    assert re.fullmatch(f"{SMALLEST}@[0-9a-f]{{40}}", stage.source) and (stage.device, stage.folder) == ("auto", None)
+
+
+def test_training_with_dev_loads_the_encoder_once(tmp_path, monkeypatch):
+    from coref_nb.encoder import pretrained
+
+    loads = functools.lru_cache(pretrained.Encoder)
+    monkeypatch.setattr(pretrained, "_kept_encoder", loads)
+    coref_nb.write(coref_nb.select(sample(), range(2)), path := tmp_path / "in.conllu")
+    options = [
+        "--dev",
+        path,
+        "--encoder",
+        SMALLEST,
+        "--encoder-epochs",
+        1,
+        "--device",
+        "cpu:0",
+        "--out",
+        tmp_path / "m",
+    ]
+    assert CliRunner().invoke(app, list(map(str, ["train", path, *options]))).exit_code == 0
+    assert loads.cache_info().misses == 1
+
+
+def test_a_cached_encoder_needs_neither_the_hub_nor_pytorch(tmp_path):
+    class Unavailable(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            requests.append(self.path)
+            self.send_error(503)
+
+        do_GET = do_HEAD
+
+    requests = []
+    small_model().save(tmp_path / "model")
+    code = f"""import sys, coref_nb
+assert coref_nb.load(sys.argv[1], effort=1, device="cpu").resolve({TEXTS[0]!r}).clusters and "torch" not in sys.modules
+coref_nb.load(sys.argv[1], device="cpu:0")"""
+    with HTTPServer(("127.0.0.1", 0), Unavailable) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        variables = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
+        coref_nb.load(small_model(), device="cpu:0")
+        done = subprocess.run([sys.executable, "-c", code, tmp_path / "model"], env=variables, capture_output=True)
+        hub.shutdown()
+    assert (done.returncode, done.stderr, requests) == (0, b"", [])
 
 
 @pytest.mark.parametrize(("name", "value"), [("effort", 2), ("effort", "full"), ("device", "abacus"), ("encoder", ".")])

@@ -18,12 +18,20 @@ def test_windows_tile_each_document_and_cut_only_long_sentences():
     random = np.random.default_rng(0)
     lengths = [random.integers(1, 60, 30).tolist(), [], [5, 3 * OWN_WORDS + 7, 4], [1], [OWN_WORDS, OWN_WORDS]]
     corpus = from_sentences([[["word"] * length for length in document] for document in lengths])
-    first, start, end = windows_of(corpus)
+    first, start, end = windows_of(corpus, is_english=False)
     assert start.tolist() == [0, *end[:-1]] and end[-1] == corpus.token_count
     assert set(corpus.document_tokens[1:]) <= set(end) and (end - start).max() == OWN_WORDS
     opening = corpus.document_tokens[np.searchsorted(corpus.document_tokens, start, "right") - 1]
     assert np.array_equal(first, np.maximum(opening, start - CONTEXT_WORDS))
     assert len(set(end) - set(corpus.sentence_tokens)) == 3
+
+
+def test_english_is_read_twice_only_for_a_pronoun_that_opens_a_window():
+    plain, early, late = (
+        ["word"] * before + [word] + ["word"] * 120 for before, word in ((3, "I"), (3, "She"), (40, "it"))
+    )
+    first, start, _ = windows_of(from_sentences([[early, plain, early, late]]), is_english=True)
+    assert (start - first).tolist() == [0, 0, CONTEXT_WORDS, 0]
 
 
 @pytest.mark.parametrize(
@@ -52,12 +60,12 @@ def test_gathered_attention_adds_up_a_spans_words():
 def test_the_fast_model_imports_nothing_of_the_extra():
     code = "import sys, coref_nb; coref_nb.load().resolve('Omar sold his boat.'); coref_nb.train; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "coref_nb.encoder.stage" in loaded and not {"torch", "transformers", "huggingface_hub"} & set(loaded)
+    assert "coref_nb.encoder.stage" in loaded and not {"torch", "onnxruntime", "huggingface_hub"} & set(loaded)
 
 
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setattr(extra, "find_spec", lambda name: None)
-    with pytest.raises(coref_nb.InputError, match=r"pip install 'coref-nb\[accurate\]'"):
+    with pytest.raises(coref_nb.InputError, match=r"pip install 'coref-nb\[torch\]'"):
         coref_nb.train(coref_nb.read_sample(), coref_nb.preset(encoder="any"))
 
 

@@ -12,8 +12,9 @@ from resolver_support import few_documents
 SMALLEST = "sentence-transformers/all-MiniLM-L6-v2"
 CONFIG = coref_nb.preset(encoder=SMALLEST, encoder_epochs=3, epochs=1, folds=2)
 
-needs_extra = pytest.mark.skipif(
-    not (find_spec("torch") and find_spec("transformers")), reason="the accurate extra is not installed"
+needs_extra = pytest.mark.skipif(not find_spec("onnxruntime"), reason="the accurate extra is not installed")
+needs_torch = pytest.mark.skipif(
+    not all(map(find_spec, ("onnxruntime", "torch", "transformers"))), reason="the torch extra is not installed"
 )
 encodings = functools.cache(tempfile.TemporaryDirectory)
 

@@ -36,3 +36,24 @@ def gather_attention(attention: Array, views: Array) -> Array:
         out,
     )
     return out.reshape(len(out), len(views) * heads)
+
+
+@kernel
+def _between_words(maps: Array, first: Array, owner: Array, sums: Array, out: Array) -> None:
+    for source in range(len(first)):
+        for head in range(len(maps)):
+            for word in range(len(first)):
+                sums[word, head] = maps[head, source, first[word]]
+            for piece in range(len(owner)):
+                if owner[piece] >= 0 and first[owner[piece]] != piece:
+                    sums[owner[piece], head] += maps[head, source, piece]
+        for word in range(len(first)):
+            for head in range(len(maps)):
+                out[word, source, head] = min(np.sqrt(sums[word, head]) * np.float32(255) + np.float32(0.5), 255)
+
+
+def attention_between_words(maps: Array, first: Array, owner: Array) -> Array:
+    """From [head, word, piece] to [to word, from word, head], as 255 times the square root of the sum over pieces."""
+    out = np.empty((len(first), len(first), len(maps)), np.uint8)
+    _between_words(np.ascontiguousarray(maps), first, owner, np.empty(out.shape[1:], np.float32), out)
+    return out
