@@ -31,7 +31,7 @@ FILE_NAME = re.compile(r"# (\w+\.\w+)\n")
 COMMAND = re.compile(r"(?:^|&& |\| )(?:coref-nb|python cli\.py) (.*)")
 CORPUS = re.compile(r"[\w.-]+\.(conll|conllu|jsonlines|parquet)(\.gz)?")
 PATH_OR_VARIABLE = re.compile(r"\S*[/*$:]\S*|[\w.-]+\.[a-z]+|[A-Z]{3,}\S*|-")
-OPTIONAL_PACKAGES = ("spacy", "en_core_web_sm", "duckdb", "pandas", "distributed", "onnxruntime")
+OPTIONAL_PACKAGES = ("spacy", "en_core_web_sm", "duckdb", "pandas", "distributed", "onnxruntime", "presidio_analyzer")
 
 
 def blocks_of(page):

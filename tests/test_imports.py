@@ -48,7 +48,7 @@ def test_no_cycle_between_modules(imports):
 # Each part of a package may import only those on later lines.
 LAYERS = {
     "coref_nb": """
-        commands spacy_component
+        commands integrations spacy_component
         jobs
         analysis
         resolver

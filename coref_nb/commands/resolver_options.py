@@ -82,6 +82,7 @@ class ResultOptions(ResolverOptions):
         Option(help="Keep entities that are mentioned once. [default: as in the model's training data]"),
     ] = None
     resolve: Annotated[bool, Option("--resolve", help="Also give the text with its pronouns replaced.")] = False
+    pseudonymise: Annotated[bool, Option("--pseudonymise", help="Put labels in place of people's names.")] = False
     replace: Annotated[
         Literal["third-person", "pronouns", "all"],
         Option(help="What --resolve replaces: he, she, it and they; also I, we and you; or nouns too."),
@@ -93,7 +94,7 @@ class ResultOptions(ResolverOptions):
     keep_quotations: Annotated[bool, Option("--keep-quotations", help="Replace nothing in direct quotations.")] = False
     columns: Annotated[
         list[str] | None,
-        Option(metavar="NAME,...", help="Columns to add: entities, mentions, edits, quotations, sentences, turns."),
+        Option(metavar="NAME,...", help="Add entities, mentions, edits, quotations, sentences, turns or labels."),
     ] = None
     chunk_size: Annotated[
         int | None, Option(min=1, metavar="CHARACTERS", help="Add a column of chunks that stand alone.")
@@ -105,7 +106,8 @@ class ResultOptions(ResolverOptions):
     def added(self, resolver: "Resolver") -> "Added":
         from coref_nb.jobs.added import Added
 
-        added = Added.of(resolver, self.resolve, self.columns or (), self.chunk_size, self.chunk_overlap)
+        wanted = self.resolve, self.columns or (), self.chunk_size, self.chunk_overlap, self.pseudonymise
+        added = Added.of(resolver, *wanted)
         for name in ("replace", "min_confidence", "keep_quotations"):
             if not added.rewrites and getattr(self, name) != getattr(ResultOptions, name):
                 raise InputError(f"--{name.replace('_', '-')} only affects resolved text; add --resolve")

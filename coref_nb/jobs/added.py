@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from coref_nb.errors import InputError
 from coref_nb.formats.rows.columns import CLUSTERS, RESOLVED_TEXT
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 CHUNKS = "chunks"
-FURTHER_COLUMNS = ("entities", "mentions", "edits", "quotations", "sentences", "turns")
+FURTHER_COLUMNS = ("entities", "mentions", "edits", "quotations", "sentences", "turns", "labels")
+RESULT_COLUMNS = (RESOLVED_TEXT, *FURTHER_COLUMNS, CHUNKS)
 _REWRITTEN = {RESOLVED_TEXT, "edits", "turns", CHUNKS}
 
 
@@ -25,10 +26,11 @@ class Added:
     columns: tuple[str, ...] = ()
     chunk_size: int | None = None
     chunk_overlap: int = 0
+    pseudonymise: bool = False
 
     @staticmethod
     def of(
-        resolver: Resolver, resolve: bool, columns: Iterable[str] | str, chunk_size: int | None, chunk_overlap: int = 0
+        resolver: Resolver, resolve: bool, columns: Any, chunk_size: int | None, overlap: int = 0, hide: bool = False
     ) -> "Added":
         """From a user's arguments, in which a string may list several columns with commas."""
         given = columns if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
@@ -37,11 +39,13 @@ class Added:
             cures = {CHUNKS: "give --chunk-size", RESOLVED_TEXT: "give --resolve"}
             cure = cures.get(unknown[0], f"choose from {', '.join(FURTHER_COLUMNS)}")
             raise InputError(f"{unknown[0]!r} is not among the columns to add; {cure}")
-        if chunk_size is None and chunk_overlap:
+        if chunk_size is None and overlap:
             raise InputError("--chunk-overlap only affects chunks; add --chunk-size")
-        size = None if chunk_size is None else int(Chunking(chunk_size, chunk_overlap).size)
-        added = Added(bool(resolve), tuple(name for name in FURTHER_COLUMNS if name in names), size, int(chunk_overlap))
-        if added.rewrites:
+        size = None if chunk_size is None else int(Chunking(chunk_size, overlap).size)
+        if "labels" in names and not hide:
+            raise InputError("labels are the key to pseudonyms; add --pseudonymise")
+        added = Added(bool(resolve), tuple(n for n in FURTHER_COLUMNS if n in names), size, int(overlap), bool(hide))
+        if added.rewrites or hide:
             rewriting_of(resolver).check_language()
         return added
 
@@ -64,6 +68,8 @@ class Added:
 
     def refuse(self, output: str, cure: str, holds_text: bool = False, text_cure: str | None = None) -> None:
         """For an output that has no columns."""
+        if self.pseudonymise and output in ("a corpus", "tsv output"):  # GAP's answers need the original offsets.
+            raise InputError(f"{output} has no place for pseudonyms; {cure}, or leave out --pseudonymise")
         if self.further:
             cause = f"{output} has no place for {self.further[0]}"
             raise InputError(f"{cause}; {cure}, or leave out --columns and --chunk-size")
@@ -91,6 +97,7 @@ class Added:
             "quotations": records(text=text, **span, speaker=text, cluster=number),
             "sentences": records(**span),
             "turns": records(speaker=text, **span, resolved_text=text),
+            "labels": records(label=text, names=texts),
             CHUNKS: records(text=text, **span, entities=texts, clusters=pa.list_(number), headings=texts),
         }
         return [pa.field(name, types[name]) for name in self.names]

@@ -84,7 +84,7 @@ class FilePrediction:
 
     def _default_target(self, format: Format, first_file: str) -> str:
         if named := target_of_name(self.output):
-            if named == "html" and self.added.resolve and target_of_name(first_file) == "html":
+            if named == target_of_name(first_file) == "html" and (self.added.resolve or self.added.pseudonymise):
                 return "text"  # the page itself
             return "jsonl" if named == "jsonlines" and format == Format.JSON_ROWS else named
         if format in (Format.PARQUET, Format.PARQUET_ROWS) and str(self.output) == "-" and sys.stdout.isatty():
@@ -114,7 +114,7 @@ class FilePrediction:
         if answers_gap:
             return sinks.gap_sink(output)
         if target == "text":
-            return sinks.text_sink(output, self.resolver, added.resolve)
+            return sinks.text_sink(output, self.resolver, added)
         if target == "html":
             return sinks.html_sink(output)
         return sinks.corpus_sink(output, "jsonlines" if target == "jsonl" else target)

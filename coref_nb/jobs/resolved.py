@@ -11,10 +11,12 @@ from coref_nb.formats import Format, format_of_name
 from coref_nb.formats.rows.columns import CLUSTERS, Record, making_way
 from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
+from coref_nb.jobs.pseudonymous_rows import pseudonymise_rows
 from coref_nb.resolver.clusters import cluster_column
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.resolver import Resolver, result_columns
+from coref_nb.resolver.source_words import token_facts
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -42,6 +44,7 @@ class ResolvedRows:
     located: LocatedCorpus
     resolver: Resolver
     added: Added
+    labels: list[Any]
 
     @staticmethod
     def of(rows: ParsedRows, resolver: Resolver, added: Added) -> "ResolvedRows":
@@ -50,7 +53,10 @@ class ResolvedRows:
                 is_whole_file = number == 0 and format_of_name(file) in (None, Format.TEXT)
                 row = "" if is_whole_file else f"row {number + 1}: "
                 raise InputError(row + too_long(len(text), resolver.max_length), file or None)
-        return ResolvedRows(rows, resolver.locate(rows.texts), resolver, added)
+        if not added.pseudonymise:
+            return ResolvedRows(rows, resolver.locate(rows.texts), resolver, added, [])
+        labels, genders = pseudonymise_rows(rows, token_facts(resolver.locate(rows.texts)))
+        return ResolvedRows(rows, resolver.locate(rows.texts, genders), resolver, added, labels)
 
     @property
     def corpus(self) -> Corpus:
@@ -72,5 +78,5 @@ class ResolvedRows:
         columns: dict[str, list[Any]] = {CLUSTERS: cluster_column(self.located)}
         if names := self.added.names[1:]:
             found = result_columns(self.resolver, self.located)
-            columns |= {name: found.plain(name, self.added.chunking) for name in names}
+            columns |= {n: self.labels if n == "labels" else found.plain(n, self.added.chunking) for n in names}
         return columns

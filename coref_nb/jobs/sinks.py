@@ -50,7 +50,7 @@ def html_sink(path: StrPath) -> Iterator[Sink]:
 
 
 @contextlib.contextmanager
-def text_sink(path: StrPath, resolver: Resolver, resolve: bool) -> Iterator[Sink]:
+def text_sink(path: StrPath, resolver: Resolver, added: Added) -> Iterator[Sink]:
     """Each text starts on a line of its own."""
     to_screen = str(path) == "-"
     coloured = to_screen and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -58,11 +58,11 @@ def text_sink(path: StrPath, resolver: Resolver, resolve: bool) -> Iterator[Sink
 
     def render(resolved: ResolvedRows | ResolvedCorpus) -> list[bytes]:
         located = resolved.located
-        if resolve:
+        if added.resolve:
             shown = [display.resolved_text(result, coloured) for result in resolver.results(located)]
         else:  # Brackets need none of the kernels behind results, which a first run would wait for.
             clusters = zip(map(source_of, located.texts), cluster_column(located), strict=True)
-            shown = [display.marked_text(text, own, coloured) for text, own in clusters]
+            shown = [text if added.pseudonymise else display.marked_text(text, own, coloured) for text, own in clusters]
         return [storable(text).encode() for text in shown]
 
     def append(texts: list[bytes]) -> None:

@@ -68,7 +68,7 @@ ROLES = codes(
             oct. nov. dec.""",
         NameRole.NEVER: """
             monday tuesday wednesday thursday friday saturday sunday today tomorrow yesterday oh ah o hi hello hey dear
-            dearest poor thank thanks yes ok okay please chapter esq esq.""",
+            dearest poor thank thanks yes ok okay please chapter esq esq. pm tue fri apr""",
         NameRole.ANYONE: "[name] [person] [redacted] <name> <person> <redacted>",
         NameRole.OF: "of for",
         NameRole.AND: "and",

@@ -1,7 +1,7 @@
 """A model's steps from a Document to Mentions, to scored Arcs, and to Entities."""
 
 import dataclasses
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from coref_nb.model.pipeline import LINKS, SPANS, Rescoring, rescorings_of
 
 _CHUNK_TOKENS = 1 << 17
 TokenRanges = tuple[Array, Array]
+Singletons = bool | Literal["names"] | None
 
 
 class Prediction(NamedTuple):
@@ -53,7 +54,7 @@ def predict(
 
 
 def detect_mentions(
-    document: Document, model: Model, given: TokenRanges | None = None, singletons: bool | None = None
+    document: Document, model: Model, given: TokenRanges | None = None, singletons: Singletons = None
 ) -> MentionSet:
     """The `given` spans, or else those that the model takes for mentions. `singletons` None follows its scheme."""
     corpus, config = document.corpus, model.config
@@ -93,12 +94,13 @@ def rescore(scored: Scored, step: Rescoring, model: Model) -> Scored:
 
 
 def decode_entities(
-    scored: Scored, model: Model, threshold: float = 0.0, singletons: bool | None = None, may_cross: bool = False
+    scored: Scored, model: Model, threshold: float = 0.0, singletons: Singletons = None, may_cross: bool = False
 ) -> Prediction:
     """Links of less confidence than `threshold` are dropped. Unless spans `may_cross`, so is one of two that do."""
     found, links = scored.mentions, decode_links(scored, model.config)
     keeps = model.singletons if singletons is None else singletons
-    alone = keeps and (not model.singletons or found["mention_probability"] >= LIKELY_SINGLETON)
+    alone = bool(keeps) and (not model.singletons or found["mention_probability"] >= LIKELY_SINGLETON)
+    alone = found["name"] >= 0 if singletons == "names" else alone
     confidence = model.calibration.confidence(links.margin)
     reported, rows = cluster(found, links, confidence, threshold=threshold, may_stand_alone=alone, may_cross=may_cross)
     return Prediction(reported, found.take(rows))

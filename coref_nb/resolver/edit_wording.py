@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coref_kernels.jit import Array
 from coref_nb.language import wording
@@ -30,9 +30,9 @@ class Replacement(NamedTuple):
     perfect: bool
 
 
-def edited(text: str, edits: Iterable[tuple[int, int, str, int]], start: int = 0, end: int | None = None) -> str:
+def edited(text: str, edits: Iterable[tuple[Any, ...]], start: int = 0, end: int | None = None) -> str:
     pieces: list[str] = []
-    for first, stop, words, _ in edits:
+    for first, stop, words, *_ in edits:
         pieces += (text[start:first], words)
         start = stop
     return "".join((*pieces, text[start:end]))

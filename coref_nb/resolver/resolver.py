@@ -29,12 +29,15 @@ from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus, checked_spans, spoken
 from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Representative
+from coref_nb.resolver.pseudonyms import Pseudonymised, pseudonymised, typed_spans
 from coref_nb.resolver.results import Result, with_choices
 from coref_nb.resolver.rewriting import Replace, Rewriting
+from coref_nb.resolver.source_words import token_facts
 from coref_nb.resolver.structure import structures_of
 
 BATCH_CHARACTERS = 1 << 17
 Ranges = Sequence[tuple[int, int]]
+Genders = Sequence[dict[str, int]]  # of each text's pseudonyms
 
 
 @dataclass(frozen=True)
@@ -82,12 +85,7 @@ class Resolver:
         the model would find; each is widened to whole tokens. Offsets count characters, and ends are exclusive.
         """
         located = self._annotated([text if speakers is None else spoken(_checked(text), speakers)])
-        given = None if mentions is None else located.tokens_of(mentions)
-        document = analyse(located.corpus, self.model.language)
-        found = detect_mentions(document, self.model, given, self.singletons)
-        arcs = score_arcs(found, self.model)
-        entities = decode_entities(arcs, self.model, self.threshold, self.singletons, may_cross=given is not None)
-        return self.results(located.with_entities(entities))[0]
+        return self.results(self.link(located, None if mentions is None else located.tokens_of(mentions)))[0]
 
     def resolve_dialogue(self, turns: Iterable[Any]) -> Result:
         """Resolve turns as one text, in which blank lines part them.
@@ -110,6 +108,11 @@ class Resolver:
         corpus = self._parsed(from_sentences([sentences], speakers=[speakers]))
         spans = None if mentions is None else checked_spans(mentions, corpus.token_count, "a mention", "tokens")
         return self.results(self.link(LocatedCorpus.spelled_out(corpus), spans))[0]
+
+    def pseudonymise(self, text: str, spans: Iterable[Any] = ()) -> Pseudonymised:
+        """Hide people's names and e-mail addresses, and a detector's `(start, end, type)` or Presidio's results."""
+        rewriting_of(self).check_language()
+        return pseudonymised(text, token_facts(self.locate([text]))[0], typed_spans(listed(spans, "spans"), len(text)))
 
     def pipe(self, texts: Iterable[str], *, batch_size: int = 1000, threads: int | None = 1) -> Iterator[Result]:
         """A result per text, in order, reading only a few batches ahead. `threads=None` uses every core."""
@@ -165,17 +168,21 @@ class Resolver:
 
     # The columnar steps, which the commands and the spaCy component put together in their own ways.
 
-    def locate(self, texts: Sequence[str]) -> LocatedCorpus:
+    def locate(self, texts: Sequence[str], genders: Genders = ()) -> LocatedCorpus:
         """Annotate and link a batch of texts."""
-        return self.link(self._annotated(texts))
+        return self.link(self._annotated(texts), genders=genders)
 
-    def link(self, located: LocatedCorpus, given: TokenRanges | None = None) -> LocatedCorpus:
+    def link(self, located: LocatedCorpus, given: TokenRanges | None = None, genders: Genders = ()) -> LocatedCorpus:
         """Predict the entities of a corpus that has its syntax. Where spans are given, only those are linked."""
-        model = self.model
+        model, may_hide_names = self.model, self.replace == "all" and self.representative is not None
+        singletons: Any = self.singletons or ("names" if may_hide_names else self.singletons)
         document = analyse(located.corpus, model.language)
-        mentions = detect_mentions(document, model, given, self.singletons)
+        for name in document.names.rows if genders else ():
+            if gender := genders[name["document"]].get(located.corpus.text(name["first"], name["stop"])):
+                name["gender"], name["gender_is_clear"] = gender, True
+        mentions = detect_mentions(document, model, given, singletons)
         arcs = score_arcs(mentions, model)
-        entities = decode_entities(arcs, model, self.threshold, self.singletons, may_cross=given is not None)
+        entities = decode_entities(arcs, model, self.threshold, singletons, may_cross=given is not None)
         return self._identified(located).with_entities(entities)
 
     def results(self, located: LocatedCorpus) -> list[Result]:

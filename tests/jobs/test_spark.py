@@ -44,7 +44,7 @@ def test_every_column_passes_through(spark):
     rows = [(1, 7, "Omar sold his boat.", *others.values()), (2, 7, None, None, None, None)]
     frame = spark.createDataFrame(rows, columns)
     resolver = coref_nb.load(min_confidence=0)
-    options = {"text_column": "body", "resolve": True, "columns": FURTHER_COLUMNS, "chunk_size": 100}
+    options = {"text_column": "body", "resolve": True, "columns": FURTHER_COLUMNS[:-1], "chunk_size": 100}
     resolved = coref_nb.resolve_spark(frame, resolver, **options)
     first, second = (row.asDict(recursive=True) for row in resolved.collect())
     (expected,) = coref_nb.resolve_batch(pa.table({"body": [rows[0][2]]}), resolver, **options).to_pylist()

@@ -20,7 +20,7 @@ from coref_nb.resolver.located import LocatedCorpus
 from resolver_support import few_documents
 
 CHAT = [{"role": "user", "content": "Omar sold his boat."}, {"role": "assistant", "content": "He misses it."}]
-EVERYTHING = {"resolve": True, "columns": FURTHER_COLUMNS, "chunk_size": 200}
+EVERYTHING = {"resolve": True, "columns": FURTHER_COLUMNS[:-1], "chunk_size": 200}
 
 
 @pytest.fixture(autouse=True)
@@ -98,7 +98,7 @@ def test_predict_and_bulk_take_turns_and_add_the_same_columns(source, tmp_path):
         "messages",
         "--resolve",
         "--columns",
-        ",".join(FURTHER_COLUMNS),
+        ",".join(FURTHER_COLUMNS[:-1]),
         "--chunk-size=200",
     )
     expected = [row | columns_of(coref_nb.load().resolve_dialogue(row["messages"])) for row in rows]

@@ -42,6 +42,7 @@ class ParsedRows:
     files: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)  # in their files, from 0
     parts: list[Any] = field(default_factory=list)  # their fields: Arrow tables, and lists of records
+    text_columns: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
 
     def records(self) -> Iterator[Record]:
@@ -69,6 +70,7 @@ def parse_rows(batches: Iterable[RowBatch]) -> ParsedRows:
         add = _add_table if batch.format == Format.PARQUET_ROWS else _add_records
         add(rows, batch, partition_of(batch.file, batch.numeric))
         rows.files += [batch.file] * (len(rows.texts) - before)
+        rows.text_columns += [batch.text_column] * (len(rows.texts) - before)
     return rows
 
 

@@ -17,6 +17,7 @@ from coref_nb.formats.rows.cutting import RowBatch
 from coref_nb.formats.rows.parsing import Failure, id_of, parse_rows
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.bulk.pieces import Cutting, Piece, Position, size_of
+from coref_nb.jobs.pseudonymous_rows import without_names
 from coref_nb.jobs.resolved import ResolvedRows
 from coref_nb.resolver.resolver import Resolver
 
@@ -57,6 +58,8 @@ class Job:
         tables = list(self._sparing_the_rest(batches, totals)) if batches else []
         totals.documents = sum(map(len, tables))
         totals.failures += [piece.content for piece in group if isinstance(piece.content, Failure)]
+        if self.added.pseudonymise:
+            totals.failures = [Failure(*without_names(list(failure))[0]) for failure in totals.failures]
         return ResolvedGroup(tables, totals, size_of(group), group[-1].bytes_read)
 
     def _sparing_the_rest(self, batches: Sequence[Any], totals: Totals) -> Iterator[pa.Table]:

@@ -39,7 +39,7 @@ class Manifest:
         share = sum(file.size for file in files) // _SHARDS_WANTED
         shard = shard or min(max(share, _LEAST_SHARD_BYTES), _MOST_SHARD_BYTES)
         encoded_schema = base64.b64encode(schema.serialize()).decode()
-        return Manifest(settings, _stamps(files), shard, min(shard, BATCH_BYTES), encoded_schema)
+        return Manifest(settings, _stamps(files, settings), shard, min(shard, BATCH_BYTES), encoded_schema)
 
     @staticmethod
     def parse(content: bytes, path: str) -> "Manifest":
@@ -69,7 +69,7 @@ class Manifest:
             if then.get(name) != value and (name in then or value):  # A setting of a later release was off.
                 values = "" if name in ("model", "features") else f" ({then.get(name)}, not {value})"
                 return f"it was started with another {name.replace('_', ' ')} setting{values}"
-        now = _stamps(files)
+        now = _stamps(files, settings)
         for name in self.inputs | now:
             if self.inputs.get(name) != now.get(name):
                 change = "is new" if name not in self.inputs else "has changed" if name in now else "is missing"
@@ -77,8 +77,9 @@ class Manifest:
         return None if list(now) == list(self.inputs) else "the inputs were in another order"
 
 
-def _stamps(files: Sequence[InputFile]) -> dict[str, list[int | None]]:
-    return {file.name: [file.size, file.modified] for file in files}
+def _stamps(files: Sequence[InputFile], settings: dict[str, Any]) -> dict[str, list[int | None]]:
+    shown = (lambda name: hashlib.sha256(ascii(name).encode()).hexdigest()) if settings.get("pseudonymise") else str
+    return {shown(file.name): [file.size, file.modified] for file in files}
 
 
 def build_of(resolver: Resolver) -> dict[str, str | None]:
@@ -101,6 +102,7 @@ def settings_of(resolver: Resolver, added: Added, text_column: str | None, encod
         "min_confidence": None if resolver.min_confidence is None else str(float(resolver.min_confidence)),
         "keep_quotations": bool(resolver.keep_quotations),
         "resolve": added.resolve,
+        "pseudonymise": added.pseudonymise,
         "columns": list(added.columns),
         "chunk_size": added.chunk_size,
         "chunk_overlap": added.chunk_overlap,

@@ -57,6 +57,7 @@ def run_bulk(
     columns: Iterable[str] = (),
     chunk_size: int | None = None,
     chunk_overlap: int = 0,
+    pseudonymise: bool = False,
     text_column: str | None = None,
     encoding: str | None = None,
     shard_bytes: int | None = None,
@@ -76,7 +77,7 @@ def run_bulk(
         raise InputError("--worker-io is for Dask workers; give --scheduler too")
     resolver = load() if resolver is None else of_type(resolver, Resolver, "load")
     folder, threads, encoding = Folder(path_of(output)), thread_count(threads), checked_encoding(encoding)
-    added = Added.of(resolver, resolve, columns, chunk_size, chunk_overlap)
+    added = Added.of(resolver, resolve, columns, chunk_size, chunk_overlap, pseudonymise)
     settings = settings_of(resolver, added, text_column, encoding)
     outside = (file for file in list_inputs(inputs) if not folder.holds(file))
     if not (files := [file._replace(number=number) for number, file in enumerate(outside)]):
