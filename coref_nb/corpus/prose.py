@@ -1,30 +1,19 @@
 """The prose of a marked-up document, which remembers where each of its characters came from."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 from typing import NamedTuple
-
-import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.corpus.conversation import Conversation
 
-
-class Role(IntEnum):
-    """Bits for a character of prose."""
-
-    FIXED = 1  # never edited
-    UNFIT = 2  # never copied into a replacement
-    CODE = 4  # part of one token
-    HTML, MARKDOWN = 8, 16  # how words that go in its place are escaped
+# A character's roles: it is never edited; never copied; part of one token of code; replaced by words escaped as either.
+FIXED, UNFIT, CODE, HTML, MARKDOWN = (1 << bit for bit in range(5))
 
 
 class Layout(NamedTuple):
-    """A document's structure, by offsets into the source."""
-
-    blocks: Sequence[int] = ()  # where they start
+    blocks: Sequence[int] = ()  # where they start in the source
     wholes: Sequence[tuple[int, int]] = ()  # what must not be cut: code, tags, links, rows and cues
-    headings: Sequence[tuple[int, int, int, str]] = ()  # start, end, level and title
+    headings: Sequence[tuple[int, dict[int, str]]] = ()  # where each starts, and the titles in force there, by level
 
 
 class Prose(Conversation):
@@ -36,13 +25,9 @@ class Prose(Conversation):
     roles: Array
     layout: Layout
 
-    def own_spans(self, start: Array, end: Array) -> tuple[Array, Array]:
-        """The characters that ranges of the source touch."""
-        return self.ends.searchsorted(start, "right"), self.starts.searchsorted(end)
-
-    def has_role(self, role: Role, start: Array, end: Array) -> Array:
+    def has_role(self, role: int, start: Array, end: Array) -> Array:
         """For each span, whether any of its characters has the role."""
-        places = np.flatnonzero(self.roles & role.value)
+        (places,) = (self.roles & role).nonzero()
         return places.searchsorted(start) < places.searchsorted(end)
 
 

@@ -14,7 +14,7 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import NO_MENTIONS, Corpus
-from coref_nb.corpus.prose import Prose, Role
+from coref_nb.corpus.prose import CODE, Prose
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.tokeniser_words import lexicon
 
@@ -57,7 +57,7 @@ def tokenise(texts: Sequence[str]) -> tuple[Corpus, Array, Array]:
     text_start = offsets_of([len(item) + PADDING for item in texts], np.int64) + PADDING
     for item, first in zip(texts, text_start.tolist(), strict=False):
         if isinstance(item, Prose):  # Inline code is read as one word.
-            text[first + np.flatnonzero(item.roles & Role.CODE.value)] = characters.CAPITAL
+            text[first + np.flatnonzero(item.roles & CODE)] = characters.CAPITAL
     start, end, entries = _split(text)
     breaks = np.empty(len(start), np.uint8)
     mark_lines(text, start, end, breaks)

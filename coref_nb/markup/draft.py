@@ -1,116 +1,83 @@
-"""Prose as a reader collects it, in the order of the source."""
+"""Prose in the making: for each character of the source, the words that a reader has put in its place."""
 
 import html
 import re
 
 import numpy as np
 
-from coref_kernels.jit import Array
-from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.conversation import turns_of, utterances_of
-from coref_nb.corpus.prose import Layout, Prose, Role
-from coref_nb.markup.pages import word_breaks
+from coref_nb.corpus.prose import CODE, FIXED, UNFIT, Layout, Prose
+from coref_nb.markup.pages import page_breaks, word_breaks
 
+BREAK = "\n\n"
 ENTITY = r"&(?:\#[0-9]{1,7}|\#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});"
-_ENTITY_OR_SPACES = re.compile(rf"{ENTITY}|[ \t\r\n\f]{{2,}}|[\t\r\n\f]")
-_BREAK = "\n\n"
+BLOCKS = """article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure footer
+    form h1 h2 h3 h4 h5 h6 head header hr html legend li main nav ol p pre section summary table td th tr ul""".split()
+_CODE, _HIDDEN = "code kbd samp tt var".split(), "math pre script select style svg template textarea title".split()
+_ENTITY_OR_SPACES = re.compile(rf"({ENTITY})|[ \t\r\n]{{2,}}|[\t\r\n]")
 
 
 class Draft:
     def __init__(self, source: str) -> None:
-        self.source, self.roles = source, np.zeros(len(source) + 1, np.uint8)
-        self.blocks: list[int] = []
-        self.wholes: list[tuple[int, int]] = []
-        self.headings: list[tuple[int, int, int]] = []  # start, end and level
-        self.turns: list[tuple[int, int, str]] = []
-        self._pieces = [(0, 0, "")]
+        self.source, self.shown = source, [""] * (len(source) + 1)
+        self.ends, self.roles = np.arange(1, len(source) + 2, dtype=np.int32), np.zeros(len(source) + 1, np.uint8)
+        self.blocks, self.wholes = list[int](), list[tuple[int, int]]()
+        self.headings, self.turns = list[tuple[int, dict[int, str]]](), list[tuple[int, int, str]]()
+        self.opened: dict[str, int] = {}  # where the elements start whose end tags are still to come
 
-    def put(self, start: int, end: int, words: str) -> None:
-        """Words that stand for a range of the source."""
-        if words:
-            self._pieces.append((start, end, words))
-
-    def copy(self, start: int, end: int) -> None:
-        self.put(start, end, self.source[start:end])
+    def put(self, start: int, end: int, words: str = "", roles: int = 0) -> None:
+        self.shown[start:end] = [words] + [""] * (end - start - 1)
+        self.ends[start] = end
+        self.roles[start] |= roles
 
     def flow(self, start: int, end: int) -> None:
-        """Text as a browser shows it."""
+        """Show text as a browser does. A line's end is kept only after a stop, since a turn's label may follow."""
+        self.shown[start:end] = self.source[start:end]
         for found in _ENTITY_OR_SPACES.finditer(self.source, start, end):
-            self.copy(start, found.start())
-            if found[0].startswith("&"):
-                self.entity(*found.span())
-            else:
-                self.space(*found.span())
-            start = found.end()
-        self.copy(start, end)
-
-    def entity(self, start: int, end: int) -> None:
-        self.put(start, end, html.unescape(self.source[start:end]))
-        self.wholes.append((start, end))
-
-    def space(self, start: int, end: int) -> None:
-        """A wrapped line ends no sentence. It is kept only where it may break a word, or come before a turn's label."""
-        is_kept = self._pieces[-1][2].endswith(("-", "\xad", ".", "!", "?")) and self.source[start:end].strip(" \t")
-        self.put(start, end, "\n" if is_kept else " ")
+            is_kept = "\n" in found[0] and self.source[found.start() - 1] in ".!?"
+            self.put(*found.span(), html.unescape(found[0]) if found[1] else "\n" if is_kept else " ")
 
     def code(self, start: int, end: int, content: str) -> None:
         """Inline code is one token, which is parsed as a name. Only a single word can serve as one."""
         words = content.replace("`", "").split()
-        self.put(start, end, f"`{'_'.join(words)}`" if words else "")
-        self.mark(start, end, Role.CODE | Role.FIXED | Role.UNFIT * (len(words) > 1))
-        self.wholes.append((start, end))
-
-    def mark(self, start: int, end: int, roles: int) -> None:
-        self.roles[start:end] |= int(roles)
-
-    def end_paragraph(self, at: int) -> None:
-        if self._pieces[-1][2] != _BREAK:
-            self.put(at, at, _BREAK)
-
-    def block(self, start: int, whole_to: int | None = None) -> None:
-        self.end_paragraph(start)
-        self.blocks.append(start)
-        if whole_to is not None:
-            self.wholes.append((start, whole_to))
+        self.put(start, end, f"`{'_'.join(words)}`", CODE | FIXED | UNFIT * (len(words) != 1))
 
     def heading(self, start: int, end: int, level: int) -> None:
-        self.headings.append((start, end, level))
-        self.mark(start, end, Role.UNFIT)
+        above = {outer: title for _, titles in self.headings[-1:] for outer, title in titles.items() if outer < level}
+        self.headings.append(
+            (start, above | {level: " ".join("".join(self.shown[start:end]).replace("`", "").split())})
+        )
+        self.roles[start:end] |= UNFIT
 
-    def finished(self) -> Prose:
-        text, starts, ends = _with_whole_words(*self._characters())
-        prose = Prose(text)
-        prose.source, prose.starts, prose.ends = str(self.source), starts, ends
-        prose.roles = self.roles[starts] * (starts < ends)
-        prose.turns = turns_of(self.source) or self.turns
-        said = utterances_of(self.source) or [(*turn, "") for turn in self.turns]
-        prose.utterances = [(*_own_span(prose, start, end), speaker, hearer) for start, end, speaker, hearer in said]
-        titles = (text[slice(*_own_span(prose, start, end))].replace("`", "") for start, end, _ in self.headings)
-        headings = [(*heading, " ".join(title.split())) for heading, title in zip(self.headings, titles, strict=True)]
-        prose.layout = Layout(self.blocks, self.wholes, headings)
+    def tag(self, name: str, closes: bool, start: int, end: int) -> None:
+        """An HTML tag, in any format. What an element holds is dealt with at its end."""
+        self.put(start, end, BREAK if name in BLOCKS else "\n" * (name == "br"))
+        self.wholes.append((start, end))
+        if (first := self.opened.pop(name, None) if closes or name == "tr" else None) is not None:
+            if name in _CODE:
+                self.code(first, end, "".join(self.shown[first:end]))
+            elif name in _HIDDEN:
+                self.put(first, end, BREAK * (name == "pre"))
+            elif re.fullmatch("h[1-6]", name):
+                self.heading(first, end, int(name[1]))
+            self.wholes += [(first, end if closes else start)] * (name in (*_CODE, *_HIDDEN, "tr"))
+        if not closes and not self.source.endswith("/>", start, end):
+            self.opened[name] = start
+            self.blocks += [start] * (name in BLOCKS)
+
+    def finished(self, keeps_markup: bool) -> Prose:
+        source, shown = self.source, self.shown
+        for name in self.opened.keys() & {"pre", "script", "style"}:
+            self.put(self.opened[name], len(source))
+        for start, end, words in [*word_breaks(source, shown), *page_breaks(source)]:
+            self.put(start, end, words)
+        if keeps_markup:
+            self.roles[np.array(shown, object) != np.array([*source, ""], object)] |= FIXED | UNFIT
+            shown, self.ends = [*source, ""], np.arange(len(shown)) + 1
+        prose = Prose("".join(shown))
+        starts = np.arange(len(shown), dtype=np.int32).repeat(np.fromiter(map(len, shown), np.int32, len(shown)))
+        prose.source, prose.starts, prose.ends, prose.roles = str(source), starts, self.ends[starts], self.roles[starts]
+        prose.layout, prose.turns = Layout(self.blocks, self.wholes, self.headings), turns_of(source) or self.turns
+        said = utterances_of(source) or [(*turn, "") for turn in self.turns]
+        prose.utterances = [(*starts.searchsorted(np.int32(each[:2])).tolist(), *each[2:]) for each in said]
         return prose
-
-    def _characters(self) -> tuple[str, Array, Array]:
-        """Words as long as their range are mapped one to one. Otherwise each character stands for all of the range."""
-        first, stop, words = zip(*self._pieces, strict=True)
-        start, end, bounds = np.array(first, np.int32), np.array(stop, np.int32), offsets_of(list(map(len, words)))
-        piece = owners(bounds)
-        is_copy = (end - start == np.diff(bounds))[piece]
-        starts = start[piece] + is_copy * (np.arange(len(piece), dtype=np.int32) - bounds[piece])
-        return "".join(words), starts, np.where(is_copy, starts + 1, end[piece])
-
-
-def _own_span(prose: Prose, start: int, end: int) -> tuple[int, int]:
-    first, stop = prose.own_spans(*np.array([start, end], np.int32))
-    return int(first), int(max(first, stop))
-
-
-def _with_whole_words(text: str, starts: Array, ends: Array) -> tuple[str, Array, Array]:
-    is_kept, parts, done = np.ones(len(text), np.bool_), [], 0
-    for first, stop in word_breaks(text):
-        if (starts[first:stop] <= ends[first - 1 : stop - 1]).all():  # An edit of the word takes its break with it.
-            ends[first - 1] = ends[stop - 1]
-        is_kept[first:stop] = False
-        parts.append(text[done:first])
-        done = stop
-    return "".join((*parts, text[done:])), starts[is_kept], ends[is_kept]

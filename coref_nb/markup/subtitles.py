@@ -3,35 +3,25 @@
 import html
 import re
 
-from coref_nb.corpus.prose import Role
-from coref_nb.markup.draft import Draft
+from coref_nb.corpus.prose import HTML
+from coref_nb.markup.draft import BREAK, Draft
 
 TIMING = r"(?:\ufeff?\d++[ \t]*+\r?\n)?[ \t]*+\d++:[\d:.,]++[ \t]*+-->.*+\n?"
-_CUE = re.compile(
-    rf"^(?:(?<![^\n]\n)(?!.*-->)[^\r\n]++\r?\n)?{TIMING}(?P<text>(?:(?!{TIMING})[ \t]*+\S.*+\n?)*+)", re.M
-)
-_MARK = re.compile(r"<v(?:\.[^\s<>]*+)?\s(?P<voice>[^<>]*+)>|</?\w[^<>]*+>|\{[^{}]*+\}|^(?P<dash>-|>>|&gt;&gt;)", re.M)
+_CUE = re.compile(rf"^(?:(?<![^\r\n]\n)(?!.*-->)\S.*+\n)?{TIMING}((?:(?!{TIMING})[ \t]*+\S.*+\n?)*+)", re.MULTILINE)
+_MARK = re.compile(r"<v(?:\.[^\s<>]*+)?\s(?P<voice>[^<>]*+)>|</?\w[^<>]*+>|\{[^{}]*+\}|^(?P<dash>-|>>)", re.MULTILINE)
 
 
 def read_subtitles(draft: Draft) -> None:
     source, speaker = re.sub(r"\r(?!\n)", "\n", draft.source), None
-    if source.lstrip("\ufeff \r\n").startswith("WEBVTT"):
-        draft.mark(0, len(source), Role.HTML)
+    draft.roles |= HTML * source.lstrip("\ufeff \r\n").startswith("WEBVTT")
     for cue in _CUE.finditer(source):
-        start, end = cue.start("text"), cue.start("text") + len(cue["text"].rstrip())
+        draft.flow(*cue.span(1))
         draft.blocks.append(cue.start())
-        draft.wholes += [(cue.start(), end), (cue.start(), start)]
-        voices = []
-        for mark in _MARK.finditer(source, start, end):
-            draft.flow(start, mark.start())
-            draft.wholes.append(mark.span())
-            if mark["dash"] or (mark["voice"] and mark["voice"] != speaker):
-                draft.end_paragraph(mark.start())
-            if mark["voice"]:
-                voices.append(mark)
-            start, speaker = mark.end(), mark["voice"] or speaker
-        draft.flow(start, end)
-        draft.space(end, end)
-        stops = [*(voice.start() for voice in voices), end][1:]
-        names = (html.unescape(voice["voice"].strip()) for voice in voices)
-        draft.turns += zip((voice.end() for voice in voices), stops, names, strict=True)
+        draft.wholes += cue.span(), (cue.start(), cue.start(1))
+        marks = list(_MARK.finditer(source, *cue.span(1)))
+        for mark in marks:
+            draft.put(*mark.span(), BREAK * bool(mark["dash"] or mark["voice"] not in (None, speaker)))
+            speaker = mark["voice"] or speaker
+        voices = [mark for mark in marks if mark["voice"]]
+        ends = [*(voice.start() for voice in voices), cue.start() + len(cue[0].rstrip())][1:]
+        draft.turns += [(v.end(), end, html.unescape(v["voice"].strip())) for v, end in zip(voices, ends, strict=True)]

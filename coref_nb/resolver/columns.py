@@ -12,7 +12,7 @@ from coref_kernels.grammar import Kind
 from coref_nb.base.ragged import cut
 from coref_nb.corpus.prose import source_of
 from coref_nb.resolver.chunk_cuts import Chunking
-from coref_nb.resolver.chunks import SURE_LINK, Chunker
+from coref_nb.resolver.chunks import SURE_LINK, chunks_of, naming_edits
 from coref_nb.resolver.edit_wording import edited
 from coref_nb.resolver.entities import entity_column
 from coref_nb.resolver.mention_table import MentionTable
@@ -114,7 +114,6 @@ class ResultColumns:
         return source_edits(self.table, replace(self.options, replace="all", min_confidence=least))
 
     def chunks(self, text: int, chunking: Chunking) -> list[Chunk]:
-        table, names = self.table, [entity["name"] for entity in self.entities[text]]
-        found = table.records[table.rows_of(text)], self.structures[text], self.quotations(text), names
-        edits = set(table.own_words.get(text, ())), self._edits_by_mention[text], self._sure_edits[text]
-        return list(Chunker(table.texts[text], *found, *edits).chunks(chunking))
+        names, said = [entity["name"] for entity in self.entities[text]], self.quotations(text)
+        edits = self._edits_by_mention[text], naming_edits(self.table, text, self._sure_edits[text])
+        return list(chunks_of(self.table, text, self.structures[text], said, names, edits, chunking))

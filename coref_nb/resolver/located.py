@@ -16,7 +16,7 @@ from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.messages import Label
 from coref_nb.corpus.prose import source_of, source_spans
 from coref_nb.errors import InputError
-from coref_nb.markup.reading import shielded
+from coref_nb.markup.reading import prose_of
 from coref_nb.mentions.document import analyse
 from coref_nb.mentions.lexicon import with_attributes
 from coref_nb.mentions.mention_set import MentionSet, describe
@@ -52,7 +52,7 @@ class LocatedCorpus:
         position = offsets_of(length + gap, np.int64)
         start = position[:-1] - position[bounds][owners(bounds)]
         texts = ["".join(pieces[first:stop]) for first, stop in zip(bounds[:-1], bounds[1:], strict=True)]
-        return LocatedCorpus(list(map(shielded, texts)), corpus, start, start + length)
+        return LocatedCorpus([prose_of(text, is_tokenised=True) for text in texts], corpus, start, start + length)
 
     @cached_property
     def described(self) -> MentionSet:

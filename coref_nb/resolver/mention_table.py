@@ -11,7 +11,7 @@ from coref_kernels.jit import Array
 from coref_kernels.results.records import MENTION_RECORD, Code
 from coref_kernels.results.representatives import TALLY, choose_representatives
 from coref_nb.base.ragged import cut, group_offsets, owners, pair_keys
-from coref_nb.corpus.prose import Prose, Role, source_spans
+from coref_nb.corpus.prose import FIXED, UNFIT, Prose, source_spans
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_records import describe_mentions
 
@@ -42,8 +42,8 @@ class MentionTable:
         for number, text in enumerate(located.texts):
             if isinstance(text, Prose):
                 own = records[table.rows_of(number)]
-                own["code"] = text.has_role(Role.FIXED, own["name_start"], own["name_end"]) * Code.INLINE.value
-                own["unfit"] |= text.has_role(Role.UNFIT, own["name_start"], own["name_end"])
+                own["code"] = text.has_role(FIXED, own["name_start"], own["name_end"]) * Code.INLINE.value
+                own["unfit"] |= text.has_role(UNFIT, own["name_start"], own["name_end"])
         _, first, spelling = np.unique(pair_keys(table.slot, records["words"]), return_index=True, return_inverse=True)
         records["spelling"] = records["row"][first[spelling]]
         choose_representatives(records, np.zeros(len(records), TALLY))

@@ -6,13 +6,14 @@ from collections.abc import Container
 
 import numpy as np
 
-from coref_nb.corpus.prose import Prose, Role
+from coref_nb.corpus.prose import HTML, MARKDOWN, Prose
 from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Edit
 from coref_nb.resolver.rewriting import Rewriting
 
 # Marks that could begin or end something anywhere, and those that could at the start of a line.
-_MARKDOWN = re.compile(r"[][\\*<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\A[-+#>=]|(?<=\d)[.)](?= |\Z)|#\Z")
+_MARKDOWN = re.compile(r"[][\\*<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\A[-+#>=]|(?<=\d)[.)](?= |\Z)|[#!]\Z")
+_WORDS = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 
 
 def source_edits(table: MentionTable, options: Rewriting) -> list[dict[int, list[Edit]]]:
@@ -30,22 +31,13 @@ def _in_source(prose: Prose, edits: list[Edit], labels: Container[int]) -> list[
     carried = []
     for edit in edits:
         starts, ends = prose.starts[edit.start : edit.end], prose.ends[edit.start : edit.end]
-        gaps = np.flatnonzero(starts[1:] > ends[:-1]) + 1
+        gaps, roles = np.flatnonzero(starts[1:] > ends[:-1]) + 1, prose.roles[edit.start]
         if len(gaps) and edit.cluster not in labels:
             return []
-        words = _escaped(edit.text, prose.roles[edit.start], prose.source[ends[-1] : ends[-1] + 1])
-        for first, stop in zip([0, *gaps], [*gaps, len(starts)], strict=True):
-            part = prose[edit.start + first : edit.start + stop]
-            if part.strip():
-                first, stop = first + len(part) - len(part.lstrip()), first + len(part.rstrip())
-                carried.append(edit._replace(start=int(starts[first]), end=int(ends[stop - 1]), text=words))
+        words = re.sub(r"\s+", " ", edit.text.replace("`", "")) if roles & (HTML | MARKDOWN) else edit.text
+        words = html.escape(words, quote=False) if roles & HTML else words
+        words = _MARKDOWN.sub(r"\\\g<0>", words) if roles & MARKDOWN else words
+        for start, end in zip(starts[[0, *gaps]].tolist(), ends[[*gaps - 1, -1]].tolist(), strict=True):
+            for part in _WORDS.finditer(prose.source, start, end):
+                carried.append(edit._replace(start=part.start(), end=part.end(), text=words))
     return carried
-
-
-def _escaped(words: str, roles: int, following: str) -> str:
-    if roles & (Role.HTML | Role.MARKDOWN):
-        words = re.sub(r"\s+", " ", words.replace("`", ""))
-    if roles & Role.MARKDOWN:
-        words = _MARKDOWN.sub(r"\\\g<0>", words)
-        return f"{words[:-1]}\\!" if words[-1:] + following == "![" else words
-    return html.escape(words, quote=False) if roles & Role.HTML else words

@@ -9,7 +9,7 @@ import coref_nb
 from coref_kernels.base.repeats import number_by_appearance
 from coref_nb.annotation import annotate_texts
 from coref_nb.corpus.columns import Mentions
-from coref_nb.markup.reading import shielded
+from coref_nb.markup.reading import prose_of
 from coref_nb.resolver.located import LocatedCorpus
 
 
@@ -25,7 +25,7 @@ def result_of(marked, links=None, **options):
         else:
             text += piece
     spans.sort(key=lambda span: (span[0], -span[1]))
-    located = LocatedCorpus([shielded(text)], *annotate_texts([text]))
+    located = LocatedCorpus([prose_of(text, is_tokenised=True)], *annotate_texts([text]))
     start, end = located.tokens_of([span[:2] for span in spans])
     entity = number_by_appearance(np.array([span[2] for span in spans], int))
     columns = {} if links is None else dict(zip(("antecedent", "confidence"), np.array(links).T, strict=True))
