@@ -46,9 +46,7 @@ class ResolverOptions:
     threshold: Annotated[float, Option(min=0, max=1, help="Drop links with a lower confidence.")] = 0.0
     text_column: TextColumn = None
     encoding: Encoding = None
-    markup: Annotated[
-        Markup | None, Option(help="How texts are marked up. [default: by a file's extension, else text]")
-    ] = None
+    markup: Annotated[Markup | None, Option(help="How texts are marked up. [default: by extension, else text]")] = None
     features: Annotated[
         str | None, Option(metavar="FILE", help="The Python file of features that the model was trained with.")
     ] = None
@@ -99,9 +97,7 @@ class ResultOptions(ResolverOptions):
     chunk_size: Annotated[
         int | None, Option(min=1, metavar="CHARACTERS", help="Add a column of chunks that stand alone.")
     ] = None
-    chunk_overlap: Annotated[
-        int, Option(min=0, metavar="CHARACTERS", help="The most that a chunk repeats of the one before.")
-    ] = 0
+    chunk_overlap: Annotated[int, Option(min=0, metavar="CHARACTERS", help="What a chunk may repeat of the last.")] = 0
 
     def added(self, resolver: "Resolver") -> "Added":
         from coref_nb.jobs.added import Added

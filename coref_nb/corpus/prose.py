@@ -32,7 +32,7 @@ class Prose(Conversation):
 
 
 def source_of(text: str) -> str:
-    return text.source if isinstance(text, Prose) else str(text)
+    return text.source if isinstance(text, Prose) else text
 
 
 def source_spans(texts: Sequence[str], bounds: Array, start: Array, end: Array) -> tuple[Array, Array]:

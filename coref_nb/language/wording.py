@@ -13,8 +13,7 @@ CUES: dict[int, str] = {
     WordCue.AND: "and &",
     WordCue.OR: "or",
     WordCue.GLUE: "- / _ =",
-    WordCue.MARKUP: "# ## ### #### * ** *** _ __ > - + •",
-    WordCue.HEADING_MARK: "# ## ### #### ##### ###### == === ====",
+    WordCue.MARKUP: "* ** *** _ __ > - + •",  # of plain text, where they stay among the words
     WordCue.BINDER: """
         every each no any either neither none few most whatever whichever whoever what which who nobody nothing
         anybody anyone anything everybody everyone everything somebody someone something""",

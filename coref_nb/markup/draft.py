@@ -51,7 +51,7 @@ class Draft:
 
     def tag(self, name: str, closes: bool, start: int, end: int) -> None:
         """An HTML tag, in any format. What an element holds is dealt with at its end."""
-        self.put(start, end, BREAK if name in BLOCKS else "\n" * (name == "br"))
+        self.put(start, end, BREAK if name in BLOCKS else "\n" * (name == "br"), FIXED)
         self.wholes.append((start, end))
         if (first := self.opened.pop(name, None) if closes or name == "tr" else None) is not None:
             if name in _CODE:
@@ -67,7 +67,7 @@ class Draft:
 
     def finished(self, keeps_markup: bool) -> Prose:
         source, shown = self.source, self.shown
-        for name in self.opened.keys() & {"pre", "script", "style"}:
+        for name in self.opened.keys() & {"pre", "script", "style", "textarea"}:
             self.put(self.opened[name], len(source))
         for start, end, words in [*word_breaks(source, shown), *page_breaks(source)]:
             self.put(start, end, words)

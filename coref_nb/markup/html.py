@@ -22,8 +22,6 @@ class _Parser(HTMLParser):
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._draft.tag(tag, False, *self._span(len(self.get_starttag_text() or "")))
 
-    handle_startendtag = handle_starttag
-
     def handle_endtag(self, tag: str) -> None:
         self._draft.tag(tag, True, *self._span(0, ">"))
 

@@ -8,15 +8,15 @@ from coref_nb.corpus.strings import Strings
 from coref_nb.language.knowledge import word_knowledge
 
 # "Pre-" is no broken word before "and post-war".
-_BREAK = re.compile(r"[-‐\xad](?<=[^\W\d_].)(?:[ \t]*+\r?\n[ \t>]*+(?!(?:and|or|to) )|(?<=\xad))(?=([^\W\d_]+))")
+WORD_BREAK = re.compile(r"[-‐\xad](?<=[^\W\d_].)(?:[ \t]*+\r?\n[ \t>]*+(?!(?:and|or|to) )|(?<=\xad))(?=([^\W\d_]+))")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _SMALL_WORD = re.compile(r"(?<![\w'’./])(?!(?:a|an|and|at|by|et|al|for|in|of|on|the|to|p|page|[ivx]+)\b)[a-z]")
-_LONGEST_WORD, _MOST_HEAD_WORDS, _MOST_HEAD_LINES = 30, 12, 3
+_LONGEST_WORD, _MOST_HEAD_WORDS, _MOST_HEAD_LINES, _NUMBER = 30, 12, 3, "0123456789 \t"
 
 
 def word_breaks(text: str, shown: list[str]) -> Iterator[tuple[int, int, str]]:
     """Words hyphenated across lines, where both parts are `shown`. A compound such as "well-known" keeps its hyphen."""
-    for found in _BREAK.finditer(text):
+    for found in WORD_BREAK.finditer(text):
         if shown[(last := found.start() - 1)] == text[last] and shown[found.end()]:
             first = re.split(r"[\W\d_]", text[max(last - _LONGEST_WORD, 0) : last + 1])[-1]
             _, one, other, joined = word_knowledge(Strings.of((first, found[1], first + found[1])))
@@ -29,11 +29,11 @@ def page_breaks(text: str) -> Iterator[tuple[int, int, str]]:
     """From one page's prose to the next one's, over page numbers and running heads. A sentence may go on there."""
     pages = [list(_LINE.finditer(text, *page.span())) for page in re.finditer(r"[^\f]+", text)] if "\f" in text else []
     edges = ({*lines[:_MOST_HEAD_LINES], *lines[-_MOST_HEAD_LINES:]} for lines in pages)
-    uses, end = Counter(words for lines in edges for words in {_wording(line) for line in lines}), 0
+    uses, end = Counter(words for lines in edges for words in {line[0].strip(_NUMBER) for line in lines}), 0
     for lines in filter(None, pages):
         follows, precedes = lines[0].pos > 0, lines[0].endpos < len(text)
         for edge in ([0] * follows + [-1] * precedes) * _MOST_HEAD_LINES:
-            if lines and _is_running_line(lines[edge], uses[_wording(lines[edge])] > 1, edge == 0):
+            if lines and _is_running_line(lines[edge], uses[lines[edge][0].strip(_NUMBER)] > 1, edge == 0):
                 del lines[edge]
         if lines and follows:
             is_broken = text[end - 1] == "-" and lines[0][0][0].islower() and end > 0
@@ -41,10 +41,6 @@ def page_breaks(text: str) -> Iterator[tuple[int, int, str]]:
         end = lines[-1].end() if lines else end
     if "\f" in text[end:]:
         yield end, len(text), ""
-
-
-def _wording(line: re.Match[str]) -> str:
-    return re.sub(r"[\d\s]+", "", line[0])
 
 
 def _is_running_line(line: re.Match[str], is_repeated: bool, is_at_top: bool) -> bool:

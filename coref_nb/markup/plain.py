@@ -5,9 +5,10 @@ import re
 
 from coref_nb.corpus.prose import HTML
 from coref_nb.markup.draft import BLOCKS, BREAK, ENTITY, Draft
+from coref_nb.markup.pages import WORD_BREAK
 from coref_nb.markup.subtitles import TIMING
 
-MAY_BE_MARKUP = (*"<`&#[\f\xad‐", "~~~", "-->", "---", "==", "\n    ", "\n\t", "-\n", "-\r", "- \n", "- \r")
+_SIGNS = (*"<`&#[", "~~~", "-->", "---", "+++", "== ", "\n    ", "\n\t")
 FRONT_MATTER = r"\A\ufeff?(?P<rule>---|\+\+\+)[ \t]*\r?\n(?=\S+[ ]?[:=]|\#)(?s:.*?)\n(?P=rule)[ \t]*(?![^\r\n])"
 # Each branch either consumes what it reads or stops at the next mark of its kind, which keeps the search linear.
 _MARKUP = re.compile(
@@ -33,9 +34,13 @@ _MARKUP = re.compile(
 _ATTRIBUTES = re.compile(r"(?:\s++[\w:@.-]++)++\s*=\s*(?:[\"'{]|\S++(?:\s++[\w-]++=\S++)*+\s*\Z)|\s*/\Z")
 
 
+def has_markup(text: str) -> bool:
+    return bool("\f" in text or WORD_BREAK.search(text) or (any(s in text for s in _SIGNS) and _MARKUP.search(text)))
+
+
 def read_plain(draft: Draft) -> None:
     draft.shown[:-1] = source = draft.source
-    draft.roles |= HTML * ("&amp;" in source or "&lt;" in source)  # Names are read with these decoded.
+    draft.roles |= HTML * any(sign in source for sign in ("&amp;", "&lt;", "</code>"))  # Names must be written as HTML.
     # Without attributes or an end tag, "<name>" is more likely a placeholder.
     _read(draft, {*BLOCKS, "br", *map(str.lower, re.findall(r"</([\w:-]+)\s*>", source))}, 0, len(source))
 

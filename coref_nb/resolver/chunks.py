@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from coref_kernels.grammar import Kind
+from coref_kernels.jit import Array
 from coref_nb.corpus.prose import Layout, Prose, source_of
 from coref_nb.resolver.chunk_cuts import SENTENCE, Chunking, Cuts
 from coref_nb.resolver.edit_wording import edited
@@ -14,21 +15,19 @@ from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Chunk, Edit, Quotation
 from coref_nb.resolver.structure import TextStructure
 
-SURE_LINK = 0.8  # the least confidence at which "the company" gets its name
+SURE_LINK = 0.8  # the least confidence at which a chunk gets a name
 _DEFINITE = re.compile(r"(the|this|that)\s", re.IGNORECASE)
 Edits = dict[int, list[Edit]]  # by the mention's row
 
 
-def naming_edits(table: MentionTable, text: int, sure: Edits) -> Edits:
-    """Of the sure edits, those that name a noun such as "the judge". One that says more is kept, before the name."""
-    records, edits = table.records[table.rows_of(text)], {}
-    for row, own in sure.items():
-        noun, name = records[row], records[records["representative"][row]]
-        is_suitable = (noun["kind"], name["kind"], noun["plural"]) == (Kind.NOUN, Kind.NAME, name["plural"])
-        if own and is_suitable and _DEFINITE.match(table.texts[text], noun["name_start"]):
-            says_more = noun["name_tokens"] > 2 and not noun["possessive"]
-            edits[row] = [own[-1]._replace(start=own[-1].end, text=f" ({own[-1].text})")] if says_more else own
-    return edits
+def _naming(prose: str, records: Array, row: int, edits: list[Edit]) -> list[Edit]:
+    """A mention's edits, if it is a noun such as "the judge". One that says more is kept, before the name."""
+    noun, name = records[row], records[records["representative"][row]]
+    is_suitable = (noun["kind"], name["kind"], noun["plural"]) == (Kind.NOUN, Kind.NAME, name["plural"])
+    if not (edits and is_suitable and _DEFINITE.match(prose, noun["name_start"])):
+        return []
+    says_more = noun["name_tokens"] > 2 and not noun["possessive"]
+    return [edits[-1]._replace(start=edits[-1].end, text=f" ({edits[-1].text})")] if says_more else edits
 
 
 def chunks_of(
@@ -40,7 +39,7 @@ def chunks_of(
     edits: tuple[Edits, Edits],
     chunking: Chunking,
 ) -> Iterator[Chunk]:
-    """`names` are by cluster. `edits` are those of resolved text, and those for a chunk that lacks the name."""
+    """`names` are by cluster. `edits` are those that the options ask for, and those of all mentions."""
     records, own_words, prose = table.records[table.rows_of(text)], table.own_words.get(text, {}), table.texts[text]
     source, layout = source_of(prose), prose.layout if isinstance(prose, Prose) else Layout()
     is_nominal = records["kind"] <= Kind.NOUN.value
@@ -53,11 +52,12 @@ def chunks_of(
     said_from, said_to = np.array([each[:2] for each in said]).reshape(-1, 2).T
 
     def chunk(start: int, end: int) -> Chunk:
-        rows = sorted(order[slice(*heads.searchsorted((start, end)))].tolist())
+        rows, words = sorted(order[slice(*heads.searchsorted((start, end)))].tolist()), source[start:end].lower()
         made, named, about, named_here = list[Edit](), set[int](), {}, {clusters[row] for row in rows if names_it[row]}
         for row in rows:
-            lacks_name = (cluster := clusters[row]) not in named_here and names[cluster] not in source[start:end]
-            own = edits[0].get(row) or (edits[1].get(row, []) if lacks_name else [])
+            cluster = clusters[row]
+            lacks_name = row in edits[1] and cluster not in named_here and names[cluster].lower() not in words
+            own = edits[0].get(row) or (_naming(prose, records, row, edits[1][row]) if lacks_name else [])
             # A hard cut can part a pronoun from its verb, and then neither may change.
             is_edited = bool(own) and (made[-1].end if made else start) <= own[0].start and own[-1].end <= end
             if is_edited and (cluster not in named or cluster in own_words):

@@ -12,7 +12,7 @@ from coref_kernels.grammar import Kind
 from coref_nb.base.ragged import cut
 from coref_nb.corpus.prose import source_of
 from coref_nb.resolver.chunk_cuts import Chunking
-from coref_nb.resolver.chunks import SURE_LINK, chunks_of, naming_edits
+from coref_nb.resolver.chunks import SURE_LINK, Edits, chunks_of
 from coref_nb.resolver.edit_wording import edited
 from coref_nb.resolver.entities import entity_column
 from coref_nb.resolver.mention_table import MentionTable
@@ -58,18 +58,14 @@ class ResultColumns:
         return ResultColumns(table, [self.structures[text]], self.options)
 
     @cached_property
-    def sources(self) -> list[str]:
-        return list(map(source_of, self.table.texts))
-
-    @cached_property
     def mention_fields(self) -> dict[str, list[Any]]:
         """Each field of a `Mention`, in their order, for all the rows of the table."""
         records, words = self.table.records, self.table.words
         is_linked, confidence = records["antecedent"] >= 0, records["confidence"]
-        starts, ends = (edge.tolist() for edge in self.table.in_source)
-        sources = map(self.sources.__getitem__, self.table.owner.tolist())
+        starts, ends = self.table.in_source.T.tolist()
+        texts = map(self.table.texts.__getitem__, self.table.owner.tolist())
         return {
-            "text": [source[start:end] for source, start, end in zip(sources, starts, ends, strict=True)],
+            "text": [source_of(text)[start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
             "start": starts,
             "end": ends,
             **{name: records[name].tolist() for name in ("token_start", "token_end", "sentence")},
@@ -92,28 +88,30 @@ class ResultColumns:
         return list(chain.from_iterable(self._edits_by_mention[text].values()))
 
     def resolved_text(self, text: int) -> str:
-        return edited(self.sources[text], self.edits(text))
+        return edited(source_of(self.table.texts[text]), self.edits(text))
 
     def quotations(self, text: int) -> list[Quotation]:
-        whole, source, quotations = self.table.texts[text], self.sources[text], []
+        source, quotations = source_of(whole := self.table.texts[text]), []
         for start, end, speaker_start, speaker_end, cluster in self.structures[text].quotations:
             speaker = self.entities[text][cluster]["name"] if cluster >= 0 else whole[speaker_start:speaker_end] or None
             quotations.append(Quotation(source[start:end], start, end, speaker, cluster if cluster >= 0 else None))
         return quotations
 
     def turns(self, text: int) -> list[Turn]:
-        edits, turns = self.edits(text), []
+        edits, source, turns = self.edits(text), source_of(self.table.texts[text]), []
         for start, end, speaker in self.structures[text].turns:
             inside = edits[bisect_left(edits, (start,)) : bisect_right(edits, end, key=lambda edit: edit.end)]
-            turns.append(Turn(speaker, start, end, edited(self.sources[text], inside, start, end)))
+            turns.append(Turn(speaker, start, end, edited(source, inside, start, end)))
         return turns
 
     @cached_property
-    def _sure_edits(self) -> list[dict[int, list[Edit]]]:
-        least = max(SURE_LINK, self.options.min_confidence or 0)
-        return source_edits(self.table, replace(self.options, replace="all", min_confidence=least))
+    def _sure_edits(self) -> list[tuple[Edits, Edits]]:
+        """Those that the options ask for, and those of all mentions. A user's own words or threshold come first."""
+        is_given = self.options.min_confidence is not None or any(self.table.own_words.values())
+        sure = self.options if is_given else replace(self.options, min_confidence=SURE_LINK)
+        asked, of_all = source_edits(self.table, sure), source_edits(self.table, replace(sure, replace="all"))
+        return list(zip(asked, of_all, strict=True))
 
     def chunks(self, text: int, chunking: Chunking) -> list[Chunk]:
         names, said = [entity["name"] for entity in self.entities[text]], self.quotations(text)
-        edits = self._edits_by_mention[text], naming_edits(self.table, text, self._sure_edits[text])
-        return list(chunks_of(self.table, text, self.structures[text], said, names, edits, chunking))
+        return list(chunks_of(self.table, text, self.structures[text], said, names, self._sure_edits[text], chunking))

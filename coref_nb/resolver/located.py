@@ -25,10 +25,7 @@ from coref_nb.model.prediction import Prediction, with_predictions
 
 @dataclass(frozen=True, eq=False)
 class LocatedCorpus:
-    """One document per text. Each token has code-point offsets into its own text, the end exclusive.
-
-    The text of a marked-up document is its `Prose`. What users see counts characters of the source.
-    """
+    """One document per text or `Prose`. Each token has code-point offsets into its own text, the end exclusive."""
 
     texts: Sequence[str]
     corpus: Corpus
@@ -64,7 +61,7 @@ class LocatedCorpus:
 
     @cached_property
     def in_source(self) -> tuple[Array, Array]:
-        """Where each token starts and ends in its text's source."""
+        """Where each token starts and ends in its text's source, which is what users see."""
         return source_spans(self.texts, self.corpus.document_tokens, self.char_start, self.char_end)
 
     def with_entities(self, entities: Prediction) -> "LocatedCorpus":

@@ -66,9 +66,9 @@ class MentionTable:
         return self.base + self.records["cluster"]
 
     @cached_property
-    def in_source(self) -> tuple[Array, Array]:
+    def in_source(self) -> Array:
         """Where each mention starts and ends in its text's source. The records count characters of the prose."""
-        return source_spans(self.texts, self.bounds, self.records["start"], self.records["end"])
+        return np.column_stack(source_spans(self.texts, self.bounds, self.records["start"], self.records["end"]))
 
     @cached_property
     def representatives(self) -> Array:

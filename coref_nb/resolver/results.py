@@ -15,6 +15,7 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_kernels.results.records import MENTION_RECORD, Naming
 from coref_nb.base.arguments import of_type
+from coref_nb.corpus.prose import source_of
 from coref_nb.errors import InputError
 from coref_nb.resolver.chunk_cuts import Chunking
 from coref_nb.resolver.columns import ResultColumns
@@ -34,7 +35,7 @@ class Result:
         """A view of one of the texts of a batch. A resolver makes results."""
         self._columns, self._number = of_type(columns, ResultColumns, "Resolver.resolve"), number
         self._rows = columns.table.rows_of(number)
-        self.text = columns.sources[number]
+        self.text = str(source_of(columns.table.texts[number]))
         self.text_idx = 0  # as in fastcoref: its place among the texts that `predict` or `pipe` was given
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -46,10 +47,6 @@ class Result:
     @property
     def _records(self) -> Array:
         return self._columns.table.records[self._rows]
-
-    @property
-    def _spans(self) -> list[Array]:
-        return [edge[self._rows] for edge in self._columns.table.in_source]
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -140,7 +137,8 @@ class Result:
     def get_clusters(self, as_strings: bool = True) -> list[list[Any]]:
         """Each mention as its text or as `(start, end)`, in the shape that fastcoref gives."""
         clusters: dict[int, list[Any]] = {}
-        for start, end, cluster in np.column_stack((*self._spans, self._records["cluster"])).tolist():
+        spans = self._columns.table.in_source[self._rows].tolist()
+        for (start, end), cluster in zip(spans, self._records["cluster"].tolist(), strict=True):
             clusters.setdefault(cluster, []).append(self.text[start:end] if as_strings else (start, end))
         return list(clusters.values())
 
@@ -157,7 +155,7 @@ class Result:
 
     def _row_of(self, span: Sequence[int]) -> int:
         start, end = checked_spans([span], len(self.text), "a mention", "characters")
-        rows = np.flatnonzero((self._spans[0] == start) & (self._spans[1] == end))
+        rows = np.flatnonzero((self._columns.table.in_source[self._rows] == (start[0], end[0])).all(axis=1))
         if not len(rows):
             raise InputError(f"no mention is at {tuple(span)}; take spans from get_clusters(as_strings=False)")
         return int(rows[0])

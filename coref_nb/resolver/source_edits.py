@@ -6,14 +6,15 @@ from collections.abc import Container
 
 import numpy as np
 
-from coref_nb.corpus.prose import HTML, MARKDOWN, Prose
+from coref_nb.corpus.prose import FIXED, HTML, MARKDOWN, Prose
 from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Edit
 from coref_nb.resolver.rewriting import Rewriting
 
 # Marks that could begin or end something anywhere, and those that could at the start of a line.
-_MARKDOWN = re.compile(r"[][\\*<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\A[-+#>=]|(?<=\d)[.)](?= |\Z)|[#!]\Z")
-_WORDS = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+_MARKDOWN = re.compile(r"[][\\*<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^([-+#]+\B|[>=])|(?<=\d)[.)]\B|[#!]$")
+_ALL = re.compile(".+", re.DOTALL)
+_NAME_PART = re.compile(r"(?<![\w'’&#])(?!&\S*;s\b)[\w&].*?(?=(['’]s?)?\s*\Z)", re.DOTALL)
 
 
 def source_edits(table: MentionTable, options: Rewriting) -> list[dict[int, list[Edit]]]:
@@ -32,12 +33,13 @@ def _in_source(prose: Prose, edits: list[Edit], labels: Container[int]) -> list[
     for edit in edits:
         starts, ends = prose.starts[edit.start : edit.end], prose.ends[edit.start : edit.end]
         gaps, roles = np.flatnonzero(starts[1:] > ends[:-1]) + 1, prose.roles[edit.start]
-        if len(gaps) and edit.cluster not in labels:
+        if (prose.roles[edit.start : edit.end] & FIXED).any() or (len(gaps) and edit.cluster not in labels):
             return []
-        words = re.sub(r"\s+", " ", edit.text.replace("`", "")) if roles & (HTML | MARKDOWN) else edit.text
+        words = re.sub(r"\s+", " ", re.sub("['’]s?$", "", edit.text) if len(gaps) else edit.text)
+        words = words.replace("`", "") if roles & (HTML | MARKDOWN) else words
         words = html.escape(words, quote=False) if roles & HTML else words
         words = _MARKDOWN.sub(r"\\\g<0>", words) if roles & MARKDOWN else words
         for start, end in zip(starts[[0, *gaps]].tolist(), ends[[*gaps - 1, -1]].tolist(), strict=True):
-            for part in _WORDS.finditer(prose.source, start, end):
+            if part := (_NAME_PART if len(gaps) else _ALL).search(prose.source, start, end):
                 carried.append(edit._replace(start=part.start(), end=part.end(), text=words))
     return carried

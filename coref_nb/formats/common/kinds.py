@@ -33,11 +33,8 @@ class Format(StrEnum):
         return self in (Format.CONLL, Format.CONLLU, Format.JSONLINES, Format.PARQUET)
 
 
-MARKUP_EXTENSIONS: dict[str, Markup] = {
-    **dict.fromkeys(("md", "markdown", "mdx"), "markdown"),
-    **dict.fromkeys(("html", "htm", "xhtml"), "html"),
-    **dict.fromkeys(("srt", "vtt"), "subtitles"),
-}
+MARKUP_EXTENSIONS: dict[str, Markup] = {"md": "markdown", "markdown": "markdown", "mdx": "markdown", "html": "html"}
+MARKUP_EXTENSIONS |= {"htm": "html", "xhtml": "html", "srt": "subtitles", "vtt": "subtitles"}
 # Each extension's name for `--to`, and the format that it suggests for an input.
 _EXTENSIONS = {
     "conll": ("conll", Format.CONLL),

@@ -1,28 +1,28 @@
 """A file that is one document: its text, the markup that its name implies, and who sent it if it is mail."""
 
-import email
 import email.policy
+import re
+from typing import cast
 
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.decoding import checked_encoding, decoded
 from coref_nb.errors import InputError
 from coref_nb.formats.common.kinds import MARKUP_EXTENSIONS, extension_of
 
+_EARLIER_MAIL = re.compile(r"^(>|.*wrote:\s*$|-+ ?(Original|Forwarded) [Mm]essage|From: )|<blockquote", re.MULTILINE)
+
 
 def document_of(content: bytes, file: str) -> str:
-    if (extension := extension_of(file)) == "eml":
-        return _mail(content)
-    markup = MARKUP_EXTENSIONS.get(extension)
-    return Conversation.with_turns(decoded(content), [], markup) if markup else decoded(content)
-
-
-def _mail(content: bytes) -> Conversation:
+    if extension_of(file) != "eml":
+        return Conversation.with_turns(decoded(content), [], MARKUP_EXTENSIONS.get(extension_of(file), "text"))
     message = email.message_from_bytes(content.lstrip(), policy=email.policy.default)
     if (body := message.get_body(("plain", "html"))) is None:
         raise InputError("this message has no text or HTML body; leave the file out")
-    data, charset = body.get_payload(decode=True), body.get_content_charset("ascii")
-    encoding = None if charset.endswith("ascii") else checked_encoding(charset)  # Mailers often mislabel UTF-8.
-    text = decoded(data if isinstance(data, bytes) else b"", encoding=encoding or "utf-8")
+    charset = body.get_content_charset("utf-8").replace("us-ascii", "utf-8")  # Mailers often mislabel UTF-8.
+    text = decoded(cast(bytes, body.get_payload(decode=True)), encoding=checked_encoding(charset) or "utf-8")
     senders = [each.display_name or each.addr_spec for each in getattr(message["from"], "addresses", ())]
-    turns = [(0, len(text), sender.encode(errors="surrogateescape").decode(errors="replace")) for sender in senders[:1]]
-    return Conversation.with_turns(text, turns, "html" if body.get_content_subtype() == "html" else "text")
+    turns = [(0, len(text), name.encode(errors="surrogateescape").decode(errors="replace")) for name in senders[:1]]
+    mail = Conversation.with_turns(text, turns, "html" if body.get_content_subtype() == "html" else "text")
+    if _EARLIER_MAIL.search(text):  # Given speakers would overrule the search for who wrote what.
+        mail.utterances = ()
+    return mail

@@ -75,10 +75,8 @@ def _trimmed(tokens: Array, head: int, stop: int) -> int:
 
 
 @helper
-def _is_heading(tokens: Array, cues: Array, first: int, stop: int) -> bool:
-    """Whether a sentence is marked as one, or is a short paragraph without a stop or a verb that more text follows."""
-    if cues[tokens[first].string] & WordCue.HEADING_MARK:
-        return True
+def _is_heading(tokens: Array, first: int, stop: int) -> bool:
+    """Whether a sentence is a short paragraph without a stop or a verb that more text follows."""
     if stop - first > _LONGEST_HEADING or stop == len(tokens) or among(tokens[stop - 1].tag, _SENTENCE_ENDS):
         return False
     if tokens[stop].document != tokens[first].document or tokens[stop].paragraph == tokens[first].paragraph:
@@ -194,5 +192,5 @@ def describe_phrases(
         is_bound = cue & WordCue.BINDER != 0 and name_at[start] < 0
         says_nothing = stop - start == 1 and record.kind != Kind.NAME and not among(first.tag, _NAMING_TAGS)
         too_long = stop - start > _LONGEST_NAME or record.name_end - record.name_start > _MOST_CHARACTERS
-        heading = _is_heading(tokens, cues, np.int64(sentences[sentence]), np.int64(sentences[sentence + 1]))
+        heading = _is_heading(tokens, np.int64(sentences[sentence]), np.int64(sentences[sentence + 1]))
         record.unfit = is_bound or says_nothing or too_long or heading or (record.some and start == mention.head)

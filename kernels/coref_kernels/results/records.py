@@ -8,7 +8,7 @@ import numpy as np
 class WordCue(IntEnum):
     """Bits for the words that wording depends on. A word may have several."""
 
-    ARTICLE, ASIDE, OF, AND, MARKUP, HEADING_MARK = (1 << bit for bit in range(6))
+    ARTICLE, ASIDE, OF, AND, MARKUP = (1 << bit for bit in range(5))
     BINDER, SOME, PARTITIVE, FLOATING, PLURAL_WORD = (1 << bit for bit in range(6, 11))
     SUBJECT_FORM, POSSESSIVE_FORM, HER, OWN, GIVING, BRINGING, AWAY = (1 << bit for bit in range(11, 18))
     CLITIC, HAD_OR_WOULD, PLURAL_AUXILIARY, NOT, NEVER_PASSIVE, NAMING, AFTER_HAD = (1 << bit for bit in range(18, 25))
