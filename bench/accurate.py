@@ -2,16 +2,17 @@
 
     python bench/accurate.py DATA accuracy [--encodings FOLDER]   # a few CPU minutes; writes accurate.json
     python bench/accurate.py DATA speed                           # under two; draws docs/accurate.png from that file
-    python bench/accurate.py DATA litbank [--encodings FOLDER]    # trains on LitBank alone
+    python bench/accurate.py DATA versus --other PYTHONPATH       # speed and start-up, in turns with another checkout
 
-DATA holds ontogum/dev.conllu.gz, gap/validation.tsv.gz and litbank/{train,dev}.conll.gz. Speed is that of one thread.
+DATA holds ontogum/dev.conllu.gz and gap/validation.tsv.gz. Speed is that of one thread, in CPU time.
 """
 
 import argparse
 import json
+import os
+import sys
 import warnings
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -20,22 +21,29 @@ import coref_nb
 from coref_nb.annotation import annotate
 from coref_nb.commands.tables import print_table
 from coref_nb.corpus.columns import Corpus
-from coref_nb.encoder.choices import Choices
-from coref_nb.encoder.inputs import Inputs
 from coref_nb.encoder.stage import DEFAULT_EFFORT, EncoderStage, doubtful_windows
-from coref_nb.encoder.windows import passage_of, windows_of
 from coref_nb.formats import read_gap
 from coref_nb.mentions.document import analyse
+from coref_nb.model.network_choices import choices_of
 from coref_nb.model.pipeline import NETWORK
-from coref_nb.model.prediction import detect_mentions, score_arcs
+from coref_nb.model.prediction import before, detect_mentions, score_arcs
 from coref_nb.resolver.gap_answers import gap_answers
 from coref_nb.scoring import score_gap
-from measuring import cpu_seconds
+from measuring import cpu_seconds, output_of
 
 EFFORTS = (0.0, 0.35, 0.5, DEFAULT_EFFORT, 1.0)
 FIGURES = Path(__file__).with_suffix(".json")
 PLOT = Path(__file__).parents[1] / "docs" / "accurate.png"
-TIMED_DOCUMENTS = range(2, 30, 5)
+TIMED_DOCUMENTS = range(1, 30, 3)
+_TIMING = f"""
+import sys, time, coref_nb
+resolver = coref_nb.load("accurate", annotator="builtin")
+resolver.resolve("The police chased the thieves until they were caught.").clusters
+first_answer, corpus = time.process_time(), coref_nb.select(coref_nb.read(sys.argv[1]), {TIMED_DOCUMENTS})
+started = time.process_time()
+resolver.predict_corpus(corpus)
+print(first_answer, corpus.token_count / (time.process_time() - started))
+"""
 
 
 def stage_of(model: coref_nb.Model) -> EncoderStage:
@@ -51,14 +59,10 @@ def resolver_of(model: coref_nb.Model, effort: float, encodings: Path | None = N
 
 def shares_read(model: coref_nb.Model, corpus: Corpus) -> list[float]:
     """The percentage of tokens in the windows that each effort reads."""
-    before = replace(model, stages=dict(takewhile(lambda item: item[0] != NETWORK.name, model.stages.items())))
-    choices = NETWORK.graph(
-        score_arcs(detect_mentions(analyse(annotate(corpus, "builtin")), model), before), model.config
-    )
-    assert isinstance(choices, Choices)
-    inputs = Inputs(choices, stage_of(model).features, model.catalogue)
-    sizes = inputs.windows.end - inputs.windows.start
-    return [float(100 * sizes[doubtful_windows(inputs, effort)].sum() / sizes.sum()) for effort in EFFORTS]
+    mentions = detect_mentions(analyse(annotate(corpus, "builtin")), model)
+    choices = choices_of(score_arcs(mentions, before(NETWORK, model)), model.config)
+    sizes = choices.windows.end - choices.windows.start
+    return [float(100 * sizes[doubtful_windows(choices, effort)].sum() / sizes.sum()) for effort in EFFORTS]
 
 
 def conll(resolver: coref_nb.Resolver, key: Corpus) -> float:
@@ -86,75 +90,62 @@ def _is_bundled(model: coref_nb.Model) -> bool:
     return model.fingerprint == coref_nb.load_model("accurate").fingerprint
 
 
-def plain_pass_seconds(source: str, corpus: Corpus) -> float:
-    """All the layers in float32, over the same windows without their overlap, and nothing else."""
-    import torch
-    import transformers
-
-    tokenizer, encoder = (
-        transformers.AutoTokenizer.from_pretrained(source),
-        transformers.AutoModel.from_pretrained(source),
-    )
-    _, starts, ends = windows_of(corpus, is_english=True)
-    texts = [passage_of(corpus, start, end).text for start, end in zip(starts, ends, strict=True)]
-    with torch.inference_mode():
-        encoder(**tokenizer(texts[0], return_tensors="pt"))
-        return cpu_seconds(lambda: [encoder(**tokenizer(text, return_tensors="pt")) for text in texts])
-
-
 def speed(data: Path, model: coref_nb.Model) -> None:
-    import torch
-
-    torch.set_num_threads(1)
-    corpus = coref_nb.select(coref_nb.read(data / "ontogum" / "dev.conllu.gz"), TIMED_DOCUMENTS)
-    plain, speeds = corpus.token_count / plain_pass_seconds(stage_of(model).source, corpus), []
+    corpus, speeds = coref_nb.select(coref_nb.read(data / "ontogum" / "dev.conllu.gz"), TIMED_DOCUMENTS), []
     for effort in EFFORTS:
         resolver = resolver_of(model, effort)
         resolver.resolve("Omar showed Ivo his boat. He is proud of it.")
         speeds.append(corpus.token_count / cpu_seconds(lambda each=resolver: each.predict_corpus(corpus)))  # type: ignore[misc]
-    rows = zip(EFFORTS, shares_read(model, corpus), map(round, speeds), np.divide(speeds, plain).tolist(), strict=True)
-    print(f"A plain float32 pass over {corpus.token_count:,} tokens: {plain:.0f} tokens/s")
-    print_table(("Effort", "Read %", "Tokens/s", "Times the plain pass"), list(rows))
+    rows = zip(EFFORTS, shares_read(model, corpus), map(round, speeds), strict=True)
+    print_table(("Effort", "Read %", "Tokens/s"), list(rows))
     if _is_bundled(model):
-        draw(speeds, plain, PLOT)
+        draw(speeds, PLOT)
 
 
-def draw(speeds: list[float], plain: float, path: Path) -> None:
+def draw(speeds: list[float], path: Path) -> None:
     from matplotlib.figure import Figure
 
     figures, figure = json.loads(FIGURES.read_text()), Figure(figsize=(8, 3), layout="constrained")
     for axes, name in zip(figure.subplots(1, 2), ("OntoGUM", "GAP"), strict=True):
         axes.semilogx(speeds, [row[name] for row in figures], "o-")
-        axes.axvline(plain, color="grey", linestyle=":", label="a plain float32 pass")
         for at, row in zip(speeds, figures, strict=True):
             axes.annotate(f"{row['effort']:g}", (at, row[name]), (5, 2), textcoords="offset points", fontsize=8)
         axes.set(xlabel="Tokens a second (OntoGUM, one thread)", ylabel=f"{name} F1")
-    axes.legend()
     figure.savefig(path, dpi=90)
 
 
-def litbank(data: Path, model: coref_nb.Model, encodings: Path) -> None:
-    config = coref_nb.preset(encoder=model.config.encoder)
-    trained = coref_nb.train(data / "litbank" / "train.conll.gz", config, encodings=encodings)
-    key = coref_nb.read(data / "litbank" / "dev.conll.gz")
-    scores = [conll(resolver_of(trained, effort, encodings), key) for effort in EFFORTS]
-    print_table(("Effort", "LitBank dev", "Read %"), list(zip(EFFORTS, scores, shares_read(trained, key), strict=True)))
+def versus(data: Path, other: str, runs: int) -> None:
+    def timed(path: str) -> list[float]:
+        variables = os.environ | {"PYTHONPATH": path, "OMP_NUM_THREADS": "1"}
+        printed = output_of(sys.executable, "-P", "-c", _TIMING, data / "ontogum" / "dev.conllu.gz", env=variables)
+        return list(map(float, printed.split()))
+
+    root = Path(__file__).parents[1]
+    turns = [[timed(path) for path in (f"{root}{os.pathsep}{root / 'kernels'}", other)] for _ in range(runs)]
+    ours, theirs = np.median(turns, 0).tolist()
+    names = "Seconds to the first answer", "Tokens/s"
+    rows = [(name, one, another, one / another) for name, one, another in zip(names, ours, theirs, strict=True)]
+    print_table(("", "This", "Other", "Ratio"), rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("section", choices=("accuracy", "speed", "litbank"))
+    parser.add_argument("section", choices=("accuracy", "speed", "versus"))
     parser.add_argument("--model", default="accurate")
     parser.add_argument("--encodings", type=Path, default=Path("accurate.encodings"))
+    parser.add_argument("--other", metavar="PYTHONPATH")
+    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     warnings.simplefilter("ignore", coref_nb.InputWarning)
     model = coref_nb.load_model(options.model)
     if options.section == "speed":
         speed(options.data, model)
+    elif options.section == "versus":
+        versus(options.data, options.other or parser.error("versus needs --other"), options.runs)
     else:
         options.encodings.mkdir(exist_ok=True)
-        (accuracy if options.section == "accuracy" else litbank)(options.data, model, options.encodings)
+        accuracy(options.data, model, options.encodings)
 
 
 if __name__ == "__main__":

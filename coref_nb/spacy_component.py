@@ -83,14 +83,14 @@ class CorefComponent:
         return True
 
     def _annotate(self, docs: list[Doc], resolve_text: bool | None) -> None:
-        from coref_nb.annotation import annotate
+        from coref_nb.annotation.annotators import prepared
         from coref_nb.annotation.spacy_docs import corpus_of_docs
         from coref_nb.markup.reading import prose_of
         from coref_nb.resolver.located import LocatedCorpus
 
         language = self.resolver.model.language
         corpus, char_start, char_end = corpus_of_docs(docs, universal=language != "en")
-        corpus = annotate(corpus, None, language)
+        corpus = prepared(corpus, None, language)
         texts = [prose_of(doc.text, is_tokenised=True) for doc in docs]
         located = self.resolver.link(LocatedCorpus(texts, corpus, char_start, char_end))
         rewrites = language == "en" if resolve_text is None else resolve_text

@@ -24,7 +24,11 @@ def annotate(corpus: Corpus, annotator: str | None = None, language: str | None 
     With no annotator named, the built-in one adds just what each document lacks. A named one replaces tags, lemmas,
     syntax and named entities. `language` is that of the model to be used; the built-in annotator serves only English.
     """
-    of_type(corpus, Corpus, "read")
+    return completed(prepared(of_type(corpus, Corpus, "read"), annotator, language), language)
+
+
+def prepared(corpus: Corpus, annotator: str | None, language: str | None) -> Corpus:
+    """All of `annotate` but the built-in annotator's part."""
     if language is not None:
         check_language(corpus, language)
     pipeline, corpus = _pipeline_for(annotator, language), with_sentences(corpus)
@@ -33,19 +37,27 @@ def annotate(corpus: Corpus, annotator: str | None = None, language: str | None 
     is_universal = language not in (None, ENGLISH)
     if pipeline is not None:
         corpus = pipeline.annotate(corpus, universal=is_universal)
-    return _with_universal_syntax(corpus, annotator) if is_universal else fill_in(corpus)
+    return _with_universal_syntax(corpus, annotator) if is_universal else corpus
+
+
+def completed(corpus: Corpus, language: str | None) -> Corpus:
+    return fill_in(corpus) if language in (None, ENGLISH) else corpus
 
 
 def annotate_texts(
     texts: Sequence[str], annotator: str | None = None, language: str | None = None
 ) -> tuple[Corpus, Array, Array]:
     """One annotated document per text, and where each token starts and ends in its text, in code points."""
-    texts = list(texts_in(texts))
+    corpus, char_start, char_end = prepared_texts(list(texts_in(texts)), annotator, language)
+    return completed(corpus, language), char_start, char_end
+
+
+def prepared_texts(texts: list[str], annotator: str | None, language: str | None) -> tuple[Corpus, Array, Array]:
     if sum(map(len, texts)) > 2**31 - 1:
         raise InputError("at most 2,147,483,647 characters can be annotated at once; work in batches")
     pipeline, is_universal = _pipeline_for(annotator, language), language not in (None, ENGLISH)
     corpus, char_start, char_end = tokenise(texts) if pipeline is None else pipeline.annotate_texts(texts, is_universal)
-    return _with_universal_syntax(corpus, annotator) if is_universal else fill_in(corpus), char_start, char_end
+    return _with_universal_syntax(corpus, annotator) if is_universal else corpus, char_start, char_end
 
 
 def check_annotator(annotator: str | None) -> None:

@@ -12,7 +12,7 @@ from coref_kernels.jit import Array
 
 class Arithmetic:
     def __init__(self, weights: Mapping[str, Array]) -> None:
-        self.weights: Any = {name: each.astype(np.float32) for name, each in weights.items()}
+        self.weights: Any = {name: np.asarray(each, np.float32) for name, each in weights.items()}
 
     def layer(self, name: str, inputs: Any) -> Any:
         """The last row of its weights is the bias."""
@@ -39,7 +39,8 @@ class Arithmetic:
         return values * special.ndtr(values)
 
     def softmax(self, values: Any) -> Any:
-        return special.softmax(values, -1)
+        shares = special.softmax(values, -1)
+        return np.where(shares < 1e-6, 0, shares)  # Products with denormal numbers are very slow.
 
     def dropped(self, values: Any, share: float) -> Any:
         return values

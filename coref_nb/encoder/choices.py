@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coref_kernels.jit import Array
+from coref_nb.encoder.windows import Windows
 from coref_nb.features.graph import Graph
 
 
@@ -19,6 +20,7 @@ class Choices(Graph):
     entity_probability: Array  # per arc: the linear stages' probability of its antecedent's entity
     own_probability: Array  # per arc: theirs of this very arc, which is 0 for most
     doubt: Array  # per mention: the probability that their choice of entity is wrong
+    windows: Windows
 
     def linear_scores(self) -> Array:
         return np.concatenate((np.log(self.own_probability + np.float32(1e-12)), self.spans.prior_scores()))

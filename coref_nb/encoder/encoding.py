@@ -1,9 +1,6 @@
 """What the encoder makes of one window, and which of its layers that comes from."""
 
-import hashlib
 from typing import NamedTuple
-
-import numpy as np
 
 from coref_kernels.jit import Array
 
@@ -33,7 +30,3 @@ class Identity(NamedTuple):
     layers: Layers
     channels: int
     heads: int  # in all the attended layers
-
-
-def digest_of(weights: Array) -> str:
-    return hashlib.sha256(np.ascontiguousarray(weights).data).hexdigest()

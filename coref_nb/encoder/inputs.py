@@ -11,7 +11,7 @@ from coref_kernels.linking.attention import LINK_VIEWS, gather_attention
 from coref_nb.base.ragged import offsets_of, owners, ranges
 from coref_nb.encoder.choices import Choices
 from coref_nb.encoder.encoding import Encoding
-from coref_nb.encoder.windows import OWN_WORDS, windows_of
+from coref_nb.encoder.windows import OWN_WORDS
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
 from coref_nb.features.templates import Templates
@@ -114,8 +114,7 @@ STORED_TYPES = (np.float16, np.uint8, np.uint8)
 
 class Inputs:
     def __init__(self, choices: Choices, features: Features, catalogue: Catalogue) -> None:
-        text = choices.mentions.text
-        self.choices, self.windows = choices, windows_of(text.corpus, not text.is_universal)
+        self.choices, self.windows = choices, choices.windows
         self.window_of = self.windows.of_tokens(choices.mentions.start)
         self.window_mentions = np.searchsorted(self.window_of, np.arange(len(self.windows.end) + 1))  # offsets
         self._tables = _tables(choices, features, catalogue)

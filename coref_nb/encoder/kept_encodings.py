@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import tempfile
+import weakref
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,6 +19,22 @@ from coref_nb.encoder.windows import Passage, Windows, passage_of
 
 if TYPE_CHECKING:
     from coref_nb.encoder.pretrained import Encoder
+
+
+class Reading:
+    """Windows and their encodings, kept from the parse until the links. Past 64 MB they wait in a temporary file."""
+
+    def __init__(self, read: Iterable[tuple[int, Encoding]]) -> None:
+        self._file, self._windows = tempfile.SpooledTemporaryFile(64 << 20), []
+        weakref.finalize(self, self._file.close)
+        for window, encoding in read:
+            self._windows.append(window)
+            for array in encoding:
+                np.save(self._file, array)
+
+    def __iter__(self) -> Iterator[tuple[int, Encoding]]:
+        self._file.seek(0)
+        return ((window, Encoding(np.load(self._file), np.load(self._file))) for window in self._windows)
 
 
 def encoded_windows(

@@ -38,8 +38,7 @@ def starting_weights(shapes: Mapping[str, tuple[int, int]], vectors: Array, seed
 
 
 class Differentiable(Arithmetic):
-    product, relu = staticmethod(torch.matmul), staticmethod(torch.relu)
-    gelu = staticmethod(torch.nn.functional.gelu)
+    product, relu, gelu = map(staticmethod, (torch.matmul, torch.relu, torch.nn.functional.gelu))
 
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self.weights = {name: self.floats(each).requires_grad_(name != "standard") for name, each in weights.items()}
@@ -55,7 +54,7 @@ class Differentiable(Arithmetic):
         return table.index_select(0, torch.from_numpy(indices.reshape(-1)).long()).view(len(indices), -1)
 
     def softmax(self, values: Tensor) -> Tensor:
-        return values.softmax(-1)
+        return torch.threshold(values.softmax(-1), 1e-6, 0)
 
     def dropped(self, values: Tensor, share: float) -> Tensor:
         draws = np.frombuffer(self.dropout.bytes(values.numel()), np.uint8).reshape(values.shape)

@@ -1,5 +1,6 @@
 """BERT and RoBERTa on ONNX Runtime, straight from their published weights."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +12,7 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from coref_kernels.jit import Array
-from coref_nb.encoder.encoding import Layers, digest_of
+from coref_nb.encoder.encoding import Layers
 from coref_nb.encoder.onnx_graph import FLOAT, INT64, OnnxGraph
 
 
@@ -44,7 +45,7 @@ class OnnxLayers:
             name = key.replace(".gamma", ".weight").replace(".beta", ".bias")  # as early files have them
             if found := re.fullmatch(rf"(?:\w+\.)?{part}\.(.+\.(?:weight|bias))", name):
                 weights[found[1]] = np.asarray(file.get_tensor(key), np.float32)
-        self.digests += map(digest_of, weights.values())
+        self.digests += (hashlib.sha256(weight.data).hexdigest() for weight in weights.values())
         return weights
 
     def run(self, ids: Array, rows: Array) -> tuple[list[Array], list[Array]]:

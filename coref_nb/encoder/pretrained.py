@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import threading
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -19,7 +20,7 @@ from coref_kernels.linking.attention import attention_between_words
 from coref_nb.base.parallel import thread_count
 from coref_nb.encoder.encoding import Encoding, Identity
 from coref_nb.encoder.extra import require_extra
-from coref_nb.encoder.hub import Source
+from coref_nb.encoder.hub import file_of, pinned
 from coref_nb.encoder.onnx_layers import OnnxLayers, runs_on_onnx
 from coref_nb.encoder.windows import CONTEXT_WORDS, OWN_WORDS, Passage
 from coref_nb.errors import InputError
@@ -30,8 +31,8 @@ _running = threading.BoundedSemaphore(thread_count(None))  # Windows beyond one 
 
 
 class Encoder:
-    def __init__(self, source: Source, device: str) -> None:
-        self.source, self.device, self._layers = str(source), device, _layers_of(source, device)
+    def __init__(self, source: str, device: str) -> None:
+        self.source, self.device, self._layers = source, device, _layers_of(source, device)
         limit = os.environ.get("OMP_NUM_THREADS", "")
         self.threads = int(limit) if limit.isdecimal() and int(limit) else thread_count(None)  # for each call
         self._tokenizer, self._room = self._layers.tokenizer, min(_MOST_PIECES, self._layers.room)
@@ -78,7 +79,7 @@ def _shortened(owner: Array, room: int) -> Array:
 def load_encoder(name: str, device: str = "auto") -> Encoder:
     try:
         with _loading:
-            return _kept_encoder(Source.named(name), _usual_device() if device == "auto" else device)
+            return _kept_encoder(pinned(name), _usual_device() if device == "auto" else device)
     except InputError:
         raise
     except Exception as error:  # The tokenizers, the readers of weights and the architectures share no narrower class.
@@ -92,22 +93,16 @@ def load_encoder(name: str, device: str = "auto") -> Encoder:
 _kept_encoder = functools.lru_cache(maxsize=2)(Encoder)
 
 
-@functools.cache
 def _usual_device() -> str:
     """PyTorch takes seconds to import, so it is asked only where there is a GPU's driver."""
-    if not (shutil.which("nvidia-smi") and find_spec("torch") and find_spec("transformers")):
-        return "cpu"
-    import torch
-
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    may_have_gpu = shutil.which("nvidia-smi") and find_spec("torch") and find_spec("transformers")
+    return "cuda" if may_have_gpu and import_module("torch").cuda.is_available() else "cpu"
 
 
-def _layers_of(source: Source, device: str) -> Any:
-    if (path := source.file("config.json")) is None:
-        raise ValueError("it has no config.json")
-    config = json.loads(path.read_bytes())
-    if device == "cpu" and runs_on_onnx(config):
-        if (tokenizer := source.file("tokenizer.json")) and (weights := source.file("model.safetensors")):
+def _layers_of(source: str, device: str) -> Any:
+    path: Any = file_of(source, "config.json")
+    if device == "cpu" and runs_on_onnx(config := json.loads(path.read_bytes())):
+        if (tokenizer := file_of(source, "tokenizer.json")) and (weights := file_of(source, "model.safetensors")):
             return OnnxLayers(config, tokenizer, weights)
     other = "an encoder other than BERT or RoBERTa with model.safetensors and tokenizer.json"
     require_extra("torch", other if device == "cpu" else f"the device {device!r}")

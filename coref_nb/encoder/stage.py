@@ -1,8 +1,7 @@
 """The stage that a network over a pretrained encoder makes."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -11,13 +10,15 @@ import numpy as np
 
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
+from coref_nb.corpus.columns import Corpus
 from coref_nb.encoder.arithmetic import Arithmetic
 from coref_nb.encoder.choices import Choices
-from coref_nb.encoder.encoding import Identity, Layers
+from coref_nb.encoder.encoding import Encoding, Identity, Layers
 from coref_nb.encoder.extra import require_extra
 from coref_nb.encoder.inputs import STORED_TYPES, Features, Inputs, Store
-from coref_nb.encoder.kept_encodings import encoded_windows
+from coref_nb.encoder.kept_encodings import Reading, encoded_windows
 from coref_nb.encoder.network import network_scores, weight_shapes
+from coref_nb.encoder.parser import parser_shapes, reparsed
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
@@ -30,6 +31,7 @@ DEFAULT_EFFORT = 0.75
 LOCAL_OPTIONS = ("device", "folder")  # These go to workers, but not into a file.
 _USUAL_DOUBT = 0.03  # per word: an effort of one half reads the windows that have more
 _PRONOUN_WEIGHT = 3
+_PARSER = "parser."
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +41,14 @@ class EncoderStage:
     source: str  # NAME@REVISION on the hub, or a folder
     identity: Identity
     features: Features
-    weights: Mapping[str, Array]  # float16
+    weights: Mapping[str, Array]  # with the precision of float16
     catalogue: Catalogue
+    parser: Mapping[str, Array] = field(default_factory=dict)  # its weights, if it has one
     effort: float = DEFAULT_EFFORT
     device: str = "auto"
     folder: str | None = None  # a copy of the source
     encodings: Path | None = None  # a folder that keeps encodings
+    reading: Reading | None = None  # of the corpus that it is about to score
 
     def __post_init__(self) -> None:
         if not isinstance(self.effort, Real) or not 0 <= self.effort <= 1:
@@ -55,8 +59,11 @@ class EncoderStage:
         encoder, features = meta["encoder"], Features(**meta["features"])
         layers = Layers(*map(int, encoder["layers"]))
         identity = Identity(str(encoder["digest"]), layers, int(encoder["channels"]), int(encoder["heads"]))
+        weights = {name: array.astype(np.float32) for name, array in arrays.items()}
+        parser = {name.removeprefix(_PARSER): weights.pop(name) for name in arrays if name.startswith(_PARSER)}
         checks = (
-            {name: array.shape for name, array in arrays.items()} == weight_shapes(identity, features),
+            {name: array.shape for name, array in weights.items()} == weight_shapes(identity, features),
+            {name: array.shape for name, array in parser.items()} in ({}, parser_shapes(identity)),
             all(array.dtype == np.float16 and np.isfinite(array).all() for array in arrays.values()),
             all(sizes and all(type(size) is int and 0 < size < 256 for size in sizes.values()) for sizes in features),
             {*features.of_mentions, *features.of_spans} <= catalogue.of_mentions.keys(),
@@ -65,17 +72,18 @@ class EncoderStage:
         )
         if not all(checks):
             raise ValueError("inconsistent model")
-        local = {name: meta[name] for name in LOCAL_OPTIONS if isinstance(meta.get(name), str)}
-        return EncoderStage(str(meta["source"]), identity, features, arrays, catalogue, meta["effort"], **local)
+        options = {name: meta[name] for name in ("effort", *LOCAL_OPTIONS) if meta.get(name) is not None}
+        return EncoderStage(str(meta["source"]), identity, features, weights, catalogue, parser, **options)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Array]]:
         meta: dict[str, Any] = {"encoder": self.identity._asdict(), "features": self.features._asdict()}
         meta |= {"source": self.source, "effort": float(self.effort), "device": self.device, "folder": self.folder}
-        return meta, dict(self.weights)
+        arrays = {**self.weights, **{_PARSER + name: array for name, array in self.parser.items()}}
+        return meta, {name: array.astype(np.float16) for name, array in arrays.items()}
 
     @property
     def size(self) -> int:
-        return sum(array.size for array in self.weights.values())
+        return sum(array.size for array in self.stored()[1].values())
 
     def ready(self, **options: Any) -> "EncoderStage":
         """With the given fields changed. Whatever is wrong with its encoder shows now, not at the first text."""
@@ -96,40 +104,45 @@ class EncoderStage:
             )
         return encoder
 
-    @cached_property
-    def _network(self) -> Arithmetic:
-        return Arithmetic(self.weights)
+    def parse(self, corpus: Corpus, draft: Choices) -> tuple[Corpus, "EncoderStage"]:
+        """The parsed corpus, and a stage that has read it. `draft` comes from the built-in annotator's syntax."""
+        reading = Reading(self._read(draft))
+        return reparsed(corpus, draft.mentions.corpus, Arithmetic(self.parser), reading), replace(self, reading=reading)
+
+    def _read(self, choices: Choices) -> Iterator[tuple[int, Encoding]]:
+        corpus, wanted = choices.mentions.corpus, doubtful_windows(choices, self.effort).tolist()
+        read = encoded_windows(self.encoder(), corpus, choices.windows, wanted, self.encodings)
+        return zip(wanted, read, strict=True)
 
     def score(self, graph: Graph) -> Array:
         assert isinstance(graph, Choices)
         if not (self.effort and len(graph.mentions)):
             return graph.linear_scores()
         inputs = Inputs(graph, self.features, self.catalogue)
-        wanted = doubtful_windows(inputs, self.effort).tolist()
         shapes = inputs.shapes(self.identity.channels, self.identity.heads, whole=False)
         store = Store(*map(np.zeros, shapes, STORED_TYPES))
 
         def kept() -> Iterator[int]:
-            read = encoded_windows(self.encoder(), graph.mentions.corpus, inputs.windows, wanted, self.encodings)
-            for window, encoding in zip(wanted, read, strict=True):
-                inputs.keep(window, encoding, store)
-                yield window
+            for window, encoding in self.reading or self._read(graph):
+                if len(inputs.anaphors_of(window)):
+                    inputs.keep(window, encoding, store)
+                    yield window
 
         return self.scores_of(inputs, kept(), store)
 
     def scores_of(self, inputs: Inputs, windows: Iterable[int], store: Store) -> Array:
         """The network's scores in windows that the store holds, and elsewhere the linear stages'."""
-        scores = inputs.choices.linear_scores()
+        scores, network = inputs.choices.linear_scores(), Arithmetic(self.weights)
         links, spans = np.split(scores, [len(inputs.choices.arcs.anaphor)])
         for window in windows:
             batch = inputs.batch(inputs.anaphors_of(window), store)
-            links[batch.links.arcs], spans[batch.spans.arcs] = network_scores(self._network, batch)
+            links[batch.links.arcs], spans[batch.spans.arcs] = network_scores(network, batch)
         return scores
 
 
-def doubtful_windows(inputs: Inputs, effort: float) -> Array:
+def doubtful_windows(choices: Choices, effort: float) -> Array:
     """Those in which the linear stages expect enough mistakes for the cost of reading them."""
-    choices, windows = inputs.choices, inputs.windows
+    windows, window_of = choices.windows, choices.windows.of_tokens(choices.mentions.start)
     doubt = choices.doubt * np.where(choices.mentions["kind"] == Kind.PRONOUN, _PRONOUN_WEIGHT, 1)
-    per_word = np.bincount(inputs.window_of, doubt, len(windows.end)) / (windows.end - windows.first)
-    return np.flatnonzero((effort * per_word >= (1 - effort) * _USUAL_DOUBT) & (np.diff(inputs.window_mentions) > 0))
+    per_word = np.bincount(window_of, doubt, len(windows.end)) / (windows.end - windows.first)
+    return np.flatnonzero(effort * per_word >= (1 - effort) * _USUAL_DOUBT)

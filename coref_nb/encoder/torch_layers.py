@@ -1,6 +1,7 @@
 """Any BERT-like encoder on PyTorch, for GPUs and for what `onnx_layers` cannot run."""
 
 import contextlib
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,7 @@ import transformers
 from transformers import logging
 
 from coref_kernels.jit import Array
-from coref_nb.encoder.encoding import Layers, digest_of
-from coref_nb.encoder.hub import Source
+from coref_nb.encoder.encoding import Layers
 from coref_nb.errors import InputError
 
 
@@ -27,13 +27,17 @@ def one_thread() -> Iterator[None]:
 
 
 class TorchLayers:
-    def __init__(self, source: Source, folder: Path, device: str) -> None:
+    def __init__(self, source: str, folder: Path, device: str) -> None:
         try:
             torch.zeros(1, device=device).cpu()
         except (RuntimeError, AssertionError, ImportError):
-            cure = "give cpu, or a GPU such as cuda:0"
-            raise InputError(f"PyTorch cannot use the device {device!r} here; {cure}") from None
-        with _quietly(), torch.random.fork_rng(devices=[]):
+            raise InputError(f"cannot use the device {device!r} here; give cpu, or a GPU such as cuda:0") from None
+        with contextlib.ExitStack() as afterwards, torch.random.fork_rng(devices=[]):
+            afterwards.callback(logging.set_verbosity, logging.get_verbosity())
+            if logging.is_progress_bar_enabled():
+                afterwards.callback(logging.enable_progress_bar)
+            logging.set_verbosity_error()
+            logging.disable_progress_bar()
             config = _loaded(transformers.AutoConfig, source, folder)
             if config.is_encoder_decoder or type(config) not in transformers.MODEL_FOR_MASKED_LM_MAPPING:
                 raise ValueError(f"{config.model_type} is not a BERT-like encoder")
@@ -44,8 +48,8 @@ class TorchLayers:
                 raise ValueError("it has no fast tokenizer")
             options = {"config": config, "attn_implementation": "eager", "dtype": torch.float32}
             model = _loaded(transformers.AutoModel, source, folder, **options).eval().requires_grad_(False)
-        # A pooler is unused, and often random.
-        self.digests = [digest_of(w.numpy()) for name, w in model.named_parameters() if not name.startswith("pooler")]
+        used = (weight for name, weight in model.named_parameters() if not name.startswith("pooler"))
+        self.digests = [hashlib.sha256(weight.contiguous().numpy().data).hexdigest() for weight in used]
         unused = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1  # by RoBERTa and its like
         self.room = config.max_position_embeddings - unused
         self.tokenizer, self._model = tokenizer.backend_tokenizer, model.to(device)
@@ -62,21 +66,11 @@ class TorchLayers:
         return [*vectors[:-1], vectors[-1][rows]], [*maps[:-1], maps[-1][:, rows]]
 
 
-def _loaded(kind: Any, source: Source, folder: Path, **options: Any) -> Any:
+def _loaded(kind: Any, source: str, folder: Path, **options: Any) -> Any:
     """From the folder, which may be the hub's cache, if it has all that is needed."""
     with contextlib.suppress(Exception):  # Each reader has its own error for a missing file.
         loaded = kind.from_pretrained(folder, trust_remote_code=False, **options)
         if kind is not transformers.AutoTokenizer or len(loaded) > len(loaded.all_special_ids):
             return loaded
-    return kind.from_pretrained(source.name, revision=source.revision, trust_remote_code=False, **options)
-
-
-@contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    with contextlib.ExitStack() as afterwards:
-        afterwards.callback(logging.set_verbosity, logging.get_verbosity())
-        if logging.is_progress_bar_enabled():
-            afterwards.callback(logging.enable_progress_bar)
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        yield
+    name, _, revision = source.partition("@")
+    return kind.from_pretrained(name, revision=revision, trust_remote_code=False, **options)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from coref_nb.annotation import annotate
+from coref_nb.annotation.annotators import prepared
 from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError
 from coref_nb.formats import Format, format_of_name
@@ -34,7 +34,7 @@ class ResolvedCorpus:
     @property
     def located(self) -> LocatedCorpus:
         check_corpus_length(self.given, self.resolver.max_length)
-        parsed = annotate(self.given, self.resolver.annotator, self.resolver.model.language)
+        parsed = prepared(self.given, self.resolver.annotator, self.resolver.model.language)
         return self.resolver.link(LocatedCorpus.spelled_out(parsed))
 
 

@@ -10,6 +10,7 @@ from coref_kernels.linking.decoding import choose_arcs, softmax
 from coref_nb.base.ragged import group_offsets, offsets_of, owners, pair_keys, ranges
 from coref_nb.config import Config
 from coref_nb.encoder.choices import Choices
+from coref_nb.encoder.windows import windows_of
 from coref_nb.features.graph import Graph, Scored
 from coref_nb.mentions.candidates import head_groups, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
@@ -44,6 +45,7 @@ def choices_of(scored: Scored, config: Config) -> Choices:
         entity_probability=of_entity,
         own_probability=own,
         doubt=1 - of_entity[choose_arcs(arcs.offsets, of_entity)[0]],
+        windows=windows_of(mentions.corpus, not mentions.text.is_universal),
     )
 
 

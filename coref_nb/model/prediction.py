@@ -7,11 +7,14 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import join_arcs
+from coref_nb.annotation.annotators import completed
+from coref_nb.annotation.layers import missing_layers
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import run_starts
 from coref_nb.config import decodes_entities
 from coref_nb.corpus.columns import COREFERENCE_LAYERS, Corpus, Layer, Mentions
 from coref_nb.corpus.selection import concatenate, select
+from coref_nb.encoder.stage import EncoderStage
 from coref_nb.errors import InputError
 from coref_nb.features.graph import Graph, Scored
 from coref_nb.mentions.document import Document, analyse
@@ -22,9 +25,10 @@ from coref_nb.model.decoding import decode_links
 from coref_nb.model.detection import given_mentions, likely_spans, propose, span_graph
 from coref_nb.model.file import Model
 from coref_nb.model.graphs import link_blocks
-from coref_nb.model.pipeline import LINKS, SPANS, Rescoring, rescorings_of
+from coref_nb.model.network_choices import choices_of
+from coref_nb.model.pipeline import LINKS, NETWORK, SPANS, Rescoring, rescorings_of, stage_names
 
-_CHUNK_TOKENS = 1 << 17
+_CHUNK_TOKENS, _ENCODED_CHUNK_TOKENS = 1 << 17, 1 << 13
 TokenRanges = tuple[Array, Array]
 Singletons = bool | Literal["names"] | None
 
@@ -37,20 +41,38 @@ class Prediction(NamedTuple):
 def predict(
     corpus: Corpus, model: Model, *, threshold: float = 0.0, singletons: bool | None = None, threads: int | None = 1
 ) -> Corpus:
-    """The corpus, which must have syntax, with the model's mentions in place of its own. It may be of any size."""
+    """The corpus with the model's mentions in place of its own. It may be of any size."""
 
     def predict_chunk(chunk: Corpus) -> Corpus:
+        chunk, reader = with_syntax(chunk, model, singletons=singletons)
         mentions = detect_mentions(analyse(chunk, model.language), model, singletons=singletons)
-        prediction = decode_entities(score_arcs(mentions, model), model, threshold, singletons)
+        prediction = decode_entities(score_arcs(mentions, reader), model, threshold, singletons)
         return with_predictions(chunk, prediction.mentions)
 
     # Chunks share one table of strings, and each goes through all of it.
-    chunk_of_document = corpus.document_tokens[:-1] // max(_CHUNK_TOKENS, 4 * len(corpus.strings))
+    size = _ENCODED_CHUNK_TOKENS if model.config.encoder else max(_CHUNK_TOKENS, 4 * len(corpus.strings))
+    chunk_of_document = corpus.document_tokens[:-1] // size
     chunks = np.split(np.arange(len(corpus)), np.flatnonzero(run_starts(chunk_of_document))[1:])
     if len(chunks) == 1:
         return predict_chunk(corpus)
-    predicted = ordered_map(lambda documents: predict_chunk(select(corpus, documents)), chunks, threads)
-    return with_predictions(corpus, concatenate(predicted).mentions)
+    return concatenate(ordered_map(lambda documents: predict_chunk(select(corpus, documents)), chunks, threads))
+
+
+def with_syntax(
+    corpus: Corpus, model: Model, given: TokenRanges | None = None, singletons: bool | None = None
+) -> tuple[Corpus, Model]:
+    """The corpus with what it lacks, and the model to link it with, which keeps what its encoder read for that."""
+    draft, stage = completed(corpus, model.language), model.stages.get(NETWORK.name)
+    if not (isinstance(stage, EncoderStage) and stage.parser and stage.effort and missing_layers(corpus).syntax.any()):
+        return draft, model
+    mentions = detect_mentions(analyse(draft, model.language), model, given, singletons)
+    corpus, stage = stage.parse(corpus, choices_of(score_arcs(mentions, before(NETWORK, model)), model.config))
+    return corpus, dataclasses.replace(model, stages={**model.stages, NETWORK.name: stage})
+
+
+def before(step: Rescoring, model: Model) -> Model:
+    earlier = (names := stage_names(model.config))[: names.index(step.name)]
+    return dataclasses.replace(model, stages={name: stage for name, stage in model.stages.items() if name in earlier})
 
 
 def detect_mentions(

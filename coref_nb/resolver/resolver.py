@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, get_args, overload
 
-from coref_nb.annotation import annotate, annotate_texts, check_annotator
+from coref_nb.annotation.annotators import check_annotator, prepared, prepared_texts
 from coref_nb.base.arguments import listed, of_type, share_of, texts_in
 from coref_nb.base.output import StrPath, check_output, open_output
 from coref_nb.base.parallel import in_batches, ordered_map, thread_count
@@ -23,7 +23,7 @@ from coref_nb.language.tokenising import in_sentences
 from coref_nb.markup.reading import prose_of
 from coref_nb.mentions.document import analyse
 from coref_nb.model.file import Model, load_model, with_encoder_options
-from coref_nb.model.prediction import TokenRanges, decode_entities, detect_mentions, predict, score_arcs
+from coref_nb.model.prediction import TokenRanges, decode_entities, detect_mentions, predict, score_arcs, with_syntax
 from coref_nb.resolver.columns import ResultColumns
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus, checked_spans, spoken
@@ -84,7 +84,7 @@ class Resolver:
         `speakers` lists `(start, end, name)`. `mentions` lists the `(start, end)` to link, in place of those that
         the model would find; each is widened to whole tokens. Offsets count characters, and ends are exclusive.
         """
-        located = self._annotated([text if speakers is None else spoken(_checked(text), speakers)])
+        located = self._located([text if speakers is None else spoken(_checked(text), speakers)])
         return self.results(self.link(located, None if mentions is None else located.tokens_of(mentions)))[0]
 
     def resolve_dialogue(self, turns: Iterable[Any]) -> Result:
@@ -105,7 +105,7 @@ class Resolver:
 
         `speakers` has a name per sentence, or one per token. `mentions` count tokens through the whole document.
         """
-        corpus = self._parsed(from_sentences([sentences], speakers=[speakers]))
+        corpus = self._prepared(from_sentences([sentences], speakers=[speakers]))
         spans = None if mentions is None else checked_spans(mentions, corpus.token_count, "a mention", "tokens")
         return self.results(self.link(LocatedCorpus.spelled_out(corpus), spans))[0]
 
@@ -161,39 +161,38 @@ class Resolver:
 
     def predict_corpus(self, corpus: Corpus, *, threads: int | None = 1) -> Corpus:
         """The corpus, with any missing syntax filled in, and with predicted mentions in place of its own."""
-        parsed = self._parsed(corpus)
-        return predict(
-            parsed, self.model, threshold=self.threshold, singletons=self.singletons, threads=thread_count(threads)
-        )
+        corpus, threads = self._prepared(corpus), thread_count(threads)
+        return predict(corpus, self.model, threshold=self.threshold, singletons=self.singletons, threads=threads)
 
     # The columnar steps, which the commands and the spaCy component put together in their own ways.
 
     def locate(self, texts: Sequence[str], genders: Genders = ()) -> LocatedCorpus:
         """Annotate and link a batch of texts."""
-        return self.link(self._annotated(texts), genders=genders)
+        return self.link(self._located(texts), genders=genders)
 
     def link(self, located: LocatedCorpus, given: TokenRanges | None = None, genders: Genders = ()) -> LocatedCorpus:
-        """Predict the entities of a corpus that has its syntax. Where spans are given, only those are linked."""
-        model, may_hide_names = self.model, self.replace == "all" and self.representative is not None
+        """Fill in any missing syntax, and predict the entities. Where spans are given, only those are linked."""
+        may_hide_names = self.replace == "all" and self.representative is not None
         singletons: Any = self.singletons or ("names" if may_hide_names else self.singletons)
-        document = analyse(located.corpus, model.language)
+        corpus, model = with_syntax(located.corpus, self.model, given, singletons)
+        document = analyse(corpus, model.language)
         for name in document.names.rows if genders else ():
             if gender := genders[name["document"]].get(located.corpus.text(name["first"], name["stop"])):
                 name["gender"], name["gender_is_clear"] = gender, True
         mentions = detect_mentions(document, model, given, singletons)
         arcs = score_arcs(mentions, model)
         entities = decode_entities(arcs, model, self.threshold, singletons, may_cross=given is not None)
-        return self._identified(located).with_entities(entities)
+        return self._identified(dataclasses.replace(located, corpus=corpus)).with_entities(entities)
 
     def results(self, located: LocatedCorpus) -> list[Result]:
         columns = result_columns(self, located)
         return [Result(columns, number) for number in range(len(located.texts))]
 
-    def _annotated(self, texts: Sequence[str]) -> LocatedCorpus:
+    def _located(self, texts: Sequence[str]) -> LocatedCorpus:
         if (longest := max(map(len, map(_checked, texts)), default=0)) > self.max_length:
             raise InputError(too_long(longest, self.max_length))
         texts = [prose_of(text, self.markup) for text in texts]
-        located = LocatedCorpus(texts, *annotate_texts(texts, self.annotator, self.model.language))
+        located = LocatedCorpus(texts, *prepared_texts(texts, self.annotator, self.model.language))
         located = self._identified(located.with_speakers())
         if located.is_foreign is not None and located.is_foreign.any():
             warn_of_other_language("a text")
@@ -204,9 +203,9 @@ class Resolver:
             return located
         return dataclasses.replace(located, is_foreign=foreign_documents(located.corpus))
 
-    def _parsed(self, corpus: Corpus) -> Corpus:
+    def _prepared(self, corpus: Corpus) -> Corpus:
         check_corpus_length(of_type(corpus, Corpus, "read"), self.max_length)
-        return annotate(corpus, self.annotator, self.model.language)
+        return prepared(corpus, self.annotator, self.model.language)
 
 
 def rewriting_of(resolver: Resolver) -> Rewriting:

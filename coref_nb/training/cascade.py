@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +23,8 @@ from coref_nb.model.decoding import decode_links
 from coref_nb.model.detection import likely_spans, propose, span_graph
 from coref_nb.model.file import Model, linear_stages
 from coref_nb.model.graphs import link_graph
-from coref_nb.model.pipeline import LINKS, NETWORK, SPANS, Rescoring, rescorings_of, stage_names
-from coref_nb.model.prediction import decode_entities, detect_mentions, score_arcs, with_predictions
+from coref_nb.model.pipeline import LINKS, NETWORK, SPANS, Rescoring, rescorings_of
+from coref_nb.model.prediction import before, decode_entities, detect_mentions, score_arcs, with_predictions
 from coref_nb.model.stage import Stage
 from coref_nb.scoring import score
 from coref_nb.scoring.rules import Match, Singletons
@@ -141,9 +140,7 @@ class Cascade:
         return score(key, with_predictions(key, clusters), match=match, singletons=singletons).conll
 
     def scored_before(self, step: Rescoring, corpus: Corpus) -> Scored:
-        names, model = stage_names(self.config), self._model_so_far(Calibration())
-        stages = {name: stage for name, stage in model.stages.items() if names.index(name) < names.index(step.name)}
-        return score_arcs(self._mentions_of(corpus), replace(model, stages=stages))
+        return score_arcs(self._mentions_of(corpus), before(step, self._model_so_far(Calibration())))
 
     def _mentions_of(self, corpus: Corpus) -> MentionSet:
         return detect_mentions(analyse(corpus, self._language), self._model_so_far(Calibration()))

@@ -1,7 +1,6 @@
 """Add the encoder's stage to a cascade of linear ones, which stay just what they would be without it."""
 
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -20,7 +19,6 @@ from coref_nb.encoder.inputs import STORED_TYPES, Features, Inputs, Store
 from coref_nb.encoder.kept_encodings import encoded_windows
 from coref_nb.encoder.network import weight_shapes
 from coref_nb.encoder.stage import DEFAULT_EFFORT, EncoderStage
-from coref_nb.encoder.windows import passage_of
 from coref_nb.errors import InputError
 from coref_nb.features.graph import Graph, Scored
 from coref_nb.model.file import Model
@@ -124,12 +122,9 @@ def _encoded(inputs: Inputs, encoder: "Encoder", folder: Path, on_epoch: Callabl
     store = Store(
         *map(on_disk, inputs.shapes(encoder.identity.channels, encoder.identity.heads, whole=True), STORED_TYPES)
     )
-    corpus, windows, alike = inputs.choices.mentions.corpus, inputs.windows, defaultdict(list)
-    for window in np.unique(inputs.window_of).tolist():
-        alike[passage_of(corpus, windows.first[window], windows.end[window])].append(window)
-    read = encoded_windows(encoder, corpus, windows, (copies[0] for copies in alike.values()), folder)
-    for done, (copies, encoding) in enumerate(zip(alike.values(), read, strict=True), 1):
-        for window in copies:
-            inputs.keep(window, encoding, store)
-        on_epoch(Epoch("encoding", done, len(alike), None))
+    wanted = np.unique(inputs.window_of).tolist()
+    read = encoded_windows(encoder, inputs.choices.mentions.corpus, inputs.windows, wanted, folder)
+    for done, (window, encoding) in enumerate(zip(wanted, read, strict=True), 1):
+        inputs.keep(window, encoding, store)
+        on_epoch(Epoch("encoding", done, len(wanted), None))
     return store

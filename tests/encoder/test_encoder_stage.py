@@ -155,9 +155,9 @@ def test_a_folder_serves_only_if_it_holds_the_same_encoder(tmp_path, capfd):
 
 
 def test_a_saved_model_names_a_revision_and_neither_a_device_nor_a_folder(tmp_path):
-    from coref_nb.encoder.hub import Source
+    from coref_nb.encoder.hub import file_of
 
-    shutil.copytree(Source.named(SMALLEST).file("config.json").parent, copy := tmp_path / "copy")
+    shutil.copytree(file_of(SMALLEST, "config.json").parent, copy := tmp_path / "copy")
     model = coref_nb.load(small_model(), device="cpu:0", encoder=copy).model
     sent = pickle.loads(pickle.dumps(model)).stages["network"]
     assert (sent.device, sent.folder) == ("cpu:0", str(copy))

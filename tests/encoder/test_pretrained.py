@@ -63,7 +63,7 @@ def test_another_architecture_runs_on_pytorch_and_says_so_if_that_is_missing(tmp
 def test_an_encoder_that_cannot_work_does_not_blame_the_connection(tmp_path, kind, settings):
     with pytest.raises(coref_nb.InputError, match="choose a BERT-like one") as refusal:
         load_encoder(tiny(tmp_path, kind, **settings))
-    assert "connection" not in refusal.value.cause.rpartition(";")[2]
+    assert "check the name and the connection" not in str(refusal.value)
 
 
 def test_offline_with_no_copy_is_a_clear_error(monkeypatch, tmp_path):

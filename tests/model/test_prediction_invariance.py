@@ -104,9 +104,9 @@ def test_given_mentions_are_the_only_ones():
     assert set(zip(found.start, found.end, strict=True)) == set(zip(gold.start, gold.end, strict=True))
 
 
-def test_prediction_asks_for_tags():
+def test_mention_detection_asks_for_tags():
     with pytest.raises(coref_nb.InputError, match="no part-of-speech tags"):
-        predict(from_sentences([[["She", "left"]]]), trained())
+        prediction.detect_mentions(analyse(from_sentences([[["She", "left"]]])), trained())
 
 
 DEGENERATE = {
