@@ -81,6 +81,7 @@ class Config:
         True,
         "Join names and speakers first, and never join entities that contradict. Needs best-first and avoid_clashes.",
     )
+    pronoun_ranker: bool = _setting(False, "With entity decoding, a small network ranks third-person pronouns' links.")
     merge_pass: bool = _setting(False, "With entity decoding, end by merging whole entities over any distance.")
     entity_pass: bool = _setting(False, "Decide again, with features of the entities that a first decoding built.")
     encoder: str = _setting("", "Add a network over this pretrained encoder: a Hugging Face name, or a folder.")
@@ -111,6 +112,10 @@ class Config:
 
 def decodes_entities(config: Config) -> bool:
     return config.entity_decoding and config.avoid_clashes and config.clusterer == "best-first"
+
+
+def ranks_pronouns(config: Config) -> bool:
+    return config.pronoun_ranker and decodes_entities(config)
 
 
 def _as_type(name: str, value: Any, kind: Any) -> Any:
@@ -181,7 +186,9 @@ PRESETS = {
 
 
 # The universal profile switches these off whatever the config says, and has its own `default` preset.
-ENGLISH_ONLY: dict[str, Any] = dict.fromkeys(("avoid_clashes", "span_variants", "entity_decoding", "merge_pass"), False)
+ENGLISH_ONLY: dict[str, Any] = dict.fromkeys(
+    ("avoid_clashes", "span_variants", "entity_decoding", "merge_pass", "pronoun_ranker"), False
+)
 UNIVERSAL_SETTINGS: dict[str, Any] = ENGLISH_ONLY | {
     "mention_threshold": 0.08,
     "sieves": ("nearby", "shared-word", "salient", "pronoun"),

@@ -1,7 +1,6 @@
 """The public corpora that the bundled weights learn from. None of this text is restricted to non-commercial use."""
 
-import gzip
-import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +9,9 @@ from coref_nb.annotation import annotate
 from coref_nb.corpus.columns import Corpus
 from coref_nb.formats.text_records import corpus_of_texts
 from coref_nb.training.corpora import partial_corpus
+
+sys.path.append(str(Path(__file__).parents[1] / "bench"))
+from replacements import clusters_of, json_rows
 
 NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
 
@@ -21,9 +23,9 @@ def free_to_use(corpus: Corpus) -> Corpus:
 
 
 def labelled_texts(path: Path) -> Corpus:
-    """TNE, MASC or CRAFT. A pronoun that refers to nothing is an entity of its own."""
-    rows = list(map(json.loads, gzip.decompress(path.read_bytes()).splitlines()))
-    clusters = [row["clusters"] + [[span] for span in row.get("non_referring", ())] for row in rows]
+    """TNE, MASC or CRAFT."""
+    rows = json_rows(path)
+    clusters = list(map(clusters_of, rows))
     return replace(annotate(corpus_of_texts(rows, clusters)), names=tuple(row["id"] for row in rows))
 
 

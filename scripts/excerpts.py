@@ -14,15 +14,16 @@ from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate, select, take_mentions
 from coref_nb.mentions.mention_set import span_facts
 
-_SENTENCES, _MOST_TOKENS = (1, 2, 3), 90
+_SENTENCES, _MOST_TOKENS = (1, 2, 3, 5), 90
 
 
-def excerpts(corpus: Corpus) -> Corpus:
+def excerpts(corpus: Corpus, dangling: float = 0) -> Corpus:
     """Runs of sentences with third-person pronouns, all of which have their noun or name in the run by then.
 
+    A share of the others are kept too. Their `dangling` pronouns teach that the only noun in sight may not fit.
     Each keeps its document's name, and so is held out with it.
     """
-    passages = [_readable(_cut(corpus, size)) for size in _SENTENCES]
+    passages = [_readable(_cut(corpus, size), dangling) for size in _SENTENCES]
     return concatenate(passages)
 
 
@@ -49,12 +50,13 @@ def _is_third_person(corpus: Corpus) -> np.ndarray:
     return span_facts(corpus, corpus.mentions.start, corpus.mentions.end)[2] >= FineType.HE
 
 
-def _readable(passages: Corpus) -> Corpus:
+def _readable(passages: Corpus, dangling: float) -> Corpus:
     mentions, is_pronoun = passages.mentions, _is_third_person(passages)
     is_nominal = span_facts(passages, mentions.start, mentions.end)[1] <= Kind.NOUN
     sentence = np.searchsorted(passages.sentence_tokens, mentions.start, "right")
     introduced = np.full(len(mentions), len(passages.sentence_tokens))
     np.minimum.at(introduced, mentions.entity[is_nominal], sentence[is_nominal])
     is_named = introduced[mentions.entity] <= sentence
-    wanted = np.setdiff1d(mentions.document[is_pronoun], mentions.document[is_pronoun & ~is_named])
+    is_excused = np.random.default_rng(0).random(len(passages))[mentions.document] < dangling
+    wanted = np.setdiff1d(mentions.document[is_pronoun], mentions.document[is_pronoun & ~is_named & ~is_excused])
     return select(passages, wanted[np.diff(passages.document_tokens)[wanted] <= _MOST_TOKENS])

@@ -1,71 +1,60 @@
-"""Fit the trees that give each replacement its confidence. Run it again after training the bundled model.
-
-    python scripts/fit_replacements.py DATA --jackknifed FILE
-
-DATA holds gum/train.conllu.gz and gum/dev.conllu.gz. FILE is the jack-knifed OntoGUM that train_bundled_model.py keeps.
-The bundled model and annotator have seen GUM's training documents, so the trees learn from that file's syntax and from
-models that have not, in whole documents and in short excerpts. A scale and a shift are then fitted to the bundled
-model's links on dev.
-"""
+"""Fitting the confidence of replacements to documents that a model has not seen."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from excerpts import excerpts
-from train_bundled_model import parser_of
 
-import coref_nb
 from coref_kernels.jit import Array
 from coref_nb.corpus.columns import Corpus
-from coref_nb.corpus.selection import concatenate
-from coref_nb.resolver.confidence import FACTS, TREES_PATH, Trees, evidence_of
-from coref_nb.resolver.located import LocatedCorpus
+from coref_nb.features.graph import Scored
+from coref_nb.model.confidence import Curve
+from coref_nb.model.file import Model
+from coref_nb.model.prediction import decode_entities
+from coref_nb.resolver.confidence import FACTS, Trees, bundled_trees, evidence_of
 from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.rewriting import Rewriting
-from coref_nb.training.calibration import calibrate
+from coref_nb.training.calibration import logistic_weights
 
 sys.path.append(str(Path(__file__).parents[1] / "bench"))
-from replacements import Judged, are_right, as_written, replaceable_count
+from replacements import as_written, keys_of
 
-FOLDS, TREES, DEPTH, RATE, RIDGE, BINS = 3, 240, 4, 0.07, 20.0, 24
-OTHER_WEIGHT = 0.25  # of what only --replace pronouns and --replace all would replace
+TREES, DEPTH, RATE, RIDGE, BINS = 200, 5, 0.08, 30.0, 24
+OTHER_WEIGHT = 0.2  # of what only --replace pronouns, --replace all and chunks would replace
 
 
 class Examples(NamedTuple):
     evidence: Array
     is_right: Array
     is_third_person: Array
-
-    @staticmethod
-    def of(located: LocatedCorpus, gold: LocatedCorpus) -> "Examples":
-        table = MentionTable.of(located)
-        records = table.records
-        rows = Rewriting("all").replaceable(records)
-        is_third_person = np.isin(rows, Rewriting().replaceable(records))
-        return Examples(evidence_of(records, rows), are_right(table, gold)[rows], is_third_person)
+    weight: Array
 
 
-def held_out_examples(corpus: Corpus, gum: Corpus, seed: int) -> Examples:
-    fold, parts = np.random.default_rng(seed).permutation(len(corpus)) % FOLDS, []
-    for number in range(FOLDS):
-        seen, unseen = (coref_nb.select(corpus, np.flatnonzero(rows)) for rows in (fold != number, fold == number))
-        gold = coref_nb.select(gum, [gum.names.index(name) for name in unseen.names])
-        if gold.token_count != unseen.token_count:
-            raise SystemExit("the two corpora must have the same tokens")
-        config = coref_nb.preset("default", seed=seed)
-        resolver = coref_nb.load(coref_nb.train(concatenate([seen, excerpts(seen)]), config, threads=1))
-        unseen = replace(unseen, mentions=gold.mentions)
-        for texts in map(as_written, (unseen, excerpts(unseen))):
-            parts.append(Examples.of(resolver.link(texts), texts))
-    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+def examples_of(held_out: Scored, model: Model, key: Corpus, is_partial: Array, weights: Array) -> Examples:
+    """The replacements that held-out scores of the key's text give. Each document has a flag and a weight, or 0."""
+    gold = as_written(key)
+    table, keys = MentionTable.of(gold.with_entities(decode_entities(held_out, model))), keys_of(gold, is_partial)
+    records, rows = table.records, Rewriting("all").replaceable(table.records)
+    rows = rows[(weights[table.owner[rows]] > 0) & (records["representative"] != records["row"])[rows]]
+    places, names = records[["start", "end", "head_start"]].tolist(), table.base + records["representative"]
+    verdicts = np.array([keys[table.owner[row]].verdict(places[row], places[names[row]]) for row in rows], float)
+    rows, is_right = rows[~np.isnan(verdicts)], verdicts[~np.isnan(verdicts)]
+    is_third_person = np.isin(rows, Rewriting().replaceable(records))
+    return Examples(evidence_of(records, rows), is_right, is_third_person, weights[table.owner[rows]])
+
+
+def fitted_curve(examples: Examples) -> Curve:
+    """What corrects the bundled trees for another model than the fast one."""
+    odds = bundled_trees().log_odds(examples.evidence[examples.is_third_person])
+    inputs, is_right = np.column_stack((odds, np.ones_like(odds))), examples.is_right[examples.is_third_person]
+    slope, intercept = logistic_weights(inputs, is_right).round(4).tolist()
+    return slope, intercept
 
 
 def boosted(examples: Examples, seed: int) -> Trees:
     """Gradient boosting of the log loss. Each level of a tree picks its question among a random half of the facts."""
-    random, weight = np.random.default_rng(seed), np.where(examples.is_third_person, 1, OTHER_WEIGHT)
+    random, weight = np.random.default_rng(seed), examples.weight * np.where(examples.is_third_person, 1, OTHER_WEIGHT)
     cuts = [
         np.unique(np.quantile(fact, np.arange(BINS - 1) / (BINS - 1), method="lower")) for fact in examples.evidence.T
     ]
@@ -93,25 +82,3 @@ def _best_cut(cell: Array, slopes: tuple[Array, Array], level: int, cuts: int) -
     slope, bend = (np.bincount(cell, values, BINS << level).reshape(-1, BINS).cumsum(axis=1) for values in slopes)
     gain = (slope**2 / (bend + RIDGE) + (slope[:, -1:] - slope) ** 2 / (bend[:, -1:] - bend + RIDGE)).sum(axis=0)
     return float(gain[:cuts].max()), int(gain[:cuts].argmax())
-
-
-def rescaled(trees: Trees, dev: Examples) -> Trees:
-    confidence = trees.confidence(dev.evidence[dev.is_third_person]).astype(float)
-    curve = calibrate(np.log(confidence / (1 - confidence)), dev.is_right[dev.is_third_person])
-    return trees._replace(leaves=(curve.slope * trees.leaves + curve.intercept / TREES).astype(np.float32))
-
-
-def main() -> None:
-    options = parser_of(__doc__, TREES_PATH).parse_args()
-    train, dev = (coref_nb.read(options.data / "gum" / f"{split}.conllu.gz") for split in ("train", "dev"))
-    gold = as_written(dev)
-    tuning = Examples.of(coref_nb.load().locate(gold.texts), gold)
-    examples = held_out_examples(coref_nb.read(options.jackknifed), train, options.seed)
-    trees = rescaled(boosted(examples, options.seed), tuning)
-    trees.save(options.out)
-    evidence, is_right = tuning.evidence[tuning.is_third_person], tuning.is_right[tuning.is_third_person]
-    print(Judged(trees.confidence(evidence), is_right, replaceable_count(gold)).report())
-
-
-if __name__ == "__main__":
-    main()

@@ -8,8 +8,7 @@ DATA and --jackknifed are as for train_bundled_model.py. Encoding takes most of 
 
 from pathlib import Path
 
-from excerpts import excerpts
-from train_bundled_model import CONFIG, jackknifed_ontogum, parser_of, partial_files, training_corpus
+from train_bundled_model import CONFIG, parser_of, training_corpora
 
 import coref_nb
 from coref_nb.commands.console import progress_bar
@@ -23,13 +22,12 @@ def main() -> None:
     parser = parser_of(__doc__, ACCURATE_PATH)
     parser.add_argument("--encodings", type=Path, default=Path("accurate.encodings"))
     options = parser.parse_args()
-    sources = options.data, options.jackknifed, options.seed
-    corpus = concatenate([training_corpus(*sources), excerpts(jackknifed_ontogum(*sources))])
+    full, partial = training_corpora(options.data, options.jackknifed, options.seed)
     with progress_bar("Training") as show:
         coref_nb.train(
-            corpus,
+            concatenate(full.values()),
             CONFIG.replace(seed=options.seed, encoder=ENCODER),
-            partial=partial_files(options.data),
+            partial=concatenate(partial.values()),
             encodings=options.encodings,
             on_epoch=lambda epoch: show(epoch.number, epoch.total, epoch.stage),
         ).save(options.out)

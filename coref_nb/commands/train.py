@@ -24,6 +24,7 @@ _STAGE_WORK = {
     "spans": "mention detection",
     "links": "links",
     "entities": "entity pass",
+    "pronouns": "pronoun ranker",
     "merges": "entity merging",
     "network": "network",
 }

@@ -103,6 +103,11 @@ def _filled(mentions: MentionSet, family: MentionFamily) -> Array:
     return as_words(records)
 
 
+def places_of(mentions: MentionSet) -> Array:
+    """For each mention, the token at each `Place`, or -1."""
+    return np.asarray(mentions.once(_records)[-1])
+
+
 def _records(mentions: MentionSet) -> tuple[Array, ...]:
     places, text = np.empty((len(mentions), len(Place)), np.int32), mentions.text
     find_places(mentions.rows, mentions.corpus.sentence_tokens, text.next_tokens, places)

@@ -44,3 +44,11 @@ class Scored(NamedTuple):
     @property
     def mentions(self) -> MentionSet:
         return self.graph.mentions
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PronounChoices(Graph):
+    """Some arcs of third-person pronouns. The prior is the log probability that the stage before gave each."""
+
+    whole: Scored  # every anaphor's arcs, likewise with log probabilities
+    ranked: Array  # RANKED_ARC per arc

@@ -51,14 +51,14 @@ def _of_word(place: str, field: str) -> MentionFeature:
 OF_TOKENS = [
     *(_of_token(place, "word") for place in _PLACES if place != "head"),
     *(_of_token(place, "tag") for place in _PLACES),
-    *(_of_token("governor", field) for field in ("stem", "relation", "marker", "word_class")),
+    *(_of_token("governor", field) for field in ("stem", "relation", "marker", "word_class", "entity")),
     *(_of_token(place, "relation") for place in ("previous", "next")),
     *(_of_word(place, field) for place in ("head", "governor") for field in ("fine_cluster", "coarse_cluster")),
     *(_of_word("head", field) for field in ("supersense", "animacy", "name_kind", "capitalisation")),
     *(_of_token(place, field) for place in ("tail", "cut") for field in ("marker", "entity")),
     *(_of_word(place, "coarse_cluster") for place in ("previous", "next", "tail", "cut")),
     _of_word("first", "name_kind"),
-    _of_word("governor", "supersense"),
+    *(_of_word("governor", field) for field in ("supersense", "animacy")),
     field_feature("preposition", Record.TOKEN, "marker", Place.TREE_HEAD),
     # Which complements the governor has: what tells a pleonastic *it*.
     field_feature("clause_shape", Record.TOKEN, "child_relations", Place.GOVERNOR, _CLAUSE_SHAPE),

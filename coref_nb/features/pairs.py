@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.features.chains import CHAIN_FEATURES
 from coref_kernels.features.cohesion import COHESION, compare_in_cohesion
 from coref_kernels.features.discourse import DISCOURSE, compare_in_discourse
 from coref_kernels.features.entities import ENTITY, compare_with_entities
@@ -17,7 +18,7 @@ from coref_kernels.grammar import Kind, NamedEntity
 from coref_kernels.jit import Array
 from coref_kernels.linking.shortlist import SHORTLIST_LENGTH
 from coref_nb.base.ragged import offsets_of
-from coref_nb.features.graph import Graph
+from coref_nb.features.graph import Graph, PronounChoices
 from coref_nb.features.universal_pairs import fill_universal_pairs
 from coref_nb.language import english
 from coref_nb.mentions.constraints import constraints_of
@@ -84,9 +85,15 @@ def _merges(graph: Graph, pairs: Array) -> None:
     compare_entities(graph.mentions.rows, graph.proposals, pairs)
 
 
+def _chains(graph: Graph, pairs: Array) -> None:
+    assert isinstance(graph, PronounChoices)
+    pairs[:] = graph.ranked["features"]
+
+
+CHAIN_FAMILY = Family(CHAIN_FEATURES, _chains)
 ENTITY_FAMILY, FOCUS_FAMILY, MERGE_FAMILY = Family(ENTITY, _entities), Family(FOCUS, _focus), Family(MERGE, _merges)
 UNIVERSAL_FAMILY = Family(UNIVERSAL, fill_universal_pairs)
 FAMILIES = (
     *(Family(SURFACE, _surface), Family(THESIS, _thesis), Family(DISCOURSE, _discourse), Family(COHESION, _cohesion)),
-    *(UNIVERSAL_FAMILY, ENTITY_FAMILY, FOCUS_FAMILY, MERGE_FAMILY),
+    *(UNIVERSAL_FAMILY, ENTITY_FAMILY, FOCUS_FAMILY, MERGE_FAMILY, CHAIN_FAMILY),
 )

@@ -114,6 +114,7 @@ _BITS = {
     "ud_genders": ("masculine", "feminine", "neuter"),
     "ud_numbers": ("singular", "plural"),
     "ud_persons": ("first", "second", "third"),
+    "complements": ("copula", "finite clause", "other clause", "relative clause", "object"),
     "speech": ("quoted", "named speaker"),
     "head_recurs": ("earlier", "later"),
     "entity_binding": ("encloses it", "co-argument", "co-argument of a reflexive"),

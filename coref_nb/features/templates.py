@@ -64,6 +64,7 @@ class Templates:
             for record, first in zip(records, first_words, strict=False)
             for name in record.names or ()
         }
+        self._bytes: dict[Template, Array] = {}
         self.plan = self.plan_of(self.items)
 
     def __len__(self) -> int:
@@ -105,6 +106,13 @@ class Templates:
         values, is_mention = np.full(len(mentions), ROOT_MENTION_VALUE, np.uint32), mentions != ROOT
         values[is_mention] = basic.of_mentions[word, mentions[is_mention]] >> shift & mask
         return values
+
+    def low_bytes(self, basic: BasicFeatures, names: Template, rows: Array) -> Array:
+        """uint8 [row, feature]: small features of the given arcs, or else small ones of the given mentions."""
+        if names not in self._bytes:
+            self._bytes[names] = np.array([4 * word + shift // 8 for _, word, shift, _ in map(self._place, names)])
+        words = basic.of_pairs if _source_of(names[0]) == Side.PAIR else basic.of_mentions.T
+        return np.ascontiguousarray(words[rows]).view(np.uint8).take(self._bytes[names], axis=1)
 
 
 def is_root_only(template: Template) -> bool:

@@ -1,8 +1,7 @@
 """Words and labels to the codes of `coref_kernels.grammar`."""
 
-from coref_kernels.discourse.name_records import EntityType
+from coref_kernels.discourse.name_records import NAMING, ORDINAL, EntityType
 from coref_kernels.grammar import NamedEntity, Phrase, Relation, Tag, WordClass
-from coref_kernels.linking.compatibility import ORDINAL
 from coref_nb.language.word_lists import codes
 
 TAGS = codes(
@@ -130,5 +129,6 @@ WORD_KINDS = codes(
         ORDINAL: """
             first second third fourth fifth sixth seventh eighth ninth tenth left right upper lower older younger elder
             northern southern eastern western former latter inner outer front rear""",
+        NAMING: "name named called",
     }
 )

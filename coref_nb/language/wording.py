@@ -6,6 +6,7 @@ import unicodedata
 
 from coref_kernels.results.records import WordCue
 
+_LEGAL_FORMS = "inc incorporated corp corporation co ltd limited llc plc gmbh ag sa".split()
 CUES: dict[int, str] = {
     WordCue.ARTICLE: "the a an",
     WordCue.ASIDE: "that",
@@ -15,8 +16,11 @@ CUES: dict[int, str] = {
     WordCue.GLUE: "- / _ =",
     WordCue.MARKUP: "* ** *** _ __ > - + •",  # of plain text, where they stay among the words
     WordCue.BINDER: """
-        every each no any either neither none few most whatever whichever whoever what which who nobody nothing
+        every each no any either neither none few most whatever whichever whoever what which who whose nobody nothing
         anybody anyone anything everybody everyone everything somebody someone something""",
+    WordCue.ADVERBIAL: """
+        today tonight tomorrow yesterday next last daily home back
+        monday tuesday wednesday thursday friday saturday sunday""",
     WordCue.SOME: "some several many all both",
     WordCue.PARTITIVE: """
         lot lots number couple majority minority rest half third quarter percent % some all many several""",
@@ -41,7 +45,8 @@ CUES: dict[int, str] = {
     WordCue.NOT: "n't",
     WordCue.NEVER_PASSIVE: """
         been got had gone come become arrived died happened fallen risen grown lived stayed decided said""",
-    WordCue.NAMING: "called named",
+    WordCue.NAMING: "called named name",
+    WordCue.LEGAL_FORM: " ".join(f"{form} {form}." for form in _LEGAL_FORMS),
 }
 
 _INDEFINITE = re.compile(r"(an?(?! (lot|few|little|couple|number) )|some|several|many|another) (?!of )")
@@ -51,7 +56,6 @@ _WORD_PAIRS = ("‘’", "''", "__")  # These also stand inside words.
 _NOT_IN_KEY = re.compile(r"[\u0300-\u036f.]|['’](s\b)?")
 _KEY_WORD = re.compile(r"[^\s!-\"$%'-*,-/:-@[-`{-~‐-‧«»]+")
 _TITLES = frozenset("mr mrs ms miss dr doctor prof professor sir dame president senator sen gov governor rev".split())
-_LEGAL_FORMS = frozenset("inc incorporated corp corporation co ltd limited llc plc gmbh ag sa".split())
 _SPELLED_OUT = {"'s": "is", "'d": "would", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _SPELLED_OUT_PERFECT = _SPELLED_OUT | {"'s": "has", "'d": "had"}
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has"}
@@ -96,15 +100,21 @@ def _is_balanced(words: str, opening: str, closing: str) -> bool:
 
 @functools.lru_cache(1 << 14)
 def name_key(name: str) -> str:
-    """Without case, accents, punctuation, "the", a legal form, or a full name's title: "Mrs. Bennet" keeps hers."""
+    """Without case, accents, punctuation, "the", a legal form or a title."""
     words = _KEY_WORD.findall(_NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", name).casefold()))
     if len(words) > 1 and words[0] == "the":
         del words[0]
-    while len(words) > 2 and words[0] in _TITLES and words[1] != "of":
+    while len(words) > 1 and words[0] in _TITLES and words[1] != "of":
         del words[0]
     while len(words) > 1 and words[-1] in _LEGAL_FORMS:
         del words[-1]
     return " ".join(words) or name
+
+
+def distinguishing_title(name: str, key: str | None) -> str:
+    """The title of someone who is known by nothing else but one word."""
+    title = name.partition(" ")[0].casefold().rstrip(".")
+    return title if title in _TITLES and " " not in (key or "") else ""
 
 
 @functools.lru_cache(1 << 8)

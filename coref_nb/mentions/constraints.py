@@ -48,13 +48,14 @@ def _constraints(mentions: MentionSet) -> Constraints:
     context, entities, names = _context(mentions), lone_entities(mentions), document.names.rows
     syntax, participants = filled(len(rows), SYNTAX, 255), filled(len(rows), PARTICIPANT, 255)
     speakers = 2 * len(context.utterances)
-    note_attributes(document.tokens, WORD_KINDS.of(mentions.corpus.strings), names, rows, entities.attributes)
+    word_kinds = WORD_KINDS.of(mentions.corpus.strings)
+    note_attributes(document.tokens, word_kinds, names, rows, entities.attributes)
     note_syntax(context, rows, entities.attributes, syntax)
-    note_participants(context, rows, np.full(speakers, -1, np.int32), participants)
+    note_participants(context, rows, entities.attributes, np.full(speakers, -1, np.int32), participants)
     pairs = np.empty(PAIRS_PER_MENTION * len(rows) + speakers + 1, PAIR)
     count = name_constraints(rows, probabilities, names, np.full((len(names), 2), -1), pairs)
-    count += speech_constraints(context, rows, probabilities, np.full((speakers, 3), -1), pairs[count:])
-    count += binding_constraints(context, rows, syntax, pairs[count:])
+    count += speech_constraints(context, rows, probabilities, np.full((speakers, 4), -1), pairs[count:])
+    count += binding_constraints(context, word_kinds, rows, syntax, pairs[count:])
     entities.nodes["postcedent"] = syntax["postcedent"]
     entities = entities._replace(cannot_links=np.zeros(2 * count, CANNOT_LINK))
     apply_constraints(entities, pairs[:count])

@@ -10,6 +10,7 @@ from coref_kernels.mentions.attributes import assign_attributes
 from coref_kernels.mentions.describe import phrase_hashes
 from coref_nb.base.ragged import look_up
 from coref_nb.errors import warn
+from coref_nb.language.english import WORD_KINDS
 from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.usage import function_words, note_usage
@@ -78,5 +79,6 @@ def with_attributes(mentions: MentionSet, classes: Array, trusts_names: bool = T
     is_participant, utterances = np.zeros(len(text.tokens) + 1, np.bool_), text.speech.utterances
     is_participant[utterances["speaker"]] = is_participant[utterances["hearer"]] = True
     rows["lexicon_class"] = classes * (rows["kind"] <= Kind.NOUN.value)
-    assign_attributes(text.tokens, text.names.rows, text.names.name_at, is_participant, trusts_names, rows)
+    word_kinds = WORD_KINDS.of(mentions.corpus.strings)
+    assign_attributes(text.tokens, word_kinds, text.names.rows, text.names.name_at, is_participant, trusts_names, rows)
     return MentionSet(text, rows, mentions.columns)

@@ -1,7 +1,5 @@
 """From links between candidates to the mentions and entities that are reported."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from coref_kernels.base.components import first_connected
@@ -14,19 +12,6 @@ from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model.decoding import Links
 
 LIKELY_SINGLETON = 0.35  # A mention raises F1 once its probability passes about half of that F1.
-
-
-class Calibration(NamedTuple):
-    """A logistic curve from a link's margin to the probability that it is right."""
-
-    slope: float = 1.0
-    intercept: float = 0.0
-
-    def confidence(self, margin: Array) -> Array:
-        with np.errstate(over="ignore"):
-            odds = np.minimum(np.maximum(self.slope * margin + self.intercept, -15), 15)
-        confidence: Array = (1 / (1 + np.exp(-odds))).astype(np.float32, copy=False)
-        return confidence
 
 
 def cluster(

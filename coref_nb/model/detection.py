@@ -4,18 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from coref_kernels.grammar import BUCKETS, Kind
 from coref_kernels.jit import Array
 from coref_kernels.linking.decoding import softmax
 from coref_kernels.linking.detection import Keeping, keep_likely, span_arcs
 from coref_kernels.mentions.spans import Origin
 from coref_nb.config import Config, decodes_entities
 from coref_nb.features.graph import Graph, Scored
+from coref_nb.features.local import OF_SURROUNDINGS
 from coref_nb.mentions.candidates import candidate_spans, text_order_keys
 from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.rules import slides_mentions, thesis_mentions
 
 _PROBABILITY_OF_GIVEN = 0.9
+_NEXT_PRONOUN, _NEAR = next(one for one in OF_SURROUNDINGS if one.name == "next_pronoun_distance"), BUCKETS[31]
 
 
 def propose(text: Document, config: Config) -> MentionSet:
@@ -45,9 +48,12 @@ def span_graph(candidates: MentionSet) -> Graph:
 def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False) -> MentionSet:
     """Each head's best span where it is likely enough, or is a noun phrase and all those are wanted."""
     arcs, candidates, scores = scored.graph.arcs, scored.mentions, scored.scores
+    antecedents = np.zeros(len(candidates), np.bool_)
+    if config.pronoun_ranker:
+        antecedents = (_NEXT_PRONOUN.values(candidates) <= _NEAR) & (candidates["kind"] <= Kind.NOUN.value)
     # The universal profile's mentions are matched by their heads, so any of a head's spans will do.
     keeping = Keeping(
-        config.mention_threshold, candidates.text.is_universal, all_noun_phrases, decodes_entities(config)
+        config.mention_threshold, candidates.text.is_universal, all_noun_phrases, decodes_entities(config), antecedents
     )
     of_spans, of_names = (
         np.full(count, -1, np.float32) for count in (len(candidates), len(candidates.text.names.rows) + 1)

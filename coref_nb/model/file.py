@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import json
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,17 +22,20 @@ from coref_nb.features.catalogue import Catalogue, OwnFeatures
 from coref_nb.language.knowledge import table_identity
 from coref_nb.language.profiles import ENGLISH, is_profile
 from coref_nb.mentions.lexicon import Lexicon
-from coref_nb.model import version_1
-from coref_nb.model.clustering import Calibration
+from coref_nb.model.confidence import Calibration
+from coref_nb.model.earlier_versions import upgraded
 from coref_nb.model.linear import LinearStage
 from coref_nb.model.pipeline import NETWORK, stage_names
+from coref_nb.model.ranker import RankerStage
 from coref_nb.model.stage import Stage, Stored, require, stored_vector
 from coref_nb.model.stage_rules import check_profile
 
 BUNDLED_PATH = DATA_FOLDER / "english.model"
 ACCURATE, ACCURATE_PATH = "accurate", DATA_FOLDER / "accurate.model"
-_KIND, FORMAT_VERSION = "model", 2
-_STAGE_KINDS: dict[str, Callable[..., Stage]] = {kind.kind: kind.restored for kind in (LinearStage, EncoderStage)}
+_KIND, FORMAT_VERSION = "model", 3
+_STAGE_KINDS: dict[str, Callable[..., Stage]] = {
+    kind.kind: kind.restored for kind in (LinearStage, RankerStage, EncoderStage)
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,7 +117,7 @@ def load_model(path: StrPath | None = None, *, features: OwnFeatures = None) -> 
     version, meta, arrays = read_versioned_archive(path, _KIND, FORMAT_VERSION)
     catalogue = Catalogue(features)
     try:
-        return _model_of(version_1.upgraded(meta) if version == 1 else meta, arrays, catalogue, version)
+        return _model_of(upgraded(meta, version), arrays, catalogue, version)
     except InputError as error:
         raise InputError(f"this model cannot be used: {error.cause}", path) from None
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
@@ -143,10 +145,14 @@ def _model_of(meta: dict[str, Any], arrays: dict[str, Array], catalogue: Catalog
             check_profile(meta["language"], stage.templates)
     phrases = stored_vector(arrays, "lexicon.phrases", np.uint64)
     lexicon = Lexicon(phrases, stored_vector(arrays, "lexicon.classes", np.uint8))
-    calibration = Calibration(*map(float, meta["calibration"]))
+    of_links, (slope, intercept) = meta["calibration"]
+    calibration = Calibration(tuple(tuple(map(float, row)) for row in of_links), (float(slope), float(intercept)))
+    require(
+        np.shape(of_links) == np.shape(Calibration().links) and all(np.isfinite(part).all() for part in calibration)
+    )
     require(len(phrases) == len(lexicon.classes))
     require(meta["language"] != ENGLISH or np.all(lexicon.classes < len(LexiconClass)))
-    require(np.all(phrases[:-1] < phrases[1:]) and all(map(math.isfinite, calibration)))
+    require(np.all(phrases[:-1] < phrases[1:]))
     training = {str(name): int(count) for name, count in meta["training"].items()}
     return Model(
         config, stages, lexicon, calibration, bool(meta["singletons"]), training, catalogue, meta["language"], version

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from coref_kernels.jit import Array
-from coref_nb.config import Config, decodes_entities
+from coref_nb.config import Config, decodes_entities, ranks_pronouns
 from coref_nb.features.graph import Graph, Scored
 from coref_nb.model.graphs import entity_graph, merge_graph
 from coref_nb.model.network_choices import choices_of, rescored
+from coref_nb.model.pronoun_choices import pronoun_choices, with_ranked_pronouns
 
 SPANS, LINKS = "spans", "links"
 
@@ -25,12 +26,13 @@ class Rescoring(NamedTuple):
 
 
 ENTITIES = Rescoring("entities", lambda config: config.entity_pass, entity_graph)
+PRONOUNS = Rescoring("pronouns", ranks_pronouns, pronoun_choices, with_ranked_pronouns)
 NETWORK = Rescoring("network", lambda config: bool(config.encoder), choices_of, rescored)
 MERGES = Rescoring("merges", lambda config: config.merge_pass and decodes_entities(config), merge_graph)
 
 
 def rescorings_of(config: Config) -> list[Rescoring]:
-    return [step for step in (ENTITIES, NETWORK, MERGES) if step.is_wanted(config)]
+    return [step for step in (ENTITIES, PRONOUNS, NETWORK, MERGES) if step.is_wanted(config)]
 
 
 def stage_names(config: Config) -> list[str]:

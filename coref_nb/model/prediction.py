@@ -123,7 +123,7 @@ def decode_entities(
     keeps = model.singletons if singletons is None else singletons
     alone = bool(keeps) and (not model.singletons or found["mention_probability"] >= LIKELY_SINGLETON)
     alone = found["name"] >= 0 if singletons == "names" else alone
-    confidence = model.calibration.confidence(links.margin)
+    confidence = model.calibration.confidence(found, links)
     reported, rows = cluster(found, links, confidence, threshold=threshold, may_stand_alone=alone, may_cross=may_cross)
     return Prediction(reported, found.take(rows))
 

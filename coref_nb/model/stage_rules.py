@@ -3,7 +3,7 @@
 from coref_nb.errors import InputError
 from coref_nb.features import context, discourse
 from coref_nb.features.catalogue import UNIVERSAL_FEATURES
-from coref_nb.features.pairs import ENTITY_FAMILY, FOCUS_FAMILY, MERGE_FAMILY
+from coref_nb.features.pairs import CHAIN_FAMILY, ENTITY_FAMILY, FOCUS_FAMILY, MERGE_FAMILY
 from coref_nb.features.templates import Templates
 from coref_nb.language.profiles import ENGLISH
 
@@ -19,8 +19,8 @@ def is_available(stage: str, feature: str) -> bool:
     side, _, name = feature.rpartition(".")
     if stage == "spans" and (not side or name in _FROM_DETECTION):
         return False
-    if name in MERGE_FAMILY.names:
-        return stage == "merges"
+    if name in MERGE_FAMILY.names + CHAIN_FAMILY.names:
+        return stage == ("merges" if name in MERGE_FAMILY.names else "pronouns")
     return stage == "entities" or not needs_first_pass(feature)
 
 

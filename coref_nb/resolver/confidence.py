@@ -13,6 +13,7 @@ from coref_kernels.results.evidence import EVIDENCE, TRAIL, gather_evidence, sum
 from coref_nb.base.archive import read_archive, write_archive
 from coref_nb.base.bundled import DATA_FOLDER
 from coref_nb.base.output import StrPath
+from coref_nb.model.confidence import Curve
 
 TREES_PATH = DATA_FOLDER / "replacements.bin"
 FACTS = EVIDENCE.names or ()
@@ -25,10 +26,10 @@ class Trees(NamedTuple):
     thresholds: Array  # float32, likewise
     leaves: Array  # float32: for each tree, the log odds of each combination of answers
 
-    def confidence(self, evidence: Array) -> Array:
-        confidence = np.empty(len(evidence), np.float32)
-        sum_trees(evidence, *self, confidence)
-        return confidence
+    def log_odds(self, evidence: Array) -> Array:
+        sums = np.empty(len(evidence), np.float32)
+        sum_trees(evidence, *self, sums)
+        return sums
 
     def save(self, path: StrPath) -> None:
         write_archive(path, _KIND, _VERSION, {"facts": FACTS}, self._asdict())
@@ -49,10 +50,11 @@ def evidence_of(records: Array, rows: Array) -> Array:
     return evidence.view(np.float32).reshape(len(rows), len(FACTS))
 
 
-def replacement_confidence(records: Array, rows: Array) -> Array:
+def replacement_confidence(records: Array, rows: Array, curve: Curve) -> Array:
     evidence = evidence_of(records, rows)
+    confidence = 1 / (1 + np.exp(-curve[0] * bundled_trees().log_odds(evidence) - curve[1]))
     # Models seldom make a link that they doubt very much, so the trees have not learned what to make of one.
-    confidence = np.minimum(bundled_trees().confidence(evidence), _MOST_GAIN * evidence[:, _WEAKEST_LINK])
+    confidence = np.minimum(confidence, _MOST_GAIN * evidence[:, _WEAKEST_LINK])
     is_sure = np.isnan(records["confidence"][rows]) | (records["representative"] == records["row"])[rows]
     confidence[is_sure] = 1  # The clusters were given, or the mention is the representative itself.
     return confidence

@@ -104,7 +104,7 @@ def _explained(model: Model, scored: dict[str, Scored], anaphor: int) -> Explana
         must_link = entities.nodes["must_link"][anaphor] or entities.nodes["must_link"][chosen]
         rule = Reason("entity_decoding", float(links.margin[anaphor]), _MUST_LINKS.get(must_link, _BY_LATER_MENTION))
         reasons = _reasons(model, {MERGES.name: merges} if merges and is_merged else {}, chosen, anaphor) or [rule]
-        confidence = float(model.calibration.confidence(links.margin)[anaphor])
+        confidence = float(model.calibration.confidence(mentions, links)[anaphor])
         return Explanation(
             _words(mentions, anaphor), Choice(_words(mentions, chosen), confidence, _ranked(reasons)), None
         )

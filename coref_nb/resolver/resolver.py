@@ -209,7 +209,8 @@ class Resolver:
 
 
 def rewriting_of(resolver: Resolver) -> Rewriting:
-    return Rewriting(resolver.replace, resolver.min_confidence, resolver.keep_quotations, resolver.model.language)
+    language, curve = resolver.model.language, resolver.model.calibration.replacements
+    return Rewriting(resolver.replace, resolver.min_confidence, resolver.keep_quotations, language, curve)
 
 
 def result_columns(resolver: Resolver, located: LocatedCorpus) -> ResultColumns:

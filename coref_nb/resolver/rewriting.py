@@ -11,6 +11,7 @@ from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array
 from coref_kernels.results.records import Code, Naming
 from coref_nb.errors import InputError
+from coref_nb.model.confidence import Curve
 from coref_nb.resolver.confidence import replacement_confidence
 from coref_nb.resolver.edit_wording import EditWriter, Replacement
 from coref_nb.resolver.mention_table import MentionTable
@@ -18,7 +19,7 @@ from coref_nb.resolver.parts import Edit
 
 Replace = Literal["third-person", "pronouns", "all"]
 
-DEFAULT_MIN_CONFIDENCE = 0.5
+DEFAULT_MIN_CONFIDENCE = 0.7
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Rewriting:
     min_confidence: float | None = None
     keep_quotations: bool = False
     language: str = "en"
+    curve: Curve = (1.0, 0.0)  # the model's correction to the confidence
 
     def __post_init__(self) -> None:
         if self.replace not in get_args(Replace):
@@ -63,7 +65,7 @@ class Rewriting:
         self.check_language()
         if not len(rows := self.replaceable(table.records)):
             return [{} for _ in table.texts]
-        confidence = replacement_confidence(table.records, rows)
+        confidence = replacement_confidence(table.records, rows, self.curve)
         kept = confidence >= np.float64(DEFAULT_MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence)
         if self.min_confidence is None:  # Labels that hide names must not miss any.
             kept |= table.records["naming"][rows] == Naming.OWN_WORDS.value
@@ -92,7 +94,8 @@ def _is_plain_nominal(records: Array) -> Array:
 def _name_suits(mention: Array, name: Array) -> Array:
     """Whether the representative's words would mean, in this place, what the mention does."""
     inside_name = (mention["start"] < name["name_end"]) & (name["name_start"] < mention["end"])
-    is_bound = name["some"] & (name["sentence"] == mention["sentence"])
+    is_bound = name["binds"] & (mention["is_bound"] | mention["partitive"] | (name["sentence"] == mention["sentence"]))
+    is_bound |= name["coordinated"] & mention["partitive"]  # "two of Ada and Piet"
     changes_speaker = name["personal"] & (name["voice"] != mention["voice"])
     one_of_several = name["conjunct"] & (mention["fine_type"] == FineType.THEY.value) & ~name["plural"]
     return ~(inside_name | is_bound | changes_speaker | one_of_several)

@@ -42,7 +42,8 @@ def _quotations(located: LocatedCorpus, clusters: Array) -> list[list[list[int]]
     first = np.where(name_at >= 0, np.append(names.rows["start"], 0)[name_at], tokens)
     last = np.where(name_at >= 0, np.append(names.rows["end"], 0)[name_at] - 1, tokens)
     innermost = np.full(len(tokens), -1)
-    np.maximum.at(innermost, first[found.head], np.arange(len(found)))
+    whole = np.flatnonzero((name_at[found.head] < 0) | (found["name"] >= 0))
+    np.maximum.at(innermost, first[found.head[whole]], whole)  # A title alone is not its bearer.
     columns = (
         located.in_source[0][said["start"]],
         located.in_source[1][said["end"] - 1],

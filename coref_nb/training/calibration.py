@@ -1,23 +1,27 @@
-"""Platt's method: fit the curve from a link's margin to the probability that the link is right."""
+"""Platt's method, with more facts than the margin: fit the probability that a link is right."""
 
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.model.clustering import Calibration
+from coref_nb.model.confidence import FACTS, SORTS, Calibration
 
 _NEWTON_STEPS = 25
 _RIDGE = 1.0
 
 
-def calibrate(margins: Array, is_right: Array) -> Calibration:
-    if len(margins) == 0:
-        return Calibration()
-    scale = max(float(np.abs(margins).mean()), 1e-6)  # A perceptron's margins are in the thousands.
-    inputs = np.column_stack((margins / scale, np.ones(len(margins))))
-    curve = np.zeros(2)
+def calibrate(sorts: Array, facts: Array, is_right: Array) -> Calibration:
+    """Each sort of anaphor has weights of its own, which are drawn towards those that all share."""
+    scale = np.ones(FACTS)
+    scale[0] += np.abs(facts[:, 0]).sum() / max(len(facts), 1)  # A perceptron's margins are in the thousands.
+    blocks = [facts / scale * (sorts == sort)[:, None] for sort in range(SORTS)]
+    shared, *own = logistic_weights(np.hstack([facts / scale, *blocks]), is_right).reshape(-1, FACTS) / scale
+    return Calibration(tuple(tuple(float(f"{weight:.5g}") for weight in shared + row) for row in own))
+
+
+def logistic_weights(inputs: Array, is_right: Array) -> Array:
+    weights = np.zeros(inputs.shape[1])
     for _ in range(_NEWTON_STEPS):
-        fitted = 1 / (1 + np.exp(-np.clip((inputs * curve).sum(axis=1), -30, 30)))
-        slope = np.einsum("ij,i->j", inputs, fitted - is_right) + _RIDGE * curve
-        bend = np.einsum("ij,ik,i->jk", inputs, inputs, fitted * (1 - fitted)) + _RIDGE * np.eye(2)
-        curve -= np.linalg.solve(bend, slope)
-    return Calibration(float(f"{max(curve[0], 0) / scale:.5g}"), float(f"{curve[1]:.5g}"))
+        fitted = 1 / (1 + np.exp(-np.clip(inputs @ weights, -30, 30)))
+        bend = inputs.T * (fitted * (1 - fitted)) @ inputs + _RIDGE * np.eye(len(weights))
+        weights -= np.linalg.solve(bend, (fitted - is_right) @ inputs + _RIDGE * weights)
+    return weights

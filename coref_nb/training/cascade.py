@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import ROOT
 from coref_nb.config import Config, decodes_entities
@@ -18,13 +19,14 @@ from coref_nb.language.profiles import ENGLISH
 from coref_nb.mentions.document import analyse
 from coref_nb.mentions.lexicon import Lexicon, with_attributes
 from coref_nb.mentions.mention_set import MentionSet
-from coref_nb.model.clustering import Calibration
+from coref_nb.model.confidence import Calibration, link_facts
 from coref_nb.model.decoding import decode_links
 from coref_nb.model.detection import likely_spans, propose, span_graph
 from coref_nb.model.file import Model, linear_stages
 from coref_nb.model.graphs import link_graph
-from coref_nb.model.pipeline import LINKS, NETWORK, SPANS, Rescoring, rescorings_of
+from coref_nb.model.pipeline import LINKS, NETWORK, PRONOUNS, SPANS, Rescoring, rescorings_of
 from coref_nb.model.prediction import before, decode_entities, detect_mentions, score_arcs, with_predictions
+from coref_nb.model.pronoun_choices import pronoun_choices
 from coref_nb.model.stage import Stage
 from coref_nb.scoring import score
 from coref_nb.scoring.rules import Match, Singletons
@@ -34,6 +36,7 @@ from coref_nb.training.gold import Gold
 from coref_nb.training.head_matching import learnable
 from coref_nb.training.induction import induce_templates
 from coref_nb.training.lexicon_counts import PronounCounts, chain_counts
+from coref_nb.training.ranker_fitting import fit_ranker
 from coref_nb.training.stage_plans import stage_config, starting_templates
 from coref_nb.training.usage_counts import usage_counts
 
@@ -116,21 +119,25 @@ class Cascade:
         watched = None if self._dev is None else link_graph(self._mentions_of(self._dev), config)
         yield (fitted := self._fit(LINKS, graph, self.gold.link_labels(graph, config), watched))
         for step in rescorings_of(config):
-            if step is not NETWORK:
+            if step is PRONOUNS:
+                yield (fitted := self._fit_ranker(fitted))
+            elif step is not NETWORK:
                 graph = step.graph(fitted.scored, config)
                 watched = None if self._dev is None else step.graph(self.scored_before(step, self._dev), config)
                 labels = self.gold.link_labels(graph, stage_config(step.name, config))
                 yield (fitted := self._fit(step.name, graph, labels, watched))
 
     def model(self, held_out: Scored) -> Model:
-        return self._model_so_far(self.calibration(held_out, ~self.gold.is_partial))
+        return self._model_so_far(self.calibration(held_out, np.ones_like(self.gold.is_partial)))
 
     def calibration(self, scored: Scored, is_counted: Array) -> Calibration:
-        """From the links of some documents."""
-        links, entities = decode_links(scored, self.config), self.gold.entities(scored.mentions)
-        linked = np.flatnonzero((links.antecedent != ROOT) & is_counted[scored.mentions["document"]])
-        is_right = (entities[linked] >= 0) & (entities[linked] == entities[links.antecedent[linked]])
-        return calibrate(links.margin[linked], is_right)
+        """From the links of some documents. Those of a partial one count if they join a pronoun to a known mention."""
+        mentions, links = scored.mentions, decode_links(scored, self.config)
+        entities, document = self.gold.entities(mentions), mentions["document"]
+        is_known = (mentions["kind"] == Kind.PRONOUN) & (np.minimum(entities, entities[links.antecedent]) >= 0)
+        linked = (links.antecedent != ROOT) & is_counted[document] & (is_known | ~self.gold.is_partial[document])
+        is_right = (entities >= 0) & (entities == entities[links.antecedent])
+        return calibrate(*(column[linked] for column in (*link_facts(mentions, links), is_right)))
 
     def conll_f1(self, key: Corpus, scored: Scored) -> float:
         clusters = decode_entities(scored, self._model_so_far(Calibration())).mentions
@@ -166,6 +173,17 @@ class Cascade:
         self._stages[name] = fit.stage
         self._counts |= {f"{name}_arcs": len(labels), f"{name}_candidate_features": fit.candidate_features}
         return FittedStage(name, Scored(graph, fit.training_scores), labels, config)
+
+    def _fit_ranker(self, links: FittedStage) -> FittedStage:
+        choices = pronoun_choices(links.scored, self.config)
+        labels, base = links.labels[choices.ranked["arc"]], self._base and self._base.stages.get(PRONOUNS.name)
+        self._stages[PRONOUNS.name], scores = fit_ranker(
+            choices, labels, self.config, self._catalogue, self.fitter, base
+        )
+        model, dev = self._model_so_far(Calibration()), self._dev
+        conll = None if dev is None else self.conll_f1(dev, score_arcs(self._mentions_of(dev), model))
+        self._on_epoch(Epoch(PRONOUNS.name, 1, 1, conll))
+        return FittedStage(PRONOUNS.name, PRONOUNS.conclude(choices, scores), links.labels, self.config)
 
 
 def document_groups(corpus: Corpus) -> Array:

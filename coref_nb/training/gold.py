@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coref_kernels.grammar import Kind
+from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
@@ -71,16 +71,26 @@ class Gold:
         meant = np.maximum(entities, self._by_head(graph.mentions)) if decodes_entities(config) else entities
         of_antecedent = np.append(meant, NO_MENTION)[arcs.antecedent]
         correct = (of_antecedent >= 0) & (of_antecedent == entities[arcs.anaphor])
+        # Other schemes link a predicate to its subject. Ours does not, so a pronoun must choose the subject.
+        correct &= ~(self.is_partial[graph.mentions["document"]] & (graph.mentions["predicative"] != 0))[
+            arcs.antecedent
+        ]
         labels = _labels(graph, correct)
-        is_taught = (graph.mentions["kind"] == Kind.PRONOUN) & (labels[graph.roots] == Label.FALSE_NEW)
+        is_linked = labels[graph.roots] == Label.FALSE_NEW
+        is_taught = (graph.mentions["kind"] == Kind.PRONOUN) & (is_linked | self._refers_to_nothing(graph, entities))
         is_untaught = self.is_partial[graph.mentions["document"]] & ~is_taught
         labels[is_untaught[arcs.anaphor]] = Label.IGNORED
-        doubtful = np.flatnonzero((of_antecedent == UNKNOWN) & (labels != Label.IGNORED))
+        doubtful = np.flatnonzero((of_antecedent == UNKNOWN) & (labels == Label.WRONG_LINK))
         might_corefer = self.resembles(graph.mentions, arcs.antecedent[doubtful], entities[arcs.anaphor[doubtful]])
         labels[doubtful[might_corefer]] = Label.IGNORED
         if config.substructure == "pair":
             labels[_outside_training_pairs(graph, correct, entities)] = Label.IGNORED
         return labels
+
+    def _refers_to_nothing(self, graph: Graph, entities: Array) -> Array:
+        """A labelled *it* or *they* that is alone in its entity. An unlabelled one may refer to anything."""
+        sizes = np.append(np.bincount(self.mentions["gold_entity"]), [0, 0])
+        return (sizes[entities] == 1) & np.isin(graph.mentions["fine_type"], (FineType.IT, FineType.THEY))
 
     def _merge_labels(self, graph: Graph, cluster_roots: Array) -> Array:
         """Two entities belong together if the same gold entity is the commonest in each."""

@@ -34,5 +34,7 @@ def test_a_stored_model_keeps_every_stage_and_weight(path, tmp_path):
         read_versioned_archive(each, "model", FORMAT_VERSION)[2] for each in (path, tmp_path / "again.model")
     )
     assert {name: array.tobytes() for name, array in after.items()} == {
-        name: array.tobytes() for name, array in before.items()
+        name: array.tobytes()
+        for name, array in before.items()
+        if not name.endswith(".displacements")  # an index
     }

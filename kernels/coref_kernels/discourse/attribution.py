@@ -73,17 +73,17 @@ def _tag_after(tokens: Array, cues: Array, end: int, stop: int) -> tuple[int, in
         return -1, -1
     if verb >= 0:
         is_tag = cues[verb] & (SAYING | ACCORDING) or cues[after - 1] & (PERSON | CAPITAL)
-        return (verb, head_of(tokens, start, after)) if is_tag else (-1, -1)
+        return (verb, head_of(tokens, cues, start, after)) if is_tag else (-1, -1)
     for verb in range(after, min(after + _TAG_REACH, stop)):
         if cues[verb] & (SENTENCE | STOP):
             break
         if cues[verb] & SAYING and not cues[verb - 1] & MODIFIER:
             if not goes_on and not _ends_tag(tokens, cues, verb, after, is_closed):
                 break
-            return verb, head_of(tokens, start, after)
+            return verb, head_of(tokens, cues, start, after)
         if cues[verb] & FINITE and verb <= after + 1:
             if goes_on and cues[after - 1] & (PERSON | NAME):
-                return verb, head_of(tokens, start, after)
+                return verb, head_of(tokens, cues, start, after)
             if not cues[verb + 1] & SAYING:
                 break
     return -1, -1
@@ -148,7 +148,7 @@ def _addressee(tokens: Array, cues: Array, after: int, stop: int, speaker: int) 
         if cues[at - 1] & TO or (cues[at - 1] & SAYING and speaker < at - 1):
             end = min(phrase_end(cues, at), stop)
             if end > at and cues[end - 1] & (PERSON | NAME) and not tokens[at].reflexive and not at <= speaker < end:
-                return head_of(tokens, at, end)
+                return head_of(tokens, cues, at, end)
     return -1
 
 
@@ -167,7 +167,7 @@ def read_tags(tokens: Array, cues: Array, rows: Array) -> None:
             if cues[verb] & ACCORDING or (cues[verb] & SENTENCE and cues[verb] & FINITE):
                 phrase = verb + 1 + (cues[verb + 1] & TO != 0)
                 after = min(phrase_end(cues, phrase), start)
-                speaker = head_of(tokens, phrase, after) if after > phrase else -1
+                speaker = head_of(tokens, cues, phrase, after) if after > phrase else -1
             else:
                 speaker = _subject_of(tokens, cues, verb, first)
             if speaker >= 0 and not cues[speaker] & (NOUN | PERSON | CAPITAL | PRONOUN):

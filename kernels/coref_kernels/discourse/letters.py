@@ -222,7 +222,7 @@ def read_letters(
                 else SpeechRole.HEADER
             ).value
         if end > name:
-            head, speaker_id = head_of(tokens, name, end), name_key(tokens, cues, name, end)
+            head, speaker_id = head_of(tokens, cues, name, end), name_key(tokens, cues, name, end)
             if event == _GREETING or event == _RECIPIENT:
                 message.hearer, message.hearer_id = head, speaker_id
             elif message.speaker < 0 or not cues[message.speaker] & PERSON:

@@ -15,6 +15,9 @@ class EntityType(IntEnum):
     UNKNOWN, PERSON, ORGANISATION, PLACE, OTHER = range(5)
 
 
+ORDINAL, NAMING = len(EntityType), len(EntityType) + 1  # kinds of word, beside the entity types that nouns may have
+
+
 class NameRole(IntEnum):
     """What a word does in or beside a name. From `MR` to `OFFICE` they are the ranks of titles."""
 

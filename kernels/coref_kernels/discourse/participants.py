@@ -80,9 +80,12 @@ def name_end(cues: Array, start: int) -> int:
 
 
 @helper
-def head_of(tokens: Array, start: int, end: int) -> int:
-    head = end - 1
-    while start <= tokens[head].head < end:
+def head_of(tokens: Array, cues: Array, start: int, end: int) -> int:
+    """A name that ends a phrase is its head, whatever the parser made of the job title before it."""
+    head = first = end - 1
+    while first > start and (cues[first - 1] & CAPITAL or not cues[end - 1] & NAME):
+        first -= 1
+    while first <= tokens[head].head < end:
         head = tokens[head].head
     return head
 

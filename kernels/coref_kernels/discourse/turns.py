@@ -130,7 +130,7 @@ def find_labels(tokens: Array, cues: Array, sentence_starts: Array, labels: Arra
             stop += 1
         label = labels[count]
         label.start, label.end, label.paragraph_end, label.document = start, end, stop, tokens[start].document
-        label.head = head_of(tokens, name, after - (cues[after - 1] & NUMBER != 0))
+        label.head = head_of(tokens, cues, name, after - (cues[after - 1] & NUMBER != 0))
         label.speaker_id = name_key(tokens, cues, name, after)
         label.personal = words & (PERSON | PARTY) != 0 or (stamp & TIME != 0 and words & NOUN != 0)
         in_paragraph = not cues[start] & PARAGRAPH and tokens[start].paragraph >= 0

@@ -60,4 +60,4 @@ def find_vocatives(tokens: Array, cues: Array, utterance: Array, rows: Array, ro
             role[at] = SpeechRole.VOCATIVE.value
         is_name = end > start + 1 or not cues[start] & (ADDRESS | OATH)
         if is_name and (row.hearer_evidence > Evidence.VOCATIVE or row.hearer_evidence == Evidence.ACTION):
-            row.hearer, row.hearer_evidence = head_of(tokens, start, end), Evidence.VOCATIVE.value
+            row.hearer, row.hearer_evidence = head_of(tokens, cues, start, end), Evidence.VOCATIVE.value

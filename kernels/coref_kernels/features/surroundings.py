@@ -9,6 +9,7 @@ from coref_kernels.grammar import (
     Gender,
     Kind,
     Number,
+    Relation,
     SemanticClass,
     WordClass,
     among,
@@ -17,7 +18,7 @@ from coref_kernels.grammar import (
 from coref_kernels.jit import Array, helper, kernel
 
 SURROUNDINGS = np.dtype(
-    [("ancestry", "u2")]
+    [("complements", "u4"), ("ancestry", "u2")]
     + [
         (name, "u1")
         for name in (
@@ -38,6 +39,10 @@ SURROUNDINGS = np.dtype(
     ]
 )
 _FAR = 1 << 20
+R = Relation
+_COMPLEMENTS = np.array(
+    [1 << R.COP, 1 << R.CSUBJ | 1 << R.CCOMP, 1 << R.XCOMP | 1 << R.ADVCL, 1 << R.ACL | 1 << R.RELCL, 1 << R.OBJ]
+)
 
 
 @helper
@@ -117,6 +122,9 @@ def describe_surroundings(
         for mark in range(next_.BRACKET, next_.FINITE_VERB - 1, -1):  # a bit for each that follows the head
             marks = 2 * marks + (nearest[mention.head + 1, mark] < end)
         row.inner_marks = marks
+        relations = tokens[mention.governor].child_relations if mention.governor >= 0 else 0
+        for bit in range(len(_COMPLEMENTS)):
+            row.complements |= (relations & _COMPLEMENTS[bit] != 0) << bit
         pronoun, demonstrative = _next_pronoun(nearest, mention), nearest[end, next_.DEMONSTRATIVE]
         row.next_pronoun_distance = bucket(pronoun - end if pronoun < document_end else _FAR)
         row.next_demonstrative_distance = bucket(demonstrative - end if demonstrative < document_end else _FAR)

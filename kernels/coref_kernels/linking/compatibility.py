@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from coref_kernels.discourse.name_clash import Clash, differ, names_clash
-from coref_kernels.discourse.name_records import EntityType
+from coref_kernels.discourse.name_records import ORDINAL, EntityType
 from coref_kernels.grammar import (
     ANIMAL_NOUN,
     GROUP_NOUN,
@@ -31,6 +31,8 @@ ATTRIBUTES = np.dtype(
     [
         ("name", "i4"),  # a row of the document's names, or -1
         ("speaker", "i4"),  # 1 + the speaker of the labelled turn in which it is *I*
+        ("participant_for", "i4"),  # 1 + the first speaker who calls it *I* or *you*
+        ("third_party_for", "i4"),  # 1 + the first speaker who talks about it in the third person
         ("occupation", "u4"),  # the stem of the noun that says what a person is: plumber, widow
         ("noun", "u4"),  # the stem of its first noun with an `ordinal`
         ("ordinal", "u4"),  # the word that tells it from others of its kind: first, left, two
@@ -40,7 +42,6 @@ ATTRIBUTES = np.dtype(
     ],
     align=True,
 )
-ORDINAL = len(EntityType)  # a kind of word, beside the entity types that nouns may have
 
 
 class Compatibility(IntEnum):
@@ -84,7 +85,7 @@ def note_attributes(tokens: Array, word_kinds: Array, names: Array, mentions: Ar
             is_role = mention.gender == Gender.UNKNOWN and mention.fine_type != FineType.POSSESSED
             own.occupation = mention.stem * (own.possible == PERSON | THING and is_role and not mention.predicative)
             if mention.fine_type == FineType.DEFINITE and mention.inner_relations == 1 << Relation.DET.value:
-                own.entity_type = word_kinds[anchor.string] * (word_kinds[anchor.string] != ORDINAL)
+                own.entity_type = word_kinds[anchor.string] * (word_kinds[anchor.string] < ORDINAL)
         if mention.kind <= Kind.NOUN and mention.start < mention.anchor and not mention.coordinated:
             before = tokens[mention.anchor - 1]
             if before.relation == Relation.NUMMOD or word_kinds[before.string] == ORDINAL:
@@ -109,6 +110,8 @@ def compatibility(names: Array, one: Any, other: Any) -> int:
     are_told_apart = differ(one.speaker + 0, other.speaker + 0) | (one.noun == other.noun) & (
         one.ordinal != other.ordinal
     )
+    are_told_apart |= (one.participant_for == other.third_party_for) & (one.participant_for != 0)
+    are_told_apart |= (other.participant_for == one.third_party_for) & (other.participant_for != 0)
     if (one.possible & other.possible == 0) | are_told_apart:
         return Compatibility.IMPOSSIBLE.value
     shared = one.likely & other.likely
@@ -132,6 +135,8 @@ def absorb(whole: Any, part: Any) -> None:
     whole.name = whole.name if whole.name >= 0 else part.name
     whole.speaker, whole.occupation = whole.speaker or part.speaker, whole.occupation or part.occupation
     whole.noun, whole.ordinal = whole.noun or part.noun, whole.ordinal or part.ordinal
+    whole.participant_for = whole.participant_for or part.participant_for
+    whole.third_party_for = whole.third_party_for or part.third_party_for
     whole.entity_type = whole.entity_type or part.entity_type
     whole.possible = (whole.possible & part.possible) or whole.possible
     likely = whole.likely & part.likely or (whole.likely | part.likely)

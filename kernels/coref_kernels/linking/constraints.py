@@ -2,22 +2,24 @@
 
 import numpy as np
 
-from coref_kernels.discourse.name_records import EntityType
+from coref_kernels.discourse.name_records import NAMING, EntityType
 from coref_kernels.discourse.utterances import Evidence, SpeechRole, UtteranceKind
-from coref_kernels.grammar import VERBS, FineType, Form, Kind, Relation, SemanticClass, among, members
+from coref_kernels.grammar import VERBS, FineType, Form, Kind, Relation, SemanticClass, Tag, among, members
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.binding import UNDERSTOOD, commanding_pronoun
+from coref_kernels.linking.binding import SUBJECT, UNDERSTOOD, commanding_pronoun
 from coref_kernels.linking.compatibility import Compatibility
 from coref_kernels.linking.entities import Constraint, Entities, cluster_root, entity_compatibility, join
 from coref_kernels.linking.salience import INNERMOST, OUTERMOST, Context
+from coref_kernels.mentions.attributes import joins_speaker
 
 PAIR = np.dtype([("one", "i4"), ("other", "i4"), ("constraint", "u1")], align=True)
-PAIRS_PER_MENTION = 6
+PAIRS_PER_MENTION = 7
 SPEAKER_EVIDENCE, HEARER_EVIDENCE = Evidence.ACTION.value, Evidence.VOCATIVE.value  # Weaker evidence is a feature.
 _ADDRESSED = members(UtteranceKind.QUOTATION, UtteranceKind.TURN, UtteranceKind.LETTER)
 _PART_OF_ANOTHER = members(Relation.COMPOUND, Relation.APPOS, Relation.FLAT)
 _MAY_COME_FIRST = members(Relation.NSUBJ, Relation.POSS)
 _LIKELY_NAME, _LIKELY_I, _LIKELY_YOU = 0.5, 0.05, 0.1  # as mentions; below that the model decides
+_WE_SENTENCES = 2
 _MARGINS = np.array([0, 4.0, 3.5, 3.0, 4.0, 2.0])  # by Constraint
 
 
@@ -55,7 +57,8 @@ def speech_constraints(
 ) -> np.int64:
     """*I* must link to its speaker and *you* to its hearer. A speaker cannot link to the *you*, *he* or *she* said.
 
-    `latest` is room for the latest mention of each speaker, and for each utterance's latest *I* and *you*.
+    `latest` is room for the latest mention of each speaker, and for each utterance's latest *I*, *you* and
+    coordination with *I*, which is the *we* that follows.
     """
     count, heads = np.int64(0), context.at_head[:, INNERMOST]
     for said in context.utterances:
@@ -66,6 +69,11 @@ def speech_constraints(
             latest[said.speaker_id, 0] = heads[said.speaker]
     for index in range(len(mentions)):
         mention, row = mentions[index], context.utterance[mentions[index].head]
+        is_group = joins_speaker(context.tokens, mention)
+        if is_group or (mention.fine_type == FineType.WE and latest[row, 3] >= 0):
+            if not is_group and mention.sentence - mentions[latest[row, 3]].sentence <= _WE_SENTENCES:
+                count = _add(pairs, count, latest[row, 3], index, Constraint.SPEAKER)
+            latest[row, 3] = index if is_group else -1
         is_human = FineType.I <= mention.fine_type <= FineType.SHE and mention.fine_type != FineType.WE
         if not is_human and context.role[mention.head] != SpeechRole.VOCATIVE:
             continue
@@ -88,14 +96,17 @@ def speech_constraints(
 
 
 @kernel
-def binding_constraints(context: Context, mentions: Array, syntax: Array, pairs: Array) -> np.int64:
-    """Binding theory's three principles, cataphora, and that nothing is its own possessor or its own part."""
+def binding_constraints(context: Context, word_kinds: Array, mentions: Array, syntax: Array, pairs: Array) -> np.int64:
+    """Binding theory's three principles, cataphora, "her name is", and that nothing is its own possessor or part."""
     tokens, arguments, at_head, count = context.tokens, context.arguments, context.at_head, np.int64(0)
     for index in range(len(mentions)):
         mention, outermost = mentions[index], at_head[mentions[index].head, OUTERMOST]
         governor = mention.governor
         if outermost != index and mentions[outermost].coordinated:
             count = _add(pairs, count, outermost, index, Constraint.CANNOT_LINK)
+        named = arguments[mention.head, SUBJECT] if mention.predicative and mention.name >= 0 else -1
+        if named > 0 and word_kinds[tokens[named].string] == NAMING and tokens[named - 1].tag == Tag.PRPS:
+            count = _add(pairs, count, at_head[named - 1, INNERMOST], index, Constraint.NAME)
         if outermost != index or governor < 0:
             continue
         later = np.int64(syntax[index].postcedent)

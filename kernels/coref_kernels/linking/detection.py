@@ -10,6 +10,8 @@ from coref_kernels.linking.arcs import ROOT, Arcs, first_arcs, room_for_arcs
 from coref_kernels.linking.decoding import best_arc
 from coref_kernels.mentions.spans import MAIN_SUBTREE
 
+_LENIENCE = 9
+
 
 class Keeping(NamedTuple):
     """Which of the heads' best spans are kept."""
@@ -18,6 +20,7 @@ class Keeping(NamedTuple):
     by_head: bool  # a span is as likely as its head's being a mention at all
     all_noun_phrases: bool
     people: bool  # are kept however unlikely, since constraints need them
+    antecedents: Array  # bool per span: a pronoun that follows could refer to it, so it needs less than the threshold
 
 
 @kernel
@@ -66,5 +69,5 @@ def keep_likely(
         # A name that the parser broke up has several heads. Only the likeliest stands for it.
         is_kept = keeping.people and spans[span].is_person and of_spans[span] >= of_names[spans[span].name + 1]
         is_kept = is_kept or (keeping.all_noun_phrases and spans[span].kind <= Kind.NOUN)
-        if not is_kept and of_spans[span] < np.float32(keeping.threshold):
+        if not is_kept and of_spans[span] < np.float32(keeping.threshold / (1 + _LENIENCE * keeping.antecedents[span])):
             of_spans[span] = -1

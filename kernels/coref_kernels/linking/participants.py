@@ -3,11 +3,13 @@
 import numpy as np
 
 from coref_kernels.discourse.utterances import Evidence, UtteranceKind
-from coref_kernels.grammar import FineType
+from coref_kernels.grammar import FineType, Relation, among, members
 from coref_kernels.jit import Array, kernel
 from coref_kernels.linking.salience import Context
 
 ANTECEDENTS = 4
+# A name in another place may be a vocative, a byline or a signature.
+_ARGUMENTS = members(Relation.NSUBJ, Relation.OBJ, Relation.IOBJ, Relation.OBL, Relation.NMOD, Relation.POSS)
 # `speaker_id` is whom the mention stands for, and `other` whom that one talks with; -1 for none.
 PARTICIPANT = np.dtype(
     [("speaker_id", "i4"), ("other", "i4"), ("antecedents", "i4", ANTECEDENTS), ("evidence", "u1")], align=True
@@ -15,7 +17,7 @@ PARTICIPANT = np.dtype(
 
 
 @kernel
-def note_participants(context: Context, mentions: Array, latest: Array, participants: Array) -> None:
+def note_participants(context: Context, mentions: Array, attributes: Array, latest: Array, participants: Array) -> None:
     """`participants` starts as -1 throughout. `latest` is room for each speaker's latest mention."""
     at_head = context.at_head
     for said in context.utterances:
@@ -30,6 +32,10 @@ def note_participants(context: Context, mentions: Array, latest: Array, particip
     for index in range(len(mentions)):
         mention, own = mentions[index], participants[index]
         said, named = context.utterances[context.utterance[mention.head]], -1
+        if mention.fine_type == FineType.I or mention.fine_type == FineType.YOU:
+            attributes[index].participant_for = said.speaker_id + 1
+        elif among(mention.relation, _ARGUMENTS) and not mention.predicative and not context.role[mention.head]:
+            attributes[index].third_party_for = (said.speaker_id + 1) * (mention.fine_type != FineType.WE)
         if index and mentions[index - 1].document != mention.document:
             last = before = earliest = -1
         if (

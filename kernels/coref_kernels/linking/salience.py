@@ -6,7 +6,7 @@ import numpy as np
 
 from coref_kernels.grammar import THIRD_PERSON, FineType, Form, Kind, Relation, among, members
 from coref_kernels.jit import Array, kernel
-from coref_kernels.linking.binding import UNDERSTOOD, clause_of, following_subject
+from coref_kernels.linking.binding import SUBJECT, UNDERSTOOD, clause_of, following_subject
 from coref_kernels.linking.compatibility import GROUP, PEOPLE, PERSON
 
 # The first four fields are mentions, or -1.
@@ -57,6 +57,10 @@ def note_syntax(context: Context, mentions: Array, attributes: Array, syntax: Ar
             subject = following_subject(tokens, arguments, head)
             subject = at_head[subject, OUTERMOST] if subject >= 0 else -1
             own.postcedent = subject if subject >= 0 and mentions[subject].kind <= Kind.NOUN else -1
+        if mention.predicative and mention.kind <= Kind.NOUN and arguments[head, SUBJECT] >= 0:
+            stated = at_head[arguments[head, SUBJECT], INNERMOST]
+            if stated >= 0 and mentions[stated].fine_type == FineType.IT and attributes[index].likely & ~PERSON == 0:
+                attributes[stated].likely = PERSON  # It was the postman.
         last = mentions[second_person]
         is_recent = last.document == mention.document and mention.sentence - last.sentence <= _PAIR_SENTENCES
         own.follows_pair = mention.fine_type == FineType.THEY and second_person >= 0 and is_recent

@@ -7,8 +7,8 @@ import numpy as np
 
 from coref_kernels.base.hashing import combine
 from coref_kernels.base.repeats import slot_of
-from coref_kernels.grammar import members
-from coref_kernels.jit import Array, helper, kernel, min
+from coref_kernels.grammar import THIRD_PERSON, among, members
+from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.linking import sieves
 from coref_kernels.linking.arcs import ROOT, Arcs, first_arcs, insert_antecedent, room_for_arcs
 from coref_kernels.linking.sieves import MOST_KEYS, NOTHING, Sieve
@@ -19,6 +19,7 @@ class Sieving(NamedTuple):
     window: int  # in mentions
     reach: int  # the most antecedents that any one key contributes
     skip_embedded: bool
+    pronoun_window: int = 0  # A third-person pronoun has all the mentions within it, for a ranker to choose from.
 
 
 class _Index(NamedTuple):
@@ -69,19 +70,20 @@ def _fill_arcs(
     (offsets, antecedents, anaphors), size, arc = arcs, index.size, np.int64(0)
     distance_window = rules.window * (rules.chosen >> Sieve.DISTANCE.value & 1)
     for anaphor in range(first, len(mentions)):
-        if arc + rules.window + rules.reach * MOST_KEYS + 1 > len(antecedents):
+        if arc + rules.window + rules.pronoun_window + rules.reach * MOST_KEYS + 1 > len(antecedents):
             return anaphor - first
         mention, root_arc = mentions[anaphor], arc
         if anaphor == 0 or mention.document != mentions[anaphor - 1].document:
             _begin_document(mentions, anaphor, index)
         antecedents[arc] = ROOT
         arc += 1
-        for distance in range(1, min(rules.window, anaphor) + 1):
+        widest = max(distance_window, rules.pronoun_window * among(mention.fine_type, THIRD_PERSON))
+        for distance in range(1, min(max(rules.window, widest), anaphor) + 1):
             if mentions[anaphor - distance].document != mention.document:
                 break
             antecedents[arc] = anaphor - distance
             is_nearby = sieves.nearby_sieve(mentions[anaphor - distance], mention, distance, rules.window)
-            arc += is_nearby or sieves.distance_sieve(distance, distance_window)
+            arc += is_nearby or sieves.distance_sieve(distance, widest)
         slots, count = index.slots[: size[1]], _keys_of(tokens, mention, rules.chosen, keys)
         for row in range(2 * count):  # Seek all keys before offering any.
             is_offer = row >= count
@@ -115,7 +117,7 @@ def arc_blocks(tokens: Array, mentions: Array, rules: Sieving, block_arcs: int =
     postings, keys = len(mentions) * MOST_KEYS, np.empty((MOST_KEYS, 3), np.int64)
     slots, owners = np.empty(1 << (postings + postings // 2).bit_length(), np.int32), np.empty(postings, np.int32)
     index = _Index(slots, np.empty(postings, np.uint64), owners, np.empty_like(owners), np.zeros(2, np.int64))
-    first, capacity = 0, block_arcs + rules.window + rules.reach * MOST_KEYS + 1
+    first, capacity = 0, block_arcs + rules.window + rules.pronoun_window + rules.reach * MOST_KEYS + 1
     while first < len(mentions):
         arcs = room_for_arcs(min(len(mentions) - first, capacity), capacity)
         count = _fill_arcs(tokens, mentions, rules, index, first, keys, arcs)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from coref_kernels.discourse.name_records import EntityType
+from coref_kernels.discourse.name_records import NAMING, EntityType
 from coref_kernels.grammar import (
     GIVEN_NAME,
     PERSON_NOUN,
@@ -79,8 +79,8 @@ def _by_words(tokens: Array, mention: Any) -> Attributes:
 
 
 @helper
-def _name_of(names: Array, name_at: Array, mention: Any, is_one_person: bool) -> Any:
-    """The name that a mention is, or that stands beside its noun; else -1."""
+def _name_of(tokens: Array, word_kinds: Array, names: Array, name_at: Array, mention: Any, is_one_person: bool) -> Any:
+    """The name that a mention is, or that stands beside its noun, as in "a sister called Ada"; else -1."""
     row = name_at[mention.head]
     if row >= 0 and mention.start <= names[row].first and mention.end >= names[row].stop:
         if not mention.coordinated or mention.end <= names[row].end + 1:
@@ -88,13 +88,27 @@ def _name_of(names: Array, name_at: Array, mention: Any, is_one_person: bool) ->
     if mention.kind != Kind.NOUN or not is_one_person:
         return -1
     is_apposed = mention.last_relation == Relation.APPOS + 1 and name_at[mention.tail] >= 0
-    row = name_at[mention.tail if is_apposed else min(mention.head + 1, mention.end - 1)]
+    beside = mention.head + 1 + (mention.tail >= 0 and word_kinds[tokens[mention.head + 1].string] == NAMING)
+    row = name_at[mention.tail if is_apposed else min(beside, mention.end - 1)]
     return row if row >= 0 and names[row].entity_type == EntityType.PERSON and names[row].stop <= mention.end else -1
+
+
+@helper
+def joins_speaker(tokens: Array, mention: Any) -> bool:
+    """Whether it is a coordination such as "Ada and I"."""
+    last = tokens[mention.end - 1]
+    return bool(mention.coordinated and last.word_class == WordClass.I and tokens[mention.end - 2].tag == Tag.CC)
 
 
 @kernel
 def assign_attributes(
-    tokens: Array, names: Array, name_at: Array, is_participant: Array, trusts_names: bool, mentions: Array
+    tokens: Array,
+    word_kinds: Array,
+    names: Array,
+    name_at: Array,
+    is_participant: Array,
+    trusts_names: bool,
+    mentions: Array,
 ) -> None:
     """`is_participant` is true at the tokens that name a speaker or a hearer. Mentions have their lexicon class."""
     for index in range(len(mentions)):
@@ -104,11 +118,12 @@ def assign_attributes(
             mention.gender, mention.number, mention.semantic_class = _OF_PRONOUNS[mention.fine_type]
             mention.is_person |= mention.fine_type == FineType.I or FineType.HE <= mention.fine_type <= FineType.SHE
             continue
+        mention.is_person |= joins_speaker(tokens, mention)
         gender, number, semantic_class = by_words = _by_words(tokens, mention)
         anchor = tokens[mention.anchor]
         is_title = anchor.supersense == PERSON_NOUN and anchor.initial <= _LAST_CAPITAL  # a CEO
         is_person_noun = mention.kind == Kind.NOUN and (semantic_class == _PERSON or is_title)
-        mention.name = _name_of(names, name_at, mention, is_person_noun and number == _SINGULAR)
+        mention.name = _name_of(tokens, word_kinds, names, name_at, mention, is_person_noun and number == _SINGULAR)
         if is_person_noun:  # Only a noun's meaning gives it a gender.
             gender, semantic_class = _CLEAR_GENDERS[anchor.gender] * (number == _SINGULAR), _PERSON
             is_argument = mention.relation != Relation.COMPOUND and not mention.predicative

@@ -20,6 +20,7 @@ EVIDENCE = np.dtype(
             noun_is_subject noun_probability other_voice noun_is_namesake
             name_kind name_type name_is_coordinated name_is_cut name_tokens name_probability
             name_is_person gender_fit number_fit
+            is_copular has_clause text_length
             size same_pronoun_share clashing_share namesake_share mean_link""".split()
     ]
 )
@@ -96,6 +97,7 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
         facts.is_it, facts.is_they = pronoun == FineType.IT, pronoun == FineType.THEY
         facts.is_speaker, facts.is_name = FineType.I <= pronoun <= FineType.YOU, record.kind == Kind.NAME
         facts.is_possessive, facts.is_subject = record.possessive, record.relation == Relation.NSUBJ
+        facts.is_copular, facts.has_clause, facts.text_length = record.is_copular, record.has_clause, record.text_tokens
         facts.probability, facts.is_quoted = record.probability, record.quoted
 
         facts.tokens_to_noun = record.token_start - noun.token_start
@@ -124,7 +126,7 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
 
 
 @kernel
-def sum_trees(evidence: Array, facts: Array, thresholds: Array, leaves: Array, confidence: Array) -> None:
+def sum_trees(evidence: Array, facts: Array, thresholds: Array, leaves: Array, sums: Array) -> None:
     """Each tree asks the same questions on every branch, so its answers, as bits, number its leaf."""
     for row in range(len(evidence)):
         total = 0.0
@@ -133,4 +135,4 @@ def sum_trees(evidence: Array, facts: Array, thresholds: Array, leaves: Array, c
             for level in range(facts.shape[1]):
                 leaf = 2 * leaf + (evidence[row, facts[tree, level]] > thresholds[tree, level])
             total += leaves[tree, leaf]
-        confidence[row] = 1 / (1 + np.exp(-total))
+        sums[row] = total

@@ -9,6 +9,7 @@ from coref_kernels.grammar import (
     PROPER_NOUNS,
     TITLES,
     VERBS,
+    FineType,
     Kind,
     NamedEntity,
     Relation,
@@ -134,6 +135,7 @@ def describe_phrases(
         mention, record = mentions[row], table[row]
         record.name_start, record.name_end, record.core_end = record.start, record.end, record.end
         named = _name_of(mention, name_at, names) if mention.kind != Kind.PRONOUN else -1
+        named = np.int64(mention.name) if mention.name >= 0 and mention.kind == Kind.NOUN else named  # my sister Ada
         record.identity = names[named].identity if named >= 0 else -1
         is_mistagged = mention.kind == Kind.VERB and record.capital and mention.end == mention.start + 1
         if named >= 0 or (
@@ -151,10 +153,10 @@ def describe_phrases(
         if named >= 0:
             name = names[named]
             stop = core = max(min(np.int64(name.end), np.int64(mention.end)), np.int64(name.stop))
-            if name.entity_type == EntityType.PERSON and not (
-                start + 1 == name.start and cues[tokens[start].string] & WordCue.ARTICLE
-            ):
-                # Past "my dear" and "the Danish baker".
+            has_article = start + 1 == name.start and cues[tokens[start].string] & WordCue.ARTICLE
+            is_described = among(tag_at(tokens, name.start - 1, sentence), NOUNS)
+            if (name.entity_type == EntityType.PERSON or is_described) and not has_article:
+                # Past "my dear" and "the Danish shipping firm".
                 start = min(max(start, np.int64(name.start)), np.int64(name.first))
             if name.entity_type != EntityType.UNKNOWN:
                 record.entity_type = name.entity_type * (name.entity_type <= EntityType.PLACE)
@@ -186,11 +188,16 @@ def describe_phrases(
         is_proper |= first.name_kind == _GIVEN_NAME and tag_at(tokens, start + 1, sentence) == Tag.POS
         opens = record.opens_sentence or tag_at(tokens, start - 1, sentence) == Tag.COLON
         record.common_start = opens and (
-            cue & WordCue.ARTICLE != 0 or not (is_proper or first.word_class == WordClass.I)
+            cue & WordCue.ARTICLE != 0 or not (is_proper or first.word_class == WordClass.I and first.tag == Tag.PRP)
         )
-        record.some = cue & WordCue.SOME != 0 and name_at[start] < 0
+        is_some = cue & WordCue.SOME != 0 and name_at[start] < 0
+        record.binds = is_some or (
+            mention.fine_type == FineType.BARE and anchor.tag == Tag.NNS and not record.coordinated
+        )
         is_bound = cue & WordCue.BINDER != 0 and name_at[start] < 0
         says_nothing = stop - start == 1 and record.kind != Kind.NAME and not among(first.tag, _NAMING_TAGS)
+        is_inside_name = start > 0 and name_at[start] >= 0 and name_at[start] == name_at[start - 1] and named < 0
+        says_nothing |= is_inside_name or (stop - start == 1 and cue & WordCue.LEGAL_FORM != 0)
         too_long = stop - start > _LONGEST_NAME or record.name_end - record.name_start > _MOST_CHARACTERS
         heading = _is_heading(tokens, np.int64(sentences[sentence]), np.int64(sentences[sentence + 1]))
-        record.unfit = is_bound or says_nothing or too_long or heading or (record.some and start == mention.head)
+        record.unfit = is_bound or says_nothing or too_long or heading or (is_some and start == mention.head)

@@ -1,7 +1,10 @@
 """Where each mention is in its own text."""
 
 from coref_kernels.discourse.utterances import SpeechRole, UtteranceKind
+from coref_kernels.grammar import Relation, among, members
 from coref_kernels.jit import Array, kernel
+
+_CLAUSES = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.ADVCL, Relation.ACL, Relation.RELCL)
 
 
 @kernel
@@ -28,3 +31,6 @@ def describe_places(
         said = utterances[utterance[mention.head]]
         record.quoted, record.voice = said.kind == UtteranceKind.QUOTATION, said.speaker_id
         record.addressed = role[mention.head] != SpeechRole.ORDINARY
+        relations = tokens[mention.governor].child_relations if mention.governor >= 0 else 0
+        record.is_copular, record.has_clause = among(Relation.COP.value, relations), relations & _CLAUSES != 0
+        record.text_tokens = first_tokens[mention.document + 1] - first

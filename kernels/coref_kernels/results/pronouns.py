@@ -6,16 +6,18 @@ from coref_kernels.grammar import (
     NOUNS,
     PROPER_NOUNS,
     PUNCTUATION,
+    TIME_NOUN,
     FineType,
     Form,
     Kind,
     NamedEntity,
     Relation,
     Tag,
+    WordClass,
     among,
     members,
 )
-from coref_kernels.jit import Array, helper, kernel, min
+from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.mentions.tokens import child_with
 from coref_kernels.results.records import EntityClass, WordCue
 from coref_kernels.results.words import cue_at, is_capitalised, tag_at
@@ -153,6 +155,11 @@ def describe_forms(
             verb = cue_at(tokens, cues, word - 1, sentence) & (WordCue.GIVING | WordCue.BRINGING)
             if cue_at(tokens, cues, word + 1, sentence) & WordCue.OWN:
                 record.possessive = True
+            elif cue_at(tokens, cues, word + 1, sentence) & WordCue.ADVERBIAL and tokens[word].tag == Tag.PRPS:
+                noun = tokens[max(tokens[word].head, word + 1)]  # "Talk to her next week", but "her next book"
+                record.possessive = True
+                record.fixed = noun.supersense == TIME_NOUN or cues[noun.string] & WordCue.ADVERBIAL != 0
+                record.fixed |= not among(noun.tag, NOUNS)
             elif goes_on and tokens[word].tag == Tag.PRPS:
                 record.possessive = not (verb and _her_may_be_object(tokens, cues, mentions, table, row))
                 record.fixed = (
@@ -161,8 +168,13 @@ def describe_forms(
         is_titled = is_capitalised(tokens[word]) and tokens[word].entity == NamedEntity.WORK_OF_ART
         record.fixed |= mention.form == Form.REFLEXIVE or mention.end - word > 1 or (is_titled and word > first)
         record.fixed |= _only_looks_free(tokens, cues, char_start, char_end, word, sentence)
+        if cue_at(tokens, cues, word + 1, sentence) & WordCue.NAMING and tag_at(tokens, word + 2, sentence):
+            record.fixed |= tokens[word].tag == Tag.PRPS and tokens[word + 2].word_class == WordClass.BE  # Her name is
         record.fixed |= cue & WordCue.CLITIC != 0  # "let's"
         record.more_verbs = cue_at(tokens, cues, word + 1, sentence) & WordCue.FLOATING != 0  # "they all"
+        record.fixed |= record.more_verbs and not cue & WordCue.SUBJECT_FORM and not record.possessive  # "them all"
+        record.partitive = cue_at(tokens, cues, word - 1, sentence) & WordCue.OF != 0 and not record.possessive
+        record.partitive &= not among(tag_at(tokens, word - 2, sentence), NOUNS)
         verb = _agreeing_verb(tokens, cues, word, sentence) if cue & WordCue.SUBJECT_FORM else -1
         if verb >= 0:
             record.verb_start, record.verb_end = char_start[verb], char_end[verb]

@@ -8,12 +8,12 @@ import numpy as np
 class WordCue(IntEnum):
     """Bits for the words that wording depends on. A word may have several."""
 
-    ARTICLE, ASIDE, OF, AND, MARKUP = (1 << bit for bit in range(5))
+    ARTICLE, ASIDE, OF, AND, MARKUP, ADVERBIAL = (1 << bit for bit in range(6))
     BINDER, SOME, PARTITIVE, FLOATING, PLURAL_WORD = (1 << bit for bit in range(6, 11))
     SUBJECT_FORM, POSSESSIVE_FORM, HER, OWN, GIVING, BRINGING, AWAY = (1 << bit for bit in range(11, 18))
     CLITIC, HAD_OR_WOULD, PLURAL_AUXILIARY, NOT, NEVER_PASSIVE, NAMING, AFTER_HAD = (1 << bit for bit in range(18, 25))
-    GLUE, OR = 1 << 25, 1 << 26
-    SHOUTED = 1 << 27  # in capitals, and longer than one letter
+    GLUE, OR, LEGAL_FORM = (1 << bit for bit in range(25, 28))
+    SHOUTED = 1 << 28  # in capitals, and longer than one letter
 
 
 class EntityClass(IntEnum):
@@ -43,6 +43,8 @@ MENTION_RECORD = np.dtype(
     + [("words", "u4"), ("first_word", "u4"), ("last_word", "u4")]  # hashes of the name; titles are no first word
     + [("identity", "i4")]  # equal for the proper names of one bearer; -1 for other mentions
     + [("voice", "i4")]  # equal for mentions that one speaker says
+    + [("text_tokens", "i4")]
+    + [("is_copular", "?"), ("has_clause", "?")]  # its governor, as that of a pleonastic *it* often is or has
     + [("representative", "i4"), ("full_name", "i4")]  # the cluster's; the second is -1 if it has no proper name
     + [("spelling", "i4")]  # the cluster's first mention with the same `words`
     + [(name, "u1") for name in ("entity_type", "cluster_type", "naming", "code", "name_words", "name_tokens")]
@@ -54,7 +56,9 @@ MENTION_RECORD = np.dtype(
     + [("common_start", "?")]  # the first word owes any capital to its position
     + [("fixed", "?")]  # a pronoun that no name can replace
     + [("unfit", "?")]  # a phrase that can replace no pronoun
-    + [("some", "?")]  # "some sailors", which binds the pronouns of its own sentence
+    + [("binds", "?")]  # "some sailors" or just "sailors", which binds the pronouns of its own sentence
+    + [("is_bound", "?")]  # by such a phrase
+    + [("partitive", "?")]  # the "them" of "two of them"
     + [("personal", "?")],  # "my boat", which changes its meaning with the speaker
     align=True,
 )

@@ -6,7 +6,7 @@ from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.results.records import Code, EntityClass, Naming
 
-_AS_NAME, _AS_FULL_NAME = 3.0, 2.0  # how much less used a name may be than a noun, and "Omar Aziz" than "Omar"
+_AS_NAME, _AS_FULL_NAME = 10.0, 2.0  # how much less used a name may be than a noun, and "Omar Aziz" than "Omar"
 _OCCURRENCE = 0.3  # its worth beside a pronoun that is linked to it
 _FIT = 0.1  # the least weight of a spelling that has a fit mention
 _MOST_NAME_WORDS = 3
@@ -49,7 +49,7 @@ def _merit(record: np.record, spelling: np.record, cluster: np.record) -> float:
     if spelling.weight < _FIT:
         return 1e-3 / (2 - spelling.is_name)
     if not spelling.is_name:
-        return merit / (1 + 0.2 * (record.personal + record.some + (record.fine_type == FineType.DEMONSTRATIVE)))
+        return merit / (1 + 0.2 * (record.personal + record.binds + (record.fine_type == FineType.DEMONSTRATIVE)))
     return merit * _AS_NAME * (_AS_FULL_NAME if 1 < record.name_words <= _MOST_NAME_WORDS else 1.0)
 
 
@@ -93,6 +93,8 @@ def choose_representatives(table: Array, tallies: Array) -> None:
             if record.kind > Kind.NOUN:
                 own.source, own.source_link = earlier.source, earlier.source_link * link
                 tallies[own.source].support += own.source_link
+                antecedent = table[base + record.antecedent]
+                record.is_bound = antecedent.sentence == record.sentence and (antecedent.binds or antecedent.is_bound)
         is_person = record.bare_word and cluster.gendered > 0  # "Victor" may be tagged as a common word.
         record.common_start &= not is_person
         spelling.is_name |= is_person or (record.kind == Kind.NAME and not record.coordinated)
@@ -127,6 +129,10 @@ def choose_representatives(table: Array, tallies: Array) -> None:
         chosen, fullest, likeliest = table[cluster.chosen], table[cluster.fullest], 0
         for other in range(1, 4):
             likeliest = other if cluster.votes[other] > cluster.votes[likeliest] else likeliest
+        if cluster.gendered > cluster.neuter:  # Pronouns tell more of a name than lists and taggers do.
+            likeliest = EntityClass.PERSON.value
+        elif cluster.neuter and not cluster.gendered and likeliest == EntityClass.PERSON and chosen.identity >= 0:
+            likeliest = EntityClass.ORGANISATION.value
         record.representative, record.cluster_type = chosen.row, likeliest
         is_named = fullest.identity >= 0 or (fullest.bare_word and cluster.gendered > 0)
         is_named &= cluster.size > 1 or not _repeats_a_name(table, tallies, row)
