@@ -25,11 +25,6 @@ class Prose(Conversation):
     roles: Array
     layout: Layout
 
-    def has_role(self, role: int, start: Array, end: Array) -> Array:
-        """For each span, whether any of its characters has the role."""
-        (places,) = (self.roles & role).nonzero()
-        return places.searchsorted(start) < places.searchsorted(end)
-
 
 def source_of(text: str) -> str:
     return text.source if isinstance(text, Prose) else text

@@ -50,10 +50,6 @@ class Added:
         return added
 
     @property
-    def chunking(self) -> Chunking | None:
-        return None if self.chunk_size is None else Chunking(self.chunk_size, self.chunk_overlap)
-
-    @property
     def further(self) -> list[str]:
         """The columns that only rows have room for."""
         return [*self.columns, *[CHUNKS] * (self.chunk_size is not None)]

@@ -78,5 +78,8 @@ class ResolvedRows:
         columns: dict[str, list[Any]] = {CLUSTERS: cluster_column(self.located)}
         if names := self.added.names[1:]:
             found = result_columns(self.resolver, self.located)
-            columns |= {n: self.labels if n == "labels" else found.plain(n, self.added.chunking) for n in names}
+            columns |= {
+                n: self.labels if n == "labels" else found.plain(n, self.added.chunk_size, self.added.chunk_overlap)
+                for n in names
+            }
         return columns

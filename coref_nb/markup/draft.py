@@ -2,6 +2,7 @@
 
 import html
 import re
+from bisect import bisect_left
 
 import numpy as np
 
@@ -13,7 +14,7 @@ BREAK = "\n\n"
 ENTITY = r"&(?:\#[0-9]{1,7}|\#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});"
 BLOCKS = """article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure footer
     form h1 h2 h3 h4 h5 h6 head header hr html legend li main nav ol p pre section summary table td th tr ul""".split()
-_CODE, _HIDDEN = "code kbd samp tt var".split(), "math pre script select style svg template textarea title".split()
+_CODE, _HIDDEN = "code kbd samp tt var".split(), "math pre script select style sup svg template textarea title".split()
 _ENTITY_OR_SPACES = re.compile(rf"({ENTITY})|[ \t\r\n]{{2,}}|[\t\r\n]")
 
 
@@ -43,10 +44,9 @@ class Draft:
         self.put(start, end, f"`{'_'.join(words)}`", CODE | FIXED | UNFIT * (len(words) != 1))
 
     def heading(self, start: int, end: int, level: int) -> None:
-        above = {outer: title for _, titles in self.headings[-1:] for outer, title in titles.items() if outer < level}
-        self.headings.append(
-            (start, above | {level: " ".join("".join(self.shown[start:end]).replace("`", "").split())})
-        )
+        above = {outer: words for _, titles in self.headings[-1:] for outer, words in titles.items() if outer < level}
+        title = " ".join("".join(self.shown[start:end]).replace("`", "").split())
+        self.headings.append((start, above | {level: title}))
         self.roles[start:end] |= UNFIT
 
     def tag(self, name: str, closes: bool, start: int, end: int) -> None:
@@ -70,14 +70,14 @@ class Draft:
         for name in self.opened.keys() & {"pre", "script", "style", "textarea"}:
             self.put(self.opened[name], len(source))
         for start, end, words in [*word_breaks(source, shown), *page_breaks(source)]:
-            self.put(start, end, words)
+            self.put(start, end, words, FIXED * bool(re.search(r"[>\f]|\n.*\n", source[start:end])))
         if keeps_markup:
             self.roles[np.array(shown, object) != np.array([*source, ""], object)] |= FIXED | UNFIT
-            shown, self.ends = [*source, ""], np.arange(len(shown)) + 1
+            shown, self.ends[:] = [*source, ""], np.arange(len(shown)) + 1
         prose = Prose("".join(shown))
         starts = np.arange(len(shown), dtype=np.int32).repeat(np.fromiter(map(len, shown), np.int32, len(shown)))
         prose.source, prose.starts, prose.ends, prose.roles = str(source), starts, self.ends[starts], self.roles[starts]
         prose.layout, prose.turns = Layout(self.blocks, self.wholes, self.headings), turns_of(source) or self.turns
         said = utterances_of(source) or [(*turn, "") for turn in self.turns]
-        prose.utterances = [(*starts.searchsorted(np.int32(each[:2])).tolist(), *each[2:]) for each in said]
+        prose.utterances = [(bisect_left(starts, each[0]), bisect_left(starts, each[1]), *each[2:]) for each in said]
         return prose

@@ -28,8 +28,6 @@ class _Parser(HTMLParser):
     def handle_comment(self, data: str) -> None:
         self._draft.wholes.append(self._span(len(data), ">"))
 
-    handle_decl = handle_comment
-
     def handle_data(self, data: str) -> None:
         if data == "<" or not data.startswith("<"):  # A broken tag comes as data.
             self._draft.flow(*self._span(len(data)))

@@ -8,7 +8,8 @@ from coref_nb.corpus.strings import Strings
 from coref_nb.language.knowledge import word_knowledge
 
 # "Pre-" is no broken word before "and post-war".
-WORD_BREAK = re.compile(r"[-‐\xad](?<=[^\W\d_].)(?:[ \t]*+\r?\n[ \t>]*+(?!(?:and|or|to) )|(?<=\xad))(?=([^\W\d_]+))")
+_LINE_END = r"[ \t]*+\r?\n(?:\r?\n(?=[a-z]))?[ \t>]*+(?!(?:and|or|to) )"
+WORD_BREAK = re.compile(rf"[-‐\xad](?<=[^\W\d_].)(?:{_LINE_END}|(?<=\xad))(?=([^\W\d_]+))")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _SMALL_WORD = re.compile(r"(?<![\w'’./])(?!(?:a|an|and|at|by|et|al|for|in|of|on|the|to|p|page|[ivx]+)\b)[a-z]")
 _LONGEST_WORD, _MOST_HEAD_WORDS, _MOST_HEAD_LINES, _NUMBER = 30, 12, 3, "0123456789 \t"
@@ -44,8 +45,10 @@ def page_breaks(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _is_running_line(line: re.Match[str], is_repeated: bool, is_at_top: bool) -> bool:
+    """A short line that is like a title, recurs, or shows two signs: at the top, set apart, numbered."""
     words, is_title = line[0].split(), not _SMALL_WORD.search(line[0])
     if line[0][-1] in '.,;:!?"”' or line[0][0].islower() or re.search(r"\w-\Z", line[0]):
         return is_title and (is_repeated or line[0][-1].isalnum() or line[0].endswith(("Inc.", "Ltd.", "al.")))
-    is_apart = is_at_top and (words[-1].isdigit() or line.string.startswith(("\n\n", "\r\n\r\n"), line.end()))
-    return len(words) <= _MOST_HEAD_WORDS and (is_title or is_repeated or is_apart)
+    beside = line.string[line.end() : line.end() + 4] if is_at_top else line.string[line.start() - 4 : line.start()]
+    signs = is_at_top + (beside.count("\n") > 1) + (words[-1].isdigit() or (len(words) < 5 and not is_at_top))
+    return len(words) <= _MOST_HEAD_WORDS and (is_title or is_repeated or signs > 1)

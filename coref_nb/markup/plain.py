@@ -8,7 +8,8 @@ from coref_nb.markup.draft import BLOCKS, BREAK, ENTITY, Draft
 from coref_nb.markup.pages import WORD_BREAK
 from coref_nb.markup.subtitles import TIMING
 
-_SIGNS = (*"<`&#[", "~~~", "-->", "---", "+++", "== ", "\n    ", "\n\t")
+# A quick test, since each branch begins with a literal.
+_SIGN = re.compile(r"<\S|`|&#?\w+;|\][(\[:]|# |== |\{%|~~~|\+\+\+|-->|---\s|\n\r?\n(?:    |\t)")
 FRONT_MATTER = r"\A\ufeff?(?P<rule>---|\+\+\+)[ \t]*\r?\n(?=\S+[ ]?[:=]|\#)(?s:.*?)\n(?P=rule)[ \t]*(?![^\r\n])"
 # Each branch either consumes what it reads or stops at the next mark of its kind, which keeps the search linear.
 _MARKUP = re.compile(
@@ -21,9 +22,9 @@ _MARKUP = re.compile(
                   (?:(?:[ ]{{4}}|\t).*+\n?)++ )
             | (?P<timing>(?:\r?\n)?{TIMING})
             | (?P<level>\#{{1,6}}|={{2,6}})[ ](?P<title>.*[^\s=\#]).* )
-      | (?=[<`!\[&])
+      | (?=[<`!\[&{{])
         (?: (?P<ticks>(?<![\w`])`{{1,3}}+)(?![^`\n]*[,.!?]'|[^`'\n]*\w'(?!\w))(?P<code>[^`\n]++)(?P=ticks)
-          | <!--(?s:.*?)(?:-->|\Z) | <[!?][A-Za-z][^<>]*+> | <[a-z]++://[^\s<>]*+>
+          | <!--(?s:.*?)(?:-->|\Z) | <[!?]\[?[A-Za-z][^<>]*+> | \{{%[^{{}}]*+\}} | <[a-z]++://[^\s<>]*+>
           | (?is:<(?P<raw>script|style)\b.*?(?:</(?P=raw)\s*>|\Z))
           | <(?P<closes>/)?(?P<name>[A-Za-z][\w:-]*+)(?P<rest>[\s/](?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)?(?:>|\Z)
           | (?P<image>!)?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)
@@ -35,14 +36,15 @@ _ATTRIBUTES = re.compile(r"(?:\s++[\w:@.-]++)++\s*=\s*(?:[\"'{]|\S++(?:\s++[\w-]
 
 
 def has_markup(text: str) -> bool:
-    return bool("\f" in text or WORD_BREAK.search(text) or (any(s in text for s in _SIGNS) and _MARKUP.search(text)))
+    return bool("\f" in text or WORD_BREAK.search(text) or (_SIGN.search(text) and _MARKUP.search(text)))
 
 
 def read_plain(draft: Draft) -> None:
     draft.shown[:-1] = source = draft.source
     draft.roles |= HTML * any(sign in source for sign in ("&amp;", "&lt;", "</code>"))  # Names must be written as HTML.
     # Without attributes or an end tag, "<name>" is more likely a placeholder.
-    _read(draft, {*BLOCKS, "br", *map(str.lower, re.findall(r"</([\w:-]+)\s*>", source))}, 0, len(source))
+    closed = map(str.lower, re.findall(r"</([\w:-]+)\s*>", source))
+    _read(draft, {*BLOCKS, *"a b br em i span strong u".split(), *closed}, 0, len(source))
 
 
 def _read(draft: Draft, tags: set[str], at: int, stop: int) -> None:

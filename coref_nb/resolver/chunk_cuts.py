@@ -46,8 +46,7 @@ class Cuts:
         for first, stop in places(layout.wholes).tolist():
             is_inside[first + 1 : stop] |= first < stop and self._fits(first, stop, chunking.size)
         # A sentence takes the marks that open it, as far back as the start of its block or of its word.
-        starts, ends = places(structure.sentences).reshape(-1, 2).T
-        cuts = starts
+        cuts, starts, ends = places(structure.sentences).reshape(-1, 2).T[[0, 0, 1]]
         for earlier in (np.flatnonzero((ranks >= WORD) & ~is_inside), blocks):
             nearest = np.append(-1, earlier)[earlier.searchsorted(starts, "right")]
             cuts = np.where(nearest >= np.append(0, ends)[:-1], nearest, cuts)

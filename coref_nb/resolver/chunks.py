@@ -17,7 +17,7 @@ from coref_nb.resolver.structure import TextStructure
 
 SURE_LINK = 0.8  # the least confidence at which a chunk gets a name
 _DEFINITE = re.compile(r"(the|this|that)\s", re.IGNORECASE)
-Edits = dict[int, list[Edit]]  # by the mention's row
+Edits = tuple[dict[int, list[Edit]], dict[int, list[Edit]]]  # by row: those that options ask for; all mentions'
 
 
 def _naming(prose: str, records: Array, row: int, edits: list[Edit]) -> list[Edit]:
@@ -31,31 +31,24 @@ def _naming(prose: str, records: Array, row: int, edits: list[Edit]) -> list[Edi
 
 
 def chunks_of(
-    table: MentionTable,
-    text: int,
-    structure: TextStructure,
-    quotations: list[Quotation],
-    names: list[str],
-    edits: tuple[Edits, Edits],
-    chunking: Chunking,
+    table: MentionTable, parts: TextStructure, quotes: list[Quotation], names: list[str], edits: Edits, sizes: Chunking
 ) -> Iterator[Chunk]:
-    """`names` are by cluster. `edits` are those that the options ask for, and those of all mentions."""
-    records, own_words, prose = table.records[table.rows_of(text)], table.own_words.get(text, {}), table.texts[text]
+    """For the table of one text. `names` are by cluster."""
+    records, own_words, prose = table.records, table.own_words[0], table.texts[0]
     source, layout = source_of(prose), prose.layout if isinstance(prose, Prose) else Layout()
     is_nominal = records["kind"] <= Kind.NOUN.value
     names_it = (is_nominal & (records["kind"] <= records["kind"][records["representative"]])).tolist()
     is_topic, clusters = (is_nominal & ~records["unfit"]).tolist(), records["cluster"].tolist()
     heads = prose.starts[records["head_start"]] if isinstance(prose, Prose) else records["head_start"]
     order, heads = np.argsort(heads), np.sort(heads).astype(np.int64)
-    said = [(each.start, each.end, each.speaker, each.cluster) for each in quotations if each.speaker]
-    said += [(*turn, None) for turn in structure.turns]
+    said = [(each.start, each.end, each.speaker, each.cluster) for each in quotes if each.speaker]
+    said += [(*turn, None) for turn in parts.turns]
     said_from, said_to = np.array([each[:2] for each in said]).reshape(-1, 2).T
 
     def chunk(start: int, end: int) -> Chunk:
         rows, words = sorted(order[slice(*heads.searchsorted((start, end)))].tolist()), source[start:end].lower()
         made, named, about, named_here = list[Edit](), set[int](), {}, {clusters[row] for row in rows if names_it[row]}
-        for row in rows:
-            cluster = clusters[row]
+        for row, cluster in zip(rows, records["cluster"][rows].tolist(), strict=True):
             lacks_name = row in edits[1] and cluster not in named_here and names[cluster].lower() not in words
             own = edits[0].get(row) or (_naming(prose, records, row, edits[1][row]) if lacks_name else [])
             # A hard cut can part a pronoun from its verb, and then neither may change.
@@ -70,15 +63,15 @@ def chunks_of(
         about |= {cluster: name for name, cluster in speakers if cluster is not None}
         entities = *about.values(), *dict.fromkeys(name for name, _ in speakers if name not in about.values())
         # What comes before all prose, such as front matter, goes under a title that follows it in the chunk.
-        at = min(max([start, *(first for first, _ in structure.sentences[:1])]), end - 1)
+        at = min(max([start, *(first for first, _ in parts.sentences[:1])]), end - 1)
         passed = bisect_right(layout.headings, at, key=lambda heading: heading[0])
         headings = filter(None, layout.headings[passed - 1][1].values() if passed else ())
         return Chunk(edited(source, made, start, end), start, end, entities, (*about,), (*headings,))
 
-    cuts, first, done = Cuts(source, structure, layout, chunking), 0, 0
+    cuts, first, done = Cuts(source, parts, layout, sizes), 0, 0
     while done < cuts.last:
         first, stop = cuts.following(first, done)
-        while chunking.length((found := chunk(*cuts.span(first, stop))).text) > chunking.size:  # with its names
+        while sizes.length((found := chunk(*cuts.span(first, stop))).text) > sizes.size:  # with its names
             sooner = cuts.best(first, done, stop - 1)
             if not done < sooner < stop or cuts.ranks[sooner] < min(cuts.ranks[stop], SENTENCE):
                 break

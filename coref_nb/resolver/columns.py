@@ -33,7 +33,7 @@ class ResultColumns:
     structures: list[TextStructure]
     options: Rewriting
 
-    def plain(self, name: str, chunking: Chunking | None = None) -> list[Any]:
+    def plain(self, name: str, chunk_size: int | None = None, overlap: int = 0) -> list[Any]:
         """A column as `predict` writes it."""
         texts = range(len(self.structures))
         match name:
@@ -48,8 +48,8 @@ class ResultColumns:
                 return [[edit._asdict() | vars(edit) for edit in self.edits(text)] for text in texts]
             case "sentences":
                 return [[{"start": start, "end": end} for start, end in each.sentences] for each in self.structures]
-            case "chunks" if chunking:
-                return [list(map(vars, self.chunks(text, chunking))) for text in texts]
+            case "chunks" if chunk_size:
+                return [list(map(vars, self.chunks(text, Chunking(chunk_size, overlap)))) for text in texts]
         return [list(map(vars, getattr(self, name)(text))) for text in texts]
 
     def only(self, text: int) -> "ResultColumns":
@@ -60,9 +60,8 @@ class ResultColumns:
     @cached_property
     def mention_fields(self) -> dict[str, list[Any]]:
         """Each field of a `Mention`, in their order, for all the rows of the table."""
-        records, words = self.table.records, self.table.words
+        records, words, (starts, ends) = self.table.records, self.table.words, self.table.in_source.T.tolist()
         is_linked, confidence = records["antecedent"] >= 0, records["confidence"]
-        starts, ends = self.table.in_source.T.tolist()
         texts = map(self.table.texts.__getitem__, self.table.owner.tolist())
         return {
             "text": [source_of(text)[start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
@@ -105,13 +104,13 @@ class ResultColumns:
         return turns
 
     @cached_property
-    def _sure_edits(self) -> list[tuple[Edits, Edits]]:
-        """Those that the options ask for, and those of all mentions. A user's own words or threshold come first."""
+    def _sure_edits(self) -> list[Edits]:
+        """A user's own words or threshold overrule the threshold for chunks."""
         is_given = self.options.min_confidence is not None or any(self.table.own_words.values())
         sure = self.options if is_given else replace(self.options, min_confidence=SURE_LINK)
         asked, of_all = source_edits(self.table, sure), source_edits(self.table, replace(sure, replace="all"))
         return list(zip(asked, of_all, strict=True))
 
-    def chunks(self, text: int, chunking: Chunking) -> list[Chunk]:
+    def chunks(self, text: int, sizes: Chunking) -> list[Chunk]:
         names, said = [entity["name"] for entity in self.entities[text]], self.quotations(text)
-        return list(chunks_of(self.table, text, self.structures[text], said, names, self._sure_edits[text], chunking))
+        return list(chunks_of(self.only(text).table, self.structures[text], said, names, self._sure_edits[text], sizes))

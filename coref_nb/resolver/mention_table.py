@@ -10,7 +10,7 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_kernels.results.records import MENTION_RECORD, Code
 from coref_kernels.results.representatives import TALLY, choose_representatives
-from coref_nb.base.ragged import cut, group_offsets, owners, pair_keys
+from coref_nb.base.ragged import cut, group_offsets, offsets_of, owners, pair_keys
 from coref_nb.corpus.prose import FIXED, UNFIT, Prose, source_spans
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_records import describe_mentions
@@ -42,8 +42,9 @@ class MentionTable:
         for number, text in enumerate(located.texts):
             if isinstance(text, Prose):
                 own = records[table.rows_of(number)]
-                own["code"] = text.has_role(FIXED, own["name_start"], own["name_end"]) * Code.INLINE.value
-                own["unfit"] |= text.has_role(UNFIT, own["name_start"], own["name_end"])
+                for flag, role in (("code", FIXED), ("unfit", UNFIT)):
+                    before = offsets_of(text.roles & role != 0)
+                    own[flag] |= before[own["name_end"]] > before[own["name_start"]]
         _, first, spelling = np.unique(pair_keys(table.slot, records["words"]), return_index=True, return_inverse=True)
         records["spelling"] = records["row"][first[spelling]]
         choose_representatives(records, np.zeros(len(records), TALLY))

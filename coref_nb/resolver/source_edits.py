@@ -13,17 +13,15 @@ from coref_nb.resolver.rewriting import Rewriting
 
 # Marks that could begin or end something anywhere, and those that could at the start of a line.
 _MARKDOWN = re.compile(r"[][\\*<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^([-+#]+\B|[>=])|(?<=\d)[.)]\B|[#!]$")
-_ALL = re.compile(".+", re.DOTALL)
-_NAME_PART = re.compile(r"(?<![\w'’&#])(?!&\S*;s\b)[\w&].*?(?=(['’]s?)?\s*\Z)", re.DOTALL)
+_ALL, _NAME_PART = re.compile("(?s).+"), re.compile(r"(?s)(?<![\w'’&#])(?!&\S*;s\b)[\w&].*?(?=(['’]s?)?\s*\Z)")
 
 
 def source_edits(table: MentionTable, options: Rewriting) -> list[dict[int, list[Edit]]]:
     """For each text, the edits of each mention that is replaced, by its row."""
     edits = options.edits(table)
-    for number, text in enumerate(table.texts):
+    for number, (text, found) in enumerate(zip(table.texts, edits, strict=True)):
         if isinstance(text, Prose):
-            labels = table.own_words.get(number, {})
-            edits[number] = {row: _in_source(text, own, labels) for row, own in edits[number].items()}
+            edits[number] = {row: _in_source(text, own, table.own_words.get(number, ())) for row, own in found.items()}
     return edits
 
 

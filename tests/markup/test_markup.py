@@ -78,6 +78,10 @@ def test_what_counts_as_prose(markup, text, paragraphs):
     "text, ending",
     [
         ("The govern-\nment lost its vote.", "lost the government's vote."),
+        ("1. The bridge is old, and it sways.", "and the bridge sways."),
+        ("<em>The bridge<sup>2</sup> is old, and it sways.", "and the bridge sways."),
+        ('{% image alt="Nora lost her keys" %}', 'her keys" %}'),
+        ("The regu-\n\nlator closed its office.", "the regulator's office."),
         ("<li>The bridge is old, and it sways.</li>", "and the bridge sways.</li>"),
         ("The [Holt editor](https://example.org/a_(b)) saves its files.", "saves the Holt editor's files."),
         ("The bank raised rates.\n\n7\n\fHOLT REVIEW\nIt expects growth.", "The bank expects growth."),

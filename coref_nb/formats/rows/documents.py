@@ -2,7 +2,6 @@
 
 import email.policy
 import re
-from typing import cast
 
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.decoding import checked_encoding, decoded
@@ -19,7 +18,7 @@ def document_of(content: bytes, file: str) -> str:
     if (body := message.get_body(("plain", "html"))) is None:
         raise InputError("this message has no text or HTML body; leave the file out")
     charset = body.get_content_charset("utf-8").replace("us-ascii", "utf-8")  # Mailers often mislabel UTF-8.
-    text = decoded(cast(bytes, body.get_payload(decode=True)), encoding=checked_encoding(charset) or "utf-8")
+    text = decoded(body.get_payload(decode=True), encoding=checked_encoding(charset) or "utf-8")  # type: ignore[arg-type]
     senders = [each.display_name or each.addr_spec for each in getattr(message["from"], "addresses", ())]
     turns = [(0, len(text), name.encode(errors="surrogateescape").decode(errors="replace")) for name in senders[:1]]
     mail = Conversation.with_turns(text, turns, "html" if body.get_content_subtype() == "html" else "text")

@@ -27,6 +27,7 @@ _NOT_IN_NOUN_PHRASE = members(
     *(Tag.NONE, Tag.PERIOD, Tag.COMMA, Tag.COLON, Tag.CC, Tag.IN, Tag.TO, Tag.DT, Tag.PRP, Tag.PRPS, Tag.MD, Tag.VBD),
     *(Tag.VBZ, Tag.VBP, Tag.RP, Tag.WDT, Tag.WP, Tag.WRB, Tag.CLOSE_BRACKET, Tag.CLOSE_QUOTE),
 )
+_BEFORE_SENTENCE = members(Tag.OPEN_QUOTE, Tag.COLON, Tag.PERIOD)  # The last ends the number of a list's item.
 _BEFORE_OPENING = members(Tag.OPEN_BRACKET, Tag.CLOSE_QUOTE, Tag.COLON, Tag.SYM)
 _OBJECT_STARTS = NOUNS | members(Tag.DT, Tag.PRP, Tag.PRPS, Tag.CD, Tag.JJ)
 _SECOND_OBJECT = members(Tag.DT, Tag.PRPS, Tag.CD, Tag.TO, Tag.POS, Tag.RP)
@@ -133,8 +134,7 @@ def describe_forms(
         first, before = sentences[sentence], tag_at(tokens, word - 1, sentence)
         record.opens_sentence = (
             word == first
-            or before == Tag.OPEN_QUOTE
-            or before == Tag.COLON
+            or among(before, _BEFORE_SENTENCE)
             or (
                 word == first + 1
                 and (among(before, _BEFORE_OPENING) or cues[tokens[first].string] & WordCue.MARKUP != 0)
