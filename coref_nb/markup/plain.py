@@ -8,8 +8,9 @@ from coref_nb.markup.draft import BLOCKS, BREAK, ENTITY, Draft
 from coref_nb.markup.pages import WORD_BREAK
 from coref_nb.markup.subtitles import TIMING
 
-# A quick test, since each branch begins with a literal.
-_SIGN = re.compile(r"<\S|`|&#?\w+;|\][(\[:]|# |== |\{%|~~~|\+\+\+|-->|---\s|\n\r?\n(?:    |\t)")
+_CODE_LINE = r"[ \t]*+(?:\#|//|\$[ ]|>>>[ ])|[^<\n]*?(?:[={}]|\w\(\S{0,80}\))"  # Prose is indented too.
+_INDENTED_CODE = rf"\r?\n(?=(?:(?:[ ]{{4}}|\t).*+\n)*?(?:[ ]{{4}}|\t)(?:{_CODE_LINE}))"
+_SIGN = re.compile(rf"<[^\W\d]\w*+(?![@.])|<[/!?]|`|&#?\w+;|\][(\[:]|# |== |\{{%|~~~|\+\+\+|--[>-]|\n{_INDENTED_CODE}")
 FRONT_MATTER = r"\A\ufeff?(?P<rule>---|\+\+\+)[ \t]*\r?\n(?=\S+[ ]?[:=]|\#)(?s:.*?)\n(?P=rule)[ \t]*(?![^\r\n])"
 # Each branch either consumes what it reads or stops at the next mark of its kind, which keeps the search linear.
 _MARKUP = re.compile(
@@ -17,9 +18,7 @@ _MARKUP = re.compile(
                 | [ \t>]*+(?:[-*+][ ]|\d++\.[ ])?(?P<fence>`{{3,}}+|~{{3,}}+)[^`~\n]*+\n
                   (?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*|\Z)
                 | [ ]{{0,3}}\[[^\[\]\n]++\]:[ \t]*+(?=\S*?(?:[/\#]|\w\.\w))\S++(?:[ \t]++["'(].*)?\r?$
-                | \r?\n(?=(?:(?:[ ]{{4}}|\t).*+\n)*?(?:[ ]{{4}}|\t)  # Prose is indented too.
-                          (?:[ \t]*+(?:\#|//|\$[ ]|>>>[ ]) | [^<\n]*?(?:[={{}}]|\w\(\S{{0,80}}\))))
-                  (?:(?:[ ]{{4}}|\t).*+\n?)++ )
+                | {_INDENTED_CODE}(?:(?:[ ]{{4}}|\t).*+\n?)++ )
             | (?P<timing>(?:\r?\n)?{TIMING})
             | (?P<level>\#{{1,6}}|={{2,6}})[ ](?P<title>.*[^\s=\#]).* )
       | (?=[<`!\[&{{])
@@ -36,6 +35,7 @@ _ATTRIBUTES = re.compile(r"(?:\s++[\w:@.-]++)++\s*=\s*(?:[\"'{]|\S++(?:\s++[\w-]
 
 
 def has_markup(text: str) -> bool:
+    """The search for signs is the quicker, since each of its branches begins with a literal."""
     return bool("\f" in text or WORD_BREAK.search(text) or (_SIGN.search(text) and _MARKUP.search(text)))
 
 

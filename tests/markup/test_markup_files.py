@@ -71,7 +71,7 @@ def test_mail_is_its_decoded_body_spoken_by_its_sender(body, subtype, charset, t
     message["From"] = "Léa Holt <lea@example.org>"
     message.set_content(body.format("She"), subtype, charset, transfer)
     message.add_attachment(b"\0her", "application", "pdf")
-    (tmp_path / "a.eml").write_bytes(bytes(message))
+    (tmp_path / "a.eml").write_bytes(bytes(message).replace(b"printable\n", b"printable \n"))
     (row,) = predicted(tmp_path / "a.eml", "--resolve", "--min-confidence=0", "--columns=turns")
     assert (row["text"], row["resolved_text"]) == (body.format("She"), body.format("Zoë"))
     assert [turn["speaker"] for turn in row["turns"]] == ["Léa Holt"]

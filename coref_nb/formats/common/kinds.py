@@ -44,8 +44,7 @@ _EXTENSIONS = {
     "parquet": ("parquet", Format.PARQUET),
     **{name: (name, Format.CSV_ROWS) for name in ("csv", "tsv")},
     "txt": ("text", Format.TEXT),
-    **dict.fromkeys((*MARKUP_EXTENSIONS, "eml"), (None, Format.TEXT)),
-    **dict.fromkeys(("html", "htm"), ("html", Format.TEXT)),
+    **dict.fromkeys(("html", "htm"), ("html", None)),
 }
 _SAMPLE_LINES = 20
 _GAP_HEAD_BYTES = 4096

@@ -14,6 +14,7 @@ _EARLIER_MAIL = re.compile(r"^(>|.*wrote:\s*$|-+ ?(Original|Forwarded) [Mm]essag
 def document_of(content: bytes, file: str) -> str:
     if extension_of(file) != "eml":
         return Conversation.with_turns(decoded(content), [], MARKUP_EXTENSIONS.get(extension_of(file), "text"))
+    content = re.sub(rb"(?im)^(content-transfer-encoding: *\S+)[ \t]+", rb"\1", content)  # Else it is not decoded.
     message = email.message_from_bytes(content.lstrip(), policy=email.policy.default)
     if (body := message.get_body(("plain", "html"))) is None:
         raise InputError("this message has no text or HTML body; leave the file out")
