@@ -60,3 +60,17 @@ def _readable(passages: Corpus, dangling: float) -> Corpus:
     is_excused = np.random.default_rng(0).random(len(passages))[mentions.document] < dangling
     wanted = np.setdiff1d(mentions.document[is_pronoun], mentions.document[is_pronoun & ~is_named & ~is_excused])
     return select(passages, wanted[np.diff(passages.document_tokens)[wanted] <= _MOST_TOKENS])
+
+
+def stitched(passages: Corpus) -> Corpus:
+    """Unrelated passages in pairs. They teach that a new subject takes over the pronoun of the one before it."""
+    order = np.random.default_rng(0).permutation(len(passages))[: len(passages) // 2 * 2]
+    paired = select(passages, order)
+    return replace(
+        paired,
+        names=paired.names[::2],
+        parts=paired.parts[::2],
+        layers=paired.layers[::2],
+        document_sentences=paired.document_sentences[::2].copy(),
+        mentions=replace(paired.mentions, document=paired.mentions.document // 2),
+    )

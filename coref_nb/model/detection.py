@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from coref_kernels.grammar import BUCKETS, Kind
+from coref_kernels.features.next_tokens import HE, IT, SHE, THEY
+from coref_kernels.grammar import BUCKETS, Kind, Relation
 from coref_kernels.jit import Array
 from coref_kernels.linking.decoding import softmax
 from coref_kernels.linking.detection import Keeping, keep_likely, span_arcs
@@ -18,7 +19,8 @@ from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.rules import slides_mentions, thesis_mentions
 
 _PROBABILITY_OF_GIVEN = 0.9
-_NEXT_PRONOUN, _NEAR = next(one for one in OF_SURROUNDINGS if one.name == "next_pronoun_distance"), BUCKETS[31]
+_NEXT_PRONOUN = next(feature for feature in OF_SURROUNDINGS if feature.name == "next_pronoun_distance")
+_NEAR = 31  # tokens
 
 
 def propose(text: Document, config: Config) -> MentionSet:
@@ -48,9 +50,7 @@ def span_graph(candidates: MentionSet) -> Graph:
 def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False) -> MentionSet:
     """Each head's best span where it is likely enough, or is a noun phrase and all those are wanted."""
     arcs, candidates, scores = scored.graph.arcs, scored.mentions, scored.scores
-    antecedents = np.zeros(len(candidates), np.bool_)
-    if config.pronoun_ranker:
-        antecedents = (_NEXT_PRONOUN.values(candidates) <= _NEAR) & (candidates["kind"] <= Kind.NOUN.value)
+    antecedents = _before_pronouns(candidates) if config.pronoun_ranker else np.zeros(len(candidates), np.bool_)
     # The universal profile's mentions are matched by their heads, so any of a head's spans will do.
     keeping = Keeping(
         config.mention_threshold, candidates.text.is_universal, all_noun_phrases, decodes_entities(config), antecedents
@@ -62,3 +62,11 @@ def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False)
     kept = (of_spans >= 0).nonzero()[0]
     mentions = candidates.take(kept).with_columns(mention_probability=of_spans.take(kept))
     return replace(mentions, candidates=(candidates, arcs, scores)) if config.encoder else mentions
+
+
+def _before_pronouns(spans: MentionSet) -> Array:
+    """Names and nouns that an agreeing pronoun soon follows. Subjects and names need not seem to agree."""
+    pronoun = np.minimum.reduce([spans.text.next_tokens[spans.end, kind] for kind in (HE, SHE, IT, THEY)])
+    is_near = pronoun < np.minimum(spans.end + _NEAR // 2, spans.corpus.document_tokens.take(spans["document"] + 1))
+    is_near &= (spans["relation"] == Relation.NSUBJ.value) | (spans["name"] >= 0)
+    return (is_near | (_NEXT_PRONOUN.values(spans) <= BUCKETS[_NEAR])) & (spans["kind"] <= Kind.NOUN.value)

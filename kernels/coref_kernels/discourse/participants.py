@@ -37,6 +37,12 @@ _SPELLED = np.uint64(SPELLED_ID)
 
 
 @helper
+def _begins_title(cues: Array, at: int) -> bool:
+    """As "managing" does in "Acme managing director Ada Voss"."""
+    return bool(cues[at + 1] & NOUN and not cues[at + 1] & CAPITAL and (cues[at + 2] | cues[at + 3]) & NAME)
+
+
+@helper
 def phrase_end(cues: Array, start: int) -> int:
     """The end of the simple noun phrase that begins at `start`, or `start` if there is none."""
     if cues[start] & PRONOUN:
@@ -56,6 +62,8 @@ def phrase_end(cues: Array, start: int) -> int:
             end = at + 1
         elif at == start:
             break
+        elif before & CAPITAL and cue & (MODIFIER | VERB) and not cue & FINITE and _begins_title(cues, at):
+            has_noun = False
         elif not (cue & PARTICLE or (cue & DASH and cue & before & GLUED and cues[at + 1] & NOUN)):
             between_adjectives = cue & (COMMA | ADVERB) and cues[at + 1] & MODIFIER
             if has_noun or cue & FINITE or not (cue & VERB or between_adjectives):

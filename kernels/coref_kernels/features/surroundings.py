@@ -4,6 +4,8 @@ import numpy as np
 
 from coref_kernels.features import next_tokens as next_
 from coref_kernels.grammar import (
+    ADJECTIVES,
+    NOUNS,
     PROPER_NOUNS,
     FineType,
     Gender,
@@ -11,14 +13,16 @@ from coref_kernels.grammar import (
     Number,
     Relation,
     SemanticClass,
+    Tag,
     WordClass,
     among,
     bucket,
+    members,
 )
-from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.jit import Array, helper, kernel, min
 
 SURROUNDINGS = np.dtype(
-    [("complements", "u4"), ("ancestry", "u2")]
+    [(name, "u2") for name in ("complements", "extraposition", "ancestry")]
     + [
         (name, "u1")
         for name in (
@@ -38,7 +42,8 @@ SURROUNDINGS = np.dtype(
         )
     ]
 )
-_FAR = 1 << 20
+_FAR, _EXTRAPOSITION_REACH = 1 << 20, 9
+_ENDS_CLAUSE, _WH_WORDS = members(Tag.COMMA, Tag.COLON, Tag.PERIOD, Tag.CC), members(Tag.WP, Tag.WDT, Tag.WRB)
 R = Relation
 _COMPLEMENTS = np.array(
     [1 << R.COP, 1 << R.CSUBJ | 1 << R.CCOMP, 1 << R.XCOMP | 1 << R.ADVCL, 1 << R.ACL | 1 << R.RELCL, 1 << R.OBJ]
@@ -54,6 +59,21 @@ def _ancestry(tokens: Array, mention: np.record) -> int:
     above = tokens[governor].head
     of_above = 2 * tokens[above].tag + (above > governor) if above >= 0 else 0
     return (2 * tokens[governor].tag + (governor > mention.head)) << 8 | of_above
+
+
+@helper
+def _extraposition(tokens: Array, at: int, stop: int) -> int:
+    """What opens the first clause after an *it*, and what comes just before that: "it is hard to", "it was Ada who"."""
+    for word in range(at + 1, min(at + _EXTRAPOSITION_REACH, stop)):
+        tag, before = tokens[word].tag, tokens[word - 1].tag
+        if among(tag, _ENDS_CLAUSE):
+            break
+        opener = 1 if tag == Tag.TO else 2 if tokens[word].word_class == WordClass.THAT else 3 * among(tag, _WH_WORDS)
+        if opener:
+            return 4 * opener + (
+                1 if among(before, ADJECTIVES) else 2 if among(before, NOUNS) else 3 * (before == Tag.VBN)
+            )
+    return 0
 
 
 @helper
@@ -122,6 +142,8 @@ def describe_surroundings(
         for mark in range(next_.BRACKET, next_.FINITE_VERB - 1, -1):  # a bit for each that follows the head
             marks = 2 * marks + (nearest[mention.head + 1, mark] < end)
         row.inner_marks = marks
+        if mention.fine_type == FineType.IT:
+            row.extraposition = _extraposition(tokens, np.int64(start), np.int64(sentence_tokens[mention.sentence + 1]))
         relations = tokens[mention.governor].child_relations if mention.governor >= 0 else 0
         for bit in range(len(_COMPLEMENTS)):
             row.complements |= (relations & _COMPLEMENTS[bit] != 0) << bit

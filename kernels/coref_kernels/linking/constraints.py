@@ -10,7 +10,7 @@ from coref_kernels.linking.binding import SUBJECT, UNDERSTOOD, commanding_pronou
 from coref_kernels.linking.compatibility import Compatibility
 from coref_kernels.linking.entities import Constraint, Entities, cluster_root, entity_compatibility, join
 from coref_kernels.linking.salience import INNERMOST, OUTERMOST, Context
-from coref_kernels.mentions.attributes import joins_speaker
+from coref_kernels.mentions.describe import joins_speaker
 
 PAIR = np.dtype([("one", "i4"), ("other", "i4"), ("constraint", "u1")], align=True)
 PAIRS_PER_MENTION = 7

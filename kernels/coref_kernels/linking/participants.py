@@ -32,9 +32,10 @@ def note_participants(context: Context, mentions: Array, attributes: Array, late
     for index in range(len(mentions)):
         mention, own = mentions[index], participants[index]
         said, named = context.utterances[context.utterance[mention.head]], -1
+        is_argument = among(mention.relation, _ARGUMENTS) or mention.cut_relation == Relation.CONJ + 1
         if mention.fine_type == FineType.I or mention.fine_type == FineType.YOU:
             attributes[index].participant_for = said.speaker_id + 1
-        elif among(mention.relation, _ARGUMENTS) and not mention.predicative and not context.role[mention.head]:
+        elif is_argument and not mention.predicative and not context.role[mention.head]:
             attributes[index].third_party_for = (said.speaker_id + 1) * (mention.fine_type != FineType.WE)
         if index and mentions[index - 1].document != mention.document:
             last = before = earliest = -1

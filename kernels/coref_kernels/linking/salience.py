@@ -4,10 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.grammar import THIRD_PERSON, FineType, Form, Kind, Relation, among, members
-from coref_kernels.jit import Array, kernel
-from coref_kernels.linking.binding import SUBJECT, UNDERSTOOD, clause_of, following_subject
-from coref_kernels.linking.compatibility import GROUP, PEOPLE, PERSON
+from coref_kernels.grammar import (
+    GIVEN_NAME,
+    NOUNS,
+    THIRD_PERSON,
+    FineType,
+    Form,
+    Kind,
+    NamedEntity,
+    Relation,
+    Tag,
+    among,
+    members,
+)
+from coref_kernels.jit import Array, helper, kernel
+from coref_kernels.linking.binding import UNDERSTOOD, clause_of, following_subject
+from coref_kernels.linking.compatibility import GROUP, PEOPLE, PERSON, SOMEONE
 
 # The first four fields are mentions, or -1.
 SYNTAX = np.dtype(
@@ -20,7 +32,8 @@ SYNTAX = np.dtype(
 )
 OUTERMOST, INNERMOST = range(2)
 _OBJECTS = members(Relation.OBJ, Relation.IOBJ)
-_PAIR_SENTENCES = 2
+_DESCRIBING = members(Relation.AMOD, Relation.COMPOUND, Relation.NMOD)
+_PAIR_SENTENCES, _ANIMATE = 2, 4
 
 
 class Context(NamedTuple):
@@ -32,6 +45,16 @@ class Context(NamedTuple):
     utterance: Array  # per token
     role: Array  # per token
     utterances: Array
+
+
+@helper
+def _names_a_person(predicate: np.record) -> bool:
+    """As in "It was the postman". One that says more, as in "It is a major supplier", may describe a company."""
+    is_person = predicate.entity == NamedEntity.PERSON or (
+        predicate.name_kind == GIVEN_NAME and predicate.tag == Tag.NNP
+    )
+    is_person |= predicate.animacy >= _ANIMATE and not predicate.child_relations & _DESCRIBING
+    return is_person and among(predicate.tag, NOUNS) and among(Relation.COP.value, predicate.child_relations)
 
 
 @kernel
@@ -57,10 +80,8 @@ def note_syntax(context: Context, mentions: Array, attributes: Array, syntax: Ar
             subject = following_subject(tokens, arguments, head)
             subject = at_head[subject, OUTERMOST] if subject >= 0 else -1
             own.postcedent = subject if subject >= 0 and mentions[subject].kind <= Kind.NOUN else -1
-        if mention.predicative and mention.kind <= Kind.NOUN and arguments[head, SUBJECT] >= 0:
-            stated = at_head[arguments[head, SUBJECT], INNERMOST]
-            if stated >= 0 and mentions[stated].fine_type == FineType.IT and attributes[index].likely & ~PERSON == 0:
-                attributes[stated].likely = PERSON  # It was the postman.
+        if mention.fine_type == FineType.IT and is_subject and _names_a_person(tokens[mention.governor]):
+            attributes[index].possible = attributes[index].likely = SOMEONE
         last = mentions[second_person]
         is_recent = last.document == mention.document and mention.sentence - last.sentence <= _PAIR_SENTENCES
         own.follows_pair = mention.fine_type == FineType.THEY and second_person >= 0 and is_recent

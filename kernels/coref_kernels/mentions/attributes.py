@@ -20,6 +20,7 @@ from coref_kernels.grammar import (
     among,
 )
 from coref_kernels.jit import Array, helper, kernel, min
+from coref_kernels.mentions.describe import joins_speaker
 
 Attributes = tuple[Any, Any, Any]  # a Gender, a Number and a SemanticClass
 _UNKNOWN, _NEUTER, _SINGULAR, _PLURAL = 0, Gender.NEUTER.value, Number.SINGULAR.value, Number.PLURAL.value
@@ -91,13 +92,6 @@ def _name_of(tokens: Array, word_kinds: Array, names: Array, name_at: Array, men
     beside = mention.head + 1 + (mention.tail >= 0 and word_kinds[tokens[mention.head + 1].string] == NAMING)
     row = name_at[mention.tail if is_apposed else min(beside, mention.end - 1)]
     return row if row >= 0 and names[row].entity_type == EntityType.PERSON and names[row].stop <= mention.end else -1
-
-
-@helper
-def joins_speaker(tokens: Array, mention: Any) -> bool:
-    """Whether it is a coordination such as "Ada and I"."""
-    last = tokens[mention.end - 1]
-    return bool(mention.coordinated and last.word_class == WordClass.I and tokens[mention.end - 2].tag == Tag.CC)
 
 
 @kernel

@@ -77,6 +77,17 @@ def _hash_words(tokens: Array, mention: np.record) -> None:
 
 
 @helper
+def is_and_i(tokens: Array, at: int) -> bool:
+    """Whether "and I" begins here. Parsers often take that for a new clause."""
+    return bool(tokens[at].tag == Tag.CC and tokens[at + 1].word_class == WordClass.I and tokens[at + 1].tag == Tag.PRP)
+
+
+@helper
+def joins_speaker(tokens: Array, mention: np.record) -> bool:
+    return mention.end - mention.start > 2 and is_and_i(tokens, mention.end - 2)
+
+
+@helper
 def _read_dependents(tokens: Array, mention: np.record) -> None:
     mention.tail = mention.cut = -1
     child = tokens[mention.head].first_child
@@ -94,7 +105,7 @@ def _read_dependents(tokens: Array, mention: np.record) -> None:
             if dependent.relation == Relation.POSS:
                 mention.possessor = dependent.word
         child = dependent.next_sibling
-    mention.coordinated = among(Relation.CONJ.value, mention.inner_relations)
+    mention.coordinated = among(Relation.CONJ.value, mention.inner_relations) or joins_speaker(tokens, mention)
 
 
 @helper

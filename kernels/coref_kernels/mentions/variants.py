@@ -4,6 +4,7 @@ import numpy as np
 
 from coref_kernels.grammar import NOMINALS, PRONOUNS, Relation, Tag, WordClass, among, members
 from coref_kernels.jit import Array, kernel
+from coref_kernels.mentions.describe import is_and_i
 from coref_kernels.mentions.proposals import takes_possessive
 from coref_kernels.mentions.spans import LONGEST_MENTION, MAIN_SUBTREE, Origin, add_span
 
@@ -29,7 +30,10 @@ def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int | n
             if not start <= tokens[start - 1].head or tokens[start - 1].relation != Relation.DET:
                 count = add_span(spans, count, start - 1, end, variant)
         goes_on = end < len(tokens) and tokens[end].sentence == sentence
-        if goes_on and among(last, NOMINALS) and among(tokens[end].tag, _OPENS_CLAUSE):
+        opens = start == 0 or tokens[start - 1].sentence != sentence or tokens[start - 1].tag == Tag.OPEN_QUOTE
+        if opens and end + 1 < len(tokens) and tokens[end + 1].sentence == sentence and is_and_i(tokens, end):
+            count = add_span(spans, count, start, end + 2, variant)
+        elif goes_on and among(last, NOMINALS) and among(tokens[end].tag, _OPENS_CLAUSE):
             stop = end
             while stop < len(tokens) and stop < start + LONGEST_MENTION and tokens[stop].sentence == sentence:
                 if among(tokens[stop].tag, _BREAKS):
@@ -55,6 +59,6 @@ def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int | n
 
 
 def span_variants(tokens: Array, of_trees: Array, names: Array) -> Array:
-    """For main spans: without 's, with a stray determiner, with a clause that follows. Names, and demonstratives."""
+    """For main spans: without 's; with a stray determiner, a clause or "and I". Names, and demonstratives."""
     spans = np.empty((_MOST_PER_SPAN * len(of_trees) + len(tokens) + _MOST_PER_NAME * len(names), 3), np.int32)
     return spans[: _vary(tokens, of_trees, names, spans)]

@@ -155,6 +155,7 @@ def describe_phrases(
             stop = core = max(min(np.int64(name.end), np.int64(mention.end)), np.int64(name.stop))
             has_article = start + 1 == name.start and cues[tokens[start].string] & WordCue.ARTICLE
             is_described = among(tag_at(tokens, name.start - 1, sentence), NOUNS)
+            is_described |= name.entity_type != EntityType.PLACE and tokens[start].tag != Tag.DT
             if (name.entity_type == EntityType.PERSON or is_described) and not has_article:
                 # Past "my dear" and "the Danish shipping firm".
                 start = min(max(start, np.int64(name.start)), np.int64(name.first))
