@@ -51,7 +51,7 @@ def _constraints(mentions: MentionSet) -> Constraints:
     word_kinds = WORD_KINDS.of(mentions.corpus.strings)
     note_attributes(document.tokens, word_kinds, names, rows, entities.attributes)
     note_syntax(context, rows, entities.attributes, syntax)
-    note_participants(context, rows, entities.attributes, np.full(speakers, -1, np.int32), participants)
+    note_participants(context, rows, entities.attributes, np.full((speakers, 3), -1, np.int32), participants)
     pairs = np.empty(PAIRS_PER_MENTION * len(rows) + speakers + 1, PAIR)
     count = name_constraints(rows, probabilities, names, np.full((len(names), 2), -1), pairs)
     count += speech_constraints(context, rows, probabilities, np.full((speakers, 4), -1), pairs[count:])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coref_kernels.discourse.utterances import UtteranceKind
 from coref_kernels.features.chains import CHAIN, RANKED_ARC, follow_chains
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import ROOT, Arcs
@@ -9,6 +10,9 @@ from coref_kernels.linking.decoding import softmax
 from coref_nb.config import Config
 from coref_nb.features.graph import PronounChoices, Scored
 from coref_nb.mentions.constraints import constraints_of
+
+# People ask again about what they asked about before. The corpora hold too few such questions to teach that.
+_TOPIC_BIAS, _SHORT_TURN = np.float32(3), 25
 
 
 def pronoun_choices(scored: Scored, config: Config) -> PronounChoices:
@@ -24,8 +28,19 @@ def pronoun_choices(scored: Scored, config: Config) -> PronounChoices:
 
 def with_ranked_pronouns(choices: PronounChoices, scores: Array) -> Scored:
     whole = choices.whole.scores.copy()
-    whole[choices.ranked["arc"]] = _logarithm(softmax(choices.arcs.offsets, scores))
+    whole[choices.ranked["arc"]] = _logarithm(
+        softmax(choices.arcs.offsets, scores + _TOPIC_BIAS * _follows_up(choices))
+    )
     return Scored(choices.whole.graph, whole)
+
+
+def _follows_up(choices: PronounChoices) -> Array:
+    """Whether an arc leads from a short turn of a conversation to an earlier turn of the same speaker."""
+    (utterance, _, said), head, arcs = choices.mentions.text.speech, choices.mentions.head, choices.arcs
+    is_short = (said["kind"] > UtteranceKind.QUOTATION.value) & (said["end"] - said["start"] <= _SHORT_TURN)
+    own, earlier = utterance.take(head.take(arcs.anaphor)), utterance.take(head.take(arcs.antecedent))
+    is_same_speaker = said["speaker_id"][earlier] == said["speaker_id"][own]
+    return np.asarray(is_short[own] & is_same_speaker & (earlier < own) & (arcs.antecedent != ROOT))
 
 
 def _logarithm(probabilities: Array) -> Array:

@@ -22,6 +22,7 @@ class Replacement(NamedTuple):
     start: int
     end: int
     possessive: bool
+    needs_article: bool  # "two of them" becomes "two of the sailors"
     plural: bool
     capital: bool
     verb_start: int  # -1 if no verb changes
@@ -64,6 +65,7 @@ class EditWriter:
             if (key := (one.representative, one.possessive, (*naming, one.cluster))) not in self._names:
                 self._names[key] = self._name(*key)
             words, plural = self._names[key]
+            words = wording.definite(words, one.needs_article) if words else words
         if not words.strip():  # A mention that no words can replace stays, and so does its verb.
             return []
         if one.possessive:

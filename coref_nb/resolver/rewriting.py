@@ -94,7 +94,8 @@ def _is_plain_nominal(records: Array) -> Array:
 def _name_suits(mention: Array, name: Array) -> Array:
     """Whether the representative's words would mean, in this place, what the mention does."""
     inside_name = (mention["start"] < name["name_end"]) & (name["name_start"] < mention["end"])
-    is_bound = name["binds"] & (mention["is_bound"] | mention["partitive"] | (name["sentence"] == mention["sentence"]))
+    is_bound = name["some"] & (name["sentence"] == mention["sentence"])
+    is_bound |= mention["follows_bare_plural"] & mention["possessive"] & ~mention["past"]  # Users have their reasons.
     is_bound |= name["coordinated"] & mention["partitive"]  # "two of Ada and Piet"
     changes_speaker = name["personal"] & (name["voice"] != mention["voice"])
     one_of_several = name["conjunct"] & (mention["fine_type"] == FineType.THEY.value) & ~name["plural"]
@@ -124,6 +125,7 @@ def _replacements(records: Array, rows: Array, confidence: Array) -> list[Replac
         "start": mention["name_start"],
         "end": np.where(possessive, mention["end"], mention["name_end"]),
         "possessive": possessive,
+        "needs_article": name["bare_plural"] & (mention["follows_bare_plural"] | mention["partitive"]),
         "plural": plural,
         "capital": mention["capital"] & (mention["name_start"] == mention["start"]),
         "singular_verb": singular_verb,

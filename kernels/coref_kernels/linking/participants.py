@@ -3,7 +3,7 @@
 import numpy as np
 
 from coref_kernels.discourse.utterances import Evidence, UtteranceKind
-from coref_kernels.grammar import FineType, Relation, among, members
+from coref_kernels.grammar import THIRD_PERSON, FineType, Relation, among, members
 from coref_kernels.jit import Array, kernel
 from coref_kernels.linking.salience import Context
 
@@ -18,7 +18,9 @@ PARTICIPANT = np.dtype(
 
 @kernel
 def note_participants(context: Context, mentions: Array, attributes: Array, latest: Array, participants: Array) -> None:
-    """`participants` starts as -1 throughout. `latest` is room for each speaker's latest mention."""
+    """`participants` starts as -1 throughout. `latest` is room for three mentions of each speaker: the latest
+    that stands for them, and the first thing that they talk about in their latest turn and in the one before.
+    """
     at_head = context.at_head
     for said in context.utterances:
         for token, speaker_id, other, evidence in (
@@ -56,4 +58,9 @@ def note_participants(context: Context, mentions: Array, attributes: Array, late
         if named >= 0 and at_head[named, 1] < index:
             own.antecedents[1] = at_head[named, 1]
         if own.speaker_id >= 0:
-            own.antecedents[0], latest[own.speaker_id] = latest[own.speaker_id], index
+            own.antecedents[0], latest[own.speaker_id, 0] = latest[own.speaker_id, 0], index
+        elif attributes[index].third_party_for and said.kind > UtteranceKind.QUOTATION:
+            topics = latest[said.speaker_id]
+            if topics[1] < 0 or mentions[topics[1]].head < said.start:
+                topics[1], topics[2] = index, topics[1]
+            own.antecedents[0] = topics[2] if among(mention.fine_type, THIRD_PERSON) else -1

@@ -19,7 +19,7 @@ from coref_kernels.grammar import (
 )
 from coref_kernels.jit import Array, helper, kernel
 from coref_kernels.linking.binding import UNDERSTOOD, clause_of, following_subject
-from coref_kernels.linking.compatibility import GROUP, PEOPLE, PERSON, SOMEONE
+from coref_kernels.linking.compatibility import GROUP, PEOPLE, PERSON
 
 # The first four fields are mentions, or -1.
 SYNTAX = np.dtype(
@@ -81,7 +81,7 @@ def note_syntax(context: Context, mentions: Array, attributes: Array, syntax: Ar
             subject = at_head[subject, OUTERMOST] if subject >= 0 else -1
             own.postcedent = subject if subject >= 0 and mentions[subject].kind <= Kind.NOUN else -1
         if mention.fine_type == FineType.IT and is_subject and _names_a_person(tokens[mention.governor]):
-            attributes[index].possible = attributes[index].likely = SOMEONE
+            attributes[index].possible = 0  # It refers to nothing.
         last = mentions[second_person]
         is_recent = last.document == mention.document and mention.sentence - last.sentence <= _PAIR_SENTENCES
         own.follows_pair = mention.fine_type == FineType.THEY and second_person >= 0 and is_recent

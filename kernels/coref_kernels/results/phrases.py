@@ -191,14 +191,12 @@ def describe_phrases(
         record.common_start = opens and (
             cue & WordCue.ARTICLE != 0 or not (is_proper or first.word_class == WordClass.I and first.tag == Tag.PRP)
         )
-        is_some = cue & WordCue.SOME != 0 and name_at[start] < 0
-        record.binds = is_some or (
-            mention.fine_type == FineType.BARE and anchor.tag == Tag.NNS and not record.coordinated
-        )
+        record.some = cue & WordCue.SOME != 0 and name_at[start] < 0
+        record.bare_plural = mention.fine_type == FineType.BARE and anchor.tag == Tag.NNS and not record.coordinated
         is_bound = cue & WordCue.BINDER != 0 and name_at[start] < 0
         says_nothing = stop - start == 1 and record.kind != Kind.NAME and not among(first.tag, _NAMING_TAGS)
         is_inside_name = start > 0 and name_at[start] >= 0 and name_at[start] == name_at[start - 1] and named < 0
         says_nothing |= is_inside_name or (stop - start == 1 and cue & WordCue.LEGAL_FORM != 0)
         too_long = stop - start > _LONGEST_NAME or record.name_end - record.name_start > _MOST_CHARACTERS
         heading = _is_heading(tokens, np.int64(sentences[sentence]), np.int64(sentences[sentence + 1]))
-        record.unfit = is_bound or says_nothing or too_long or heading or (is_some and start == mention.head)
+        record.unfit = is_bound or says_nothing or too_long or heading or (record.some and start == mention.head)

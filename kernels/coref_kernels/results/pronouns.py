@@ -22,7 +22,7 @@ from coref_kernels.mentions.tokens import child_with
 from coref_kernels.results.records import EntityClass, WordCue
 from coref_kernels.results.words import cue_at, is_capitalised, tag_at
 
-_REACH = 8
+_REACH, _LONGEST_CLAUSE = 8, 30
 _NOT_IN_NOUN_PHRASE = members(
     *(Tag.NONE, Tag.PERIOD, Tag.COMMA, Tag.COLON, Tag.CC, Tag.IN, Tag.TO, Tag.DT, Tag.PRP, Tag.PRPS, Tag.MD, Tag.VBD),
     *(Tag.VBZ, Tag.VBP, Tag.RP, Tag.WDT, Tag.WP, Tag.WRB, Tag.CLOSE_BRACKET, Tag.CLOSE_QUOTE),
@@ -150,6 +150,8 @@ def describe_forms(
             record.entity_type = EntityClass.PERSON
         record.possessive = cue & WordCue.POSSESSIVE_FORM != 0
         record.words = tokens[word].word
+        for at in range(max(first, word - _LONGEST_CLAUSE), word if record.possessive else 0):
+            record.past |= tokens[at].tag == Tag.VBD
         if cue & WordCue.HER:
             goes_on = not among(tag_at(tokens, word + 1, sentence), _NOT_IN_NOUN_PHRASE)
             verb = cue_at(tokens, cues, word - 1, sentence) & (WordCue.GIVING | WordCue.BRINGING)

@@ -56,8 +56,9 @@ MENTION_RECORD = np.dtype(
     + [("common_start", "?")]  # the first word owes any capital to its position
     + [("fixed", "?")]  # a pronoun that no name can replace
     + [("unfit", "?")]  # a phrase that can replace no pronoun
-    + [("binds", "?")]  # "some sailors" or just "sailors", which binds the pronouns of its own sentence
-    + [("is_bound", "?")]  # by such a phrase
+    + [("some", "?")]  # "some sailors", which binds the pronouns of its own sentence
+    + [("bare_plural", "?"), ("follows_bare_plural", "?")]  # "sailors"; a pronoun for that in the same sentence
+    + [("past", "?")]  # a verb in the past tense comes before it in its sentence, so that is hardly generic
     + [("partitive", "?")]  # the "them" of "two of them"
     + [("personal", "?")],  # "my boat", which changes its meaning with the speaker
     align=True,

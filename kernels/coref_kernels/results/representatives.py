@@ -49,7 +49,7 @@ def _merit(record: np.record, spelling: np.record, cluster: np.record) -> float:
     if spelling.weight < _FIT:
         return 1e-3 / (2 - spelling.is_name)
     if not spelling.is_name:
-        return merit / (1 + 0.2 * (record.personal + record.binds + (record.fine_type == FineType.DEMONSTRATIVE)))
+        return merit / (1 + 0.2 * (record.personal + record.some + (record.fine_type == FineType.DEMONSTRATIVE)))
     return merit * _AS_NAME * (_AS_FULL_NAME if 1 < record.name_words <= _MOST_NAME_WORDS else 1.0)
 
 
@@ -94,7 +94,8 @@ def choose_representatives(table: Array, tallies: Array) -> None:
                 own.source, own.source_link = earlier.source, earlier.source_link * link
                 tallies[own.source].support += own.source_link
                 antecedent = table[base + record.antecedent]
-                record.is_bound = antecedent.sentence == record.sentence and (antecedent.binds or antecedent.is_bound)
+                record.follows_bare_plural = antecedent.bare_plural or antecedent.follows_bare_plural
+                record.follows_bare_plural &= antecedent.sentence == record.sentence
         is_person = record.bare_word and cluster.gendered > 0  # "Victor" may be tagged as a common word.
         record.common_start &= not is_person
         spelling.is_name |= is_person or (record.kind == Kind.NAME and not record.coordinated)
