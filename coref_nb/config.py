@@ -43,6 +43,9 @@ class Config:
     )
     window: int = _setting(16, "How many preceding mentions the distance or nearby sieve looks at.", 0, 10_000)
     reach: int = _setting(4, "The most antecedents that any other sieve proposes for one key.", 0, 1_000)
+    arc_threshold: float = _setting(
+        0.0, "Propose no arc whose two ends are less likely than this to be mentions.", 0, 1
+    )
     skip_embedded: bool = _setting(False, "Propose no antecedent that contains the anaphor.")
 
     feature_set: Literal["default", "thesis", "slides", "none"] = _setting("default", "The templates to start from.")

@@ -20,15 +20,17 @@ from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model.decoding import decoded
 
 _SIEVE_NAMES = typing.get_args(SieveName)  # in the order of `Sieve`
-_PRONOUN_WINDOW = 20
+_PRONOUN_WINDOW = 18
 _LEAST_PRIOR = np.float32(1e-4)
 
 
 def link_blocks(mentions: MentionSet, config: Config) -> Iterator[Arcs]:
     """The candidate arcs of consecutive blocks of anaphors, whose features stay in the processor's cache."""
     sieves = sum(1 << _SIEVE_NAMES.index(name) for name in set(config.sieves))
-    rules = Sieving(sieves, config.window, config.reach, config.skip_embedded, _PRONOUN_WINDOW * config.pronoun_ranker)
-    return (permitted(mentions, arcs, config) for arcs in arc_blocks(mentions.text.tokens, mentions.rows, rules))
+    pronoun_window = _PRONOUN_WINDOW * config.pronoun_ranker
+    rules = Sieving(sieves, config.window, config.reach, config.skip_embedded, config.arc_threshold, pronoun_window)
+    blocks = arc_blocks(mentions.text.tokens, mentions.rows, mentions["mention_probability"], rules)
+    return (permitted(mentions, arcs, config) for arcs in blocks)
 
 
 def link_graph(mentions: MentionSet, config: Config) -> Graph:

@@ -5,7 +5,7 @@ import numpy as np
 from coref_kernels.base.simd import gather, load, store, zeros
 from coref_kernels.jit import Array, kernel, max, min
 
-UNITS = 64
+UNITS = 32
 
 
 @kernel

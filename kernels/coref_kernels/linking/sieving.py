@@ -13,12 +13,15 @@ from coref_kernels.linking import sieves
 from coref_kernels.linking.arcs import ROOT, Arcs, first_arcs, insert_antecedent, room_for_arcs
 from coref_kernels.linking.sieves import MOST_KEYS, NOTHING, Sieve
 
+_FOR_SAME_HEAD = 7
+
 
 class Sieving(NamedTuple):
     chosen: int  # a mask of Sieve codes
     window: int  # in mentions
     reach: int  # the most antecedents that any one key contributes
     skip_embedded: bool
+    threshold: float = 0.0  # for the probability that both ends are mentions; a third-person pronoun has none
     pronoun_window: int = 0  # A third-person pronoun has all the mentions within it, for a ranker to choose from.
 
 
@@ -64,7 +67,14 @@ def _begin_document(mentions: Array, first: int, index: _Index) -> None:
 
 @kernel
 def _fill_arcs(
-    tokens: Array, mentions: Array, rules: Sieving, index: _Index, first: int, keys: Array, arcs: Arcs
+    tokens: Array,
+    mentions: Array,
+    probabilities: Array,
+    rules: Sieving,
+    index: _Index,
+    first: int,
+    keys: Array,
+    arcs: Arcs,
 ) -> int:
     """Write the arcs of anaphors from `first` until the buffers are nearly full; return how many anaphors fitted."""
     (offsets, antecedents, anaphors), size, arc = arcs, index.size, np.int64(0)
@@ -77,7 +87,8 @@ def _fill_arcs(
             _begin_document(mentions, anaphor, index)
         antecedents[arc] = ROOT
         arc += 1
-        widest = max(distance_window, rules.pronoun_window * among(mention.fine_type, THIRD_PERSON))
+        is_pronoun = among(mention.fine_type, THIRD_PERSON)
+        widest = max(distance_window, rules.pronoun_window * is_pronoun)
         for distance in range(1, min(max(rules.window, widest), anaphor) + 1):
             if mentions[anaphor - distance].document != mention.document:
                 break
@@ -104,14 +115,23 @@ def _fill_arcs(
                 slots[slot] = size[0] = size[0] + 1
         stop, arc = arc, root_arc
         for candidate in antecedents[root_arc:stop]:
-            if not (rules.skip_embedded and candidate != ROOT and mentions[candidate].end > mention.start):
+            other = mentions[candidate]
+            is_embedded = rules.skip_embedded and other.end > mention.start
+            joint = (
+                probabilities[anaphor]
+                * probabilities[candidate]
+                * (1 + _FOR_SAME_HEAD * (other.prefix == mention.prefix))
+            )
+            if candidate == ROOT or not (is_embedded or (joint < rules.threshold and not is_pronoun)):
                 antecedents[arc], anaphors[arc] = candidate, anaphor
                 arc += 1
         offsets[anaphor - first + 1] = arc
     return len(mentions) - first
 
 
-def arc_blocks(tokens: Array, mentions: Array, rules: Sieving, block_arcs: int = 1 << 17) -> Iterator[Arcs]:
+def arc_blocks(
+    tokens: Array, mentions: Array, probabilities: Array, rules: Sieving, block_arcs: int = 1 << 17
+) -> Iterator[Arcs]:
     """All arcs, a block at a time."""
     rules = rules if rules.chosen & members(Sieve.DISTANCE, Sieve.NEARBY) else rules._replace(window=0)
     postings, keys = len(mentions) * MOST_KEYS, np.empty((MOST_KEYS, 3), np.int64)
@@ -120,6 +140,6 @@ def arc_blocks(tokens: Array, mentions: Array, rules: Sieving, block_arcs: int =
     first, capacity = 0, block_arcs + rules.window + rules.pronoun_window + rules.reach * MOST_KEYS + 1
     while first < len(mentions):
         arcs = room_for_arcs(min(len(mentions) - first, capacity), capacity)
-        count = _fill_arcs(tokens, mentions, rules, index, first, keys, arcs)
+        count = _fill_arcs(tokens, mentions, probabilities, rules, index, first, keys, arcs)
         yield first_arcs(arcs, count)
         first += count
