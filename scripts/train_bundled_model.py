@@ -9,14 +9,16 @@ accurate model, so train that one first.
 """
 
 import argparse
+import tomllib
 from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from corpora import free_to_use, partial_corpora
-from excerpts import excerpts
+from excerpts import excerpts, stitched
 from fit_replacements import boosted, examples_of
+from prune_templates import KEPT_PATH
 
 import coref_nb
 from coref_kernels.grammar import FineType
@@ -24,6 +26,8 @@ from coref_nb.annotation import annotate
 from coref_nb.annotation.training import jackknife, with_model_entities
 from coref_nb.corpus.columns import Corpus, Mentions
 from coref_nb.corpus.selection import concatenate
+from coref_nb.features.catalogue import Catalogue
+from coref_nb.features.templates import Templates, template_of
 from coref_nb.mentions.mention_set import span_facts
 from coref_nb.model.file import BUNDLED_PATH
 from coref_nb.resolver.confidence import TREES_PATH
@@ -35,7 +39,7 @@ CONFIG = coref_nb.preset(
 )
 # How much each corpus's replacements count in fitting their confidence.
 JUDGED = {"jackknifed": 2, "excerpts": 1, "litbank": 0.4, "tne": 1, "masc": 1.5, "craft": 2, "partial excerpts": 0.5}
-_DANGLING = 0.25
+_DANGLING = 0.15
 _SURE_TEACHER = 0.5
 _TAUGHT_NEWS = 2000  # Encoding is slow, so only these articles are used.
 
@@ -91,11 +95,21 @@ def parser_of(description: str | None, out: Path) -> argparse.ArgumentParser:
 def main() -> None:
     parser = parser_of(__doc__, BUNDLED_PATH)
     parser.add_argument("--taught", type=Path, default=Path("taught-pronouns.parquet"))
+    parser.add_argument("--all-templates", action="store_true", help="gives the model that prune_templates.py needs")
     options = parser.parse_args()
     full, partial = training_corpora(options.data, options.jackknifed, options.seed)
     partial["taught"] = taught_corpus(options.data, partial, options.taught)
-    config = CONFIG.replace(seed=options.seed)
+    # The news that is stitched must not judge the model too. GAP has few pronouns, all hard, so it counts twice.
+    news = partial["tne"]
+    partial["tne"], partial["more tne"] = (
+        coref_nb.select(news, own) for own in np.split(np.arange(len(news)), [_TAUGHT_NEWS])
+    )
+    partial |= {"stitched": stitched(excerpts(partial["more tne"])), "gap again": partial["gap"]}
+    config = CONFIG.replace(seed=options.seed, folds=6, arc_threshold=0.04)
     cascade = Cascade(concatenate(full.values()), config, partial=concatenate(partial.values()), memory_mb=6000)
+    if not options.all_templates:
+        for name, kept in tomllib.loads(KEPT_PATH.read_text(encoding="utf-8")).items():
+            cascade.templates[name] = Templates(map(template_of, kept), Catalogue())
     (last,) = deque(cascade.stages(), maxlen=1)
     model = cascade.model(last.scored)
     model.save(options.out)

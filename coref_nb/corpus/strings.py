@@ -1,9 +1,10 @@
 """The table of distinct strings that a corpus's columns point into."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -23,12 +24,13 @@ class Strings:
 
     data: Array  # uint8
     offsets: Array  # int64, one more than there are strings
+    _facts: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
     def of(texts: Iterable[str]) -> "Strings":
         """A table in which the given texts have the ids 1, 2, 3 and so on."""
         encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        offsets = np.cumsum([0, 0, *map(len, encoded)], dtype=np.int64)
+        offsets = np.array([0, *accumulate(map(len, encoded), initial=0)], np.int64)
         return Strings(np.frombuffer(bytearray(b"".join(encoded)), np.uint8), offsets)
 
     @staticmethod
@@ -55,21 +57,30 @@ class Strings:
             offsets.append(other.offsets[1:] + offsets[-1][-1])
         return Strings(np.concatenate(data), np.concatenate(offsets))
 
+    def once(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """`function(self, *arguments)`, computed the first time that it is asked for. It must not be changed."""
+        if (key := (function, *arguments)) not in self._facts:
+            self._facts[key] = function(self, *arguments)
+        return self._facts[key]
+
+    def __reduce__(self) -> tuple[type, tuple[Array, Array]]:
+        return Strings, (self.data, self.offsets)
+
     @property
     def hashes(self) -> Array:
         """A uint64 content hash per string, the same in every process."""
-        return self._both_hashes[0]
+        return self.once(_hashes)[0]
 
     @property
     def folded_hashes(self) -> Array:
         """Like `hashes`, ignoring case and the curl of quotes. For plain lower-case text the two agree."""
-        return self._both_hashes[1]
+        return self.once(_hashes)[1]
 
-    @cached_property
-    def _both_hashes(self) -> tuple[Array, Array]:
-        exact, folded = np.empty(len(self), np.uint64), np.empty(len(self), np.uint64)
-        hash_strings(self.data, self.offsets, exact, folded)
-        return exact, folded
+
+def _hashes(strings: Strings) -> tuple[Array, Array]:
+    exact, folded = np.empty(len(strings), np.uint64), np.empty(len(strings), np.uint64)
+    hash_strings(strings.data, strings.offsets, exact, folded)
+    return exact, folded
 
 
 def storable(text: str) -> str:

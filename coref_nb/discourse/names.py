@@ -38,17 +38,18 @@ def find_names(corpus: Corpus, tokens: Array, knowledge: Array) -> Names:
     named = rows.take(entity)
     for field in ("start", "end", "first", "stop"):
         named[field] = rows[field]
-    _, first_rows, number = np.unique(entity, return_index=True, return_inverse=True)
-    named["identity"] = first_rows[number]
+    first_rows = np.full(len(rows), len(rows))
+    np.minimum.at(first_rows, entity, np.arange(len(rows)))
+    named["identity"], is_person = first_rows[entity], named["entity_type"] == EntityType.PERSON.value
     for field in ("gender", "gender_is_sure", "gender_is_clear"):
-        named[field] *= named["entity_type"] == EntityType.PERSON
+        named[field] *= is_person
     name_at = np.full(len(tokens), -1, np.int32)
     name_at[ranges(rows["start"], rows["end"])] = np.repeat(np.arange(len(rows)), rows["end"] - rows["start"])
     return Names(name_at, named)
 
 
 def _occurrences(corpus: Corpus, tokens: Array, words: Array) -> Array:
-    may_be_name = (words["shape"] >= Shape.CAPITALISED) | (COURTESIES >> words["role"].astype(np.int64) & 1 != 0)
+    may_be_name = (words["shape"] >= Shape.CAPITALISED.value) | (COURTESIES >> words["role"].astype(np.int64) & 1 != 0)
     tag = tokens["tag"].copy()
     likely = (may_be_name.take(corpus.tokens.word) | (tag == Tag.NNP.value) | (tag == Tag.NNPS.value)).nonzero()[0]
     seen, marks = open_table(min(len(likely), 2 * len(corpus) * len(words))), np.zeros(len(tokens), np.bool_)
@@ -67,6 +68,8 @@ def _entities(tokens: Array, words: Array, rows: Array) -> Array:
     keys, priorities = open_table(2 * len(distinct)), np.zeros(len(distinct), np.int64)
     uses = Uses(keys, np.zeros(len(keys), np.uint8), np.zeros(len(keys), np.int32))
     order_forms(rows, distinct, votes, uses, priorities)
+    if len(distinct) < 2:
+        return form
 
     blank = np.full((7, len(rows)), -1)
     by_form = np.argsort(form, kind="stable")

@@ -82,13 +82,15 @@ def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Name
         identify_participants(tokens, *names, rows)
     if len(quotations):
         follow_conversations(tokens, cues, rows)
-    unpad(tokens, rows, number_by_appearance(np.append(0, np.column_stack((rows["speaker_id"], rows["hearer_id"])))))
+    unpad(tokens, rows, number_by_appearance(np.append(0, np.array((rows["speaker_id"], rows["hearer_id"])).T)))
     return Speech(utterance[padded.places], role[padded.places], rows)
 
 
 def note_quotations(speech: Speech, tokens: Array) -> None:
     """Give each token the number of its outermost quotation, and the speaker that a tag names."""
     is_quotation = speech.utterances["kind"] == UtteranceKind.QUOTATION.value
+    if not is_quotation.any():
+        return
     outer = speech.utterances[is_quotation & ~is_quotation[speech.utterances["parent"]]]
     inside, lengths = ranges(outer["start"], outer["end"]), outer["end"] - outer["start"]
     tokens["quote"][inside] = np.repeat(np.arange(1, len(outer) + 1), lengths)

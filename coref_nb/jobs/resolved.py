@@ -12,7 +12,7 @@ from coref_nb.formats.rows.columns import CLUSTERS, Record, making_way
 from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.pseudonymous_rows import pseudonymise_rows
-from coref_nb.resolver.clusters import cluster_column
+from coref_nb.resolver.clusters import cluster_column, cluster_spans
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.resolver import Resolver, result_columns
@@ -70,16 +70,16 @@ class ResolvedRows:
             yield making_way(record, ours) | dict(zip(columns, values, strict=True))
 
     def table(self, schema: "pa.Schema", **more_columns: list[Any]) -> "pa.Table":
-        from coref_nb.formats.rows.schema import table_of  # Importing Arrow would slow the other formats.
+        from coref_nb.formats.rows.schema import nested_array, table_of  # Importing Arrow would slow the other formats.
 
-        return table_of(self.rows.parts, self.columns() | more_columns, schema)
+        clusters = {CLUSTERS: nested_array(*cluster_spans(self.located))}
+        return table_of(self.rows.parts, clusters | self._further_columns() | more_columns, schema)
 
     def columns(self) -> dict[str, list[Any]]:
-        columns: dict[str, list[Any]] = {CLUSTERS: cluster_column(self.located)}
-        if names := self.added.names[1:]:
-            found = result_columns(self.resolver, self.located)
-            columns |= {
-                n: self.labels if n == "labels" else found.plain(n, self.added.chunk_size, self.added.chunk_overlap)
-                for n in names
-            }
-        return columns
+        return {CLUSTERS: cluster_column(self.located)} | self._further_columns()
+
+    def _further_columns(self) -> dict[str, Any]:
+        if not (names := self.added.names[1:]):
+            return {}
+        found, sizes = result_columns(self.resolver, self.located), (self.added.chunk_size, self.added.chunk_overlap)
+        return {name: self.labels if name == "labels" else found.plain(name, *sizes) for name in names}

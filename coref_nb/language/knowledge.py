@@ -54,6 +54,10 @@ def table_identity() -> str:
 
 def word_knowledge(strings: Strings) -> Array:
     """A `KNOWLEDGE` row per string. Only gender and animacy depend on case: `Bill` is a man and `bill` a thing."""
+    return np.asarray(strings.once(_known))
+
+
+def _known(strings: Strings) -> Array:
     known = np.empty(len(strings), KNOWLEDGE)
     know_words(strings.data, strings.offsets, strings.hashes, strings.folded_hashes, _table(), known)
     return known

@@ -10,25 +10,40 @@ from coref_kernels.base.key_table import KeyTable, build_table, find_all
 from coref_kernels.jit import Array
 from coref_nb.corpus.strings import Strings
 
+_LISTED: tuple[list[str], list[str]] = [], []  # the words of all lists, and of all exact ones: one search serves each
+
 
 class WordList:
     """A number for each of some words. Unless it is `exact`, it ignores case and the curl of quotes."""
 
     def __init__(self, values: Mapping[str, int], dtype: type, default: int = 0, exact: bool = False) -> None:
-        self._words, self._exact = list(values), exact
-        self._values: Array = np.array([default, 0, *values.values()], dtype)
-
-    def _hashes(self, strings: Strings) -> Array:
-        return strings.hashes if self._exact else strings.folded_hashes
-
-    @functools.cached_property
-    def _rows(self) -> KeyTable:
-        hashes, first = np.unique(self._hashes(Strings.of(self._words)), return_index=True)
-        return build_table(hashes, first.astype(np.uint32) + 1)
+        self._words, self._exact, self._default = list(values), exact, default
+        self._values: Array = np.array([0, *values.values()], dtype)
+        self._by_row: dict[int, Array] = {}
+        _LISTED[exact].extend(values)
 
     def of(self, strings: Strings) -> Array:
         """A number per string; the empty string gets 0."""
-        return self._values.take(find_all(self._rows, self._hashes(strings)))
+        if (listed := len(_LISTED[self._exact])) not in self._by_row:
+            by_row = np.full(listed + 2, self._default, self._values.dtype)
+            by_row[_rows(Strings.of(self._words), self._exact, listed)[::-1]] = self._values[::-1]
+            self._by_row[listed] = by_row
+        return self._by_row[listed].take(strings.once(_rows, self._exact, listed))
+
+
+def _rows(strings: Strings, exact: bool, listed: int) -> Array:
+    return find_all(_joint_table(exact, listed), strings.hashes if exact else strings.folded_hashes).astype(np.intp)
+
+
+@functools.lru_cache(maxsize=2)
+def _joint_table(exact: bool, listed: int) -> KeyTable:
+    words = Strings.of(_LISTED[exact][:listed])
+    return _places(words.hashes if exact else words.folded_hashes, 1)
+
+
+def _places(hashes: Array, start: int) -> KeyTable:
+    distinct, first = np.unique(hashes, return_index=True)
+    return build_table(distinct, (first + start).astype(np.uint32))
 
 
 def codes(spellings: Mapping[int, str], default: int = 0) -> WordList:
@@ -47,9 +62,9 @@ def flags_by_word(spellings: Mapping[int, str]) -> dict[str, int]:
 
 def label_numbers(strings: Strings, labels: Sequence[str]) -> Array:
     """For each string, its place among `labels` counted from 1, or 0."""
-    return _numbered(tuple(labels)).of(strings)
+    return find_all(_label_table(tuple(labels)), strings.hashes).astype(np.int32)
 
 
 @functools.lru_cache(maxsize=32)
-def _numbered(labels: tuple[str, ...]) -> WordList:
-    return WordList({label: number for number, label in enumerate(labels, start=1)}, np.int32, exact=True)
+def _label_table(labels: tuple[str, ...]) -> KeyTable:
+    return _places(Strings.of(labels).hashes, 0)

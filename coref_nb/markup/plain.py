@@ -10,6 +10,7 @@ from coref_nb.markup.subtitles import TIMING
 
 _CODE_LINE = r"[ \t]*+(?:\#|//|\$[ ]|>>>[ ])|[^<\n]*?(?:[={}]|\w\(\S{0,80}\))"  # Prose is indented too.
 _INDENTED_CODE = rf"\r?\n(?=(?:(?:[ ]{{4}}|\t).*+\n)*?(?:[ ]{{4}}|\t)(?:{_CODE_LINE}))"
+_MARKS = (*"<`&]#={~+\t", "--", "\n    ")
 _SIGN = re.compile(rf"<[^\W\d]\w*+(?![@.])|<[/!?]|`|&#?\w+;|\][(\[:]|# |== |\{{%|~~~|\+\+\+|--[>-]|\n{_INDENTED_CODE}")
 FRONT_MATTER = r"\A\ufeff?(?P<rule>---|\+\+\+)[ \t]*\r?\n(?=\S+[ ]?[:=]|\#)(?s:.*?)\n(?P=rule)[ \t]*(?![^\r\n])"
 # Each branch either consumes what it reads or stops at the next mark of its kind, which keeps the search linear.
@@ -35,8 +36,9 @@ _ATTRIBUTES = re.compile(r"(?:\s++[\w:@.-]++)++\s*=\s*(?:[\"'{]|\S++(?:\s++[\w-]
 
 
 def has_markup(text: str) -> bool:
-    """The search for signs is the quicker, since each of its branches begins with a literal."""
-    return bool("\f" in text or WORD_BREAK.search(text) or (_SIGN.search(text) and _MARKUP.search(text)))
+    """Each search is quicker than the next, which it often spares."""
+    has_mark = any(mark in text for mark in _MARKS)
+    return bool("\f" in text or WORD_BREAK.search(text) or (has_mark and _SIGN.search(text) and _MARKUP.search(text)))
 
 
 def read_plain(draft: Draft) -> None:

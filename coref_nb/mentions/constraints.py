@@ -76,19 +76,16 @@ def lone_entities(mentions: MentionSet, must_agree: bool = True) -> Entities:
     nodes["root"], nodes["size"] = np.arange(len(mentions)), 1
     nodes["antecedent"] = nodes["postcedent"] = attributes["name"] = -1
     attributes["possible"] = attributes["likely"] = _CLASSES[mentions["fine_type"] * must_agree]
-    attributes["speaker"] = _speakers(mentions) if must_agree else 0
+    if must_agree and (mentions.text.speech.utterances["kind"] > UtteranceKind.QUOTATION.value).any():
+        attributes["speaker"] = _speakers(mentions)
     return Entities(nodes, attributes, np.zeros(0, CANNOT_LINK), mentions.text.names.rows)
 
 
 def _speakers(mentions: MentionSet) -> Array:
     """The *I* of a labelled turn is its speaker. Where a chat's roles give the hearers, *you* is the hearer, and
     whoever is talked about is neither."""
-    speech, head, fine_type, hearers = (
-        mentions.text.speech,
-        mentions.head,
-        mentions["fine_type"],
-        mentions.corpus.hearers,
-    )
+    speech, hearers = mentions.text.speech, mentions.corpus.hearers
+    head, fine_type = mentions.head, mentions["fine_type"]
     said, rows = speech.utterances, speech.utterance[head]
     speakers = (said["speaker_id"][rows] + 1) * (
         (fine_type == FineType.I) & (said["kind"][rows] > UtteranceKind.QUOTATION)

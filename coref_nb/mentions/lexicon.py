@@ -1,14 +1,15 @@
 """The gender and number lexicon: how often each phrase is referred to as he, she, it and they."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from coref_kernels.base.key_table import KeyTable, build_table, find_all
 from coref_kernels.grammar import Kind, Relation
 from coref_kernels.jit import Array
 from coref_kernels.mentions.attributes import assign_attributes
 from coref_kernels.mentions.describe import phrase_hashes
-from coref_nb.base.ragged import look_up
 from coref_nb.errors import warn
 from coref_nb.language.english import WORD_KINDS
 from coref_nb.mentions.document import Document
@@ -19,12 +20,17 @@ _LEAST_SHARE = 2 / 3
 _FEWEST_TO_JUDGE, _LEAST_FAMILIAR_SHARE = 50, 0.4
 
 
-class Lexicon(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Lexicon:
     phrases: Array  # sorted uint64 hashes, as in a mention's `text`
     classes: Array  # uint8 LexiconClass
 
+    @cached_property
+    def _table(self) -> KeyTable:
+        return build_table(self.phrases, self.classes.astype(np.uint32))
+
     def find(self, phrases: Array) -> Array:
-        return look_up(self.phrases, self.classes, phrases)
+        return find_all(self._table, phrases).astype(np.uint8)
 
     def classify(self, mentions: MentionSet) -> Array:
         """The class of each mention's whole text or, failing that, of its head word."""

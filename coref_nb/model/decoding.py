@@ -7,7 +7,7 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.compatibility import ATTRIBUTES
-from coref_kernels.linking.decoding import Clusterer, choose_arcs, softmax
+from coref_kernels.linking.decoding import Clusterer, choose_arcs
 from coref_kernels.linking.entities import Decoding, Entities, agree_on_genders, decode
 from coref_nb.config import Config, decodes_entities
 from coref_nb.features.graph import Scored
@@ -42,7 +42,7 @@ def decoded(scored: Scored, config: Config, is_final: bool = True) -> Decoded:
     graph, scores, count = scored.graph, scored.scores.astype(np.float32), len(scored.graph.mentions)
     entities, history = (graph.start or starting_entities(graph.mentions, config)).copy(), np.zeros(count, ATTRIBUTES)
     if decodes_entities(config) and graph.start is None:
-        agree_on_genders(entities, graph.arcs, softmax(graph.arcs.offsets, scores), np.zeros((count, 2)))
+        agree_on_genders(entities, graph.arcs, scores, np.zeros((count, 2)))
     link_bias = config.link_bias * is_final if graph.proposals is None else _MERGE_BIAS
     pools_arcs = decodes_entities(config) or bool(config.encoder)
     decode(

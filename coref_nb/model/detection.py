@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from coref_kernels.features.next_tokens import HE, IT, SHE, THEY
-from coref_kernels.grammar import BUCKETS, Kind, Relation
 from coref_kernels.jit import Array
 from coref_kernels.linking.decoding import softmax
 from coref_kernels.linking.detection import Keeping, keep_likely, span_arcs
@@ -19,8 +17,7 @@ from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.rules import slides_mentions, thesis_mentions
 
 _PROBABILITY_OF_GIVEN = 0.9
-_NEXT_PRONOUN = next(feature for feature in OF_SURROUNDINGS if feature.name == "next_pronoun_distance")
-_NEAR = 31  # tokens
+_BEFORE_PRONOUN = next(feature for feature in OF_SURROUNDINGS if feature.name == "precedes_pronoun")
 
 
 def propose(text: Document, config: Config) -> MentionSet:
@@ -50,7 +47,9 @@ def span_graph(candidates: MentionSet) -> Graph:
 def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False) -> MentionSet:
     """Each head's best span where it is likely enough, or is a noun phrase and all those are wanted."""
     arcs, candidates, scores = scored.graph.arcs, scored.mentions, scored.scores
-    antecedents = _before_pronouns(candidates) if config.pronoun_ranker else np.zeros(len(candidates), np.bool_)
+    antecedents = (
+        (_BEFORE_PRONOUN.values(candidates) != 0) if config.pronoun_ranker else np.zeros(len(candidates), np.bool_)
+    )
     # The universal profile's mentions are matched by their heads, so any of a head's spans will do.
     keeping = Keeping(
         config.mention_threshold, candidates.text.is_universal, all_noun_phrases, decodes_entities(config), antecedents
@@ -62,11 +61,3 @@ def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False)
     kept = (of_spans >= 0).nonzero()[0]
     mentions = candidates.take(kept).with_columns(mention_probability=of_spans.take(kept))
     return replace(mentions, candidates=(candidates, arcs, scores)) if config.encoder else mentions
-
-
-def _before_pronouns(spans: MentionSet) -> Array:
-    """Names and nouns that an agreeing pronoun soon follows. Subjects and names need not seem to agree."""
-    pronoun = np.minimum.reduce([spans.text.next_tokens[spans.end, kind] for kind in (HE, SHE, IT, THEY)])
-    is_near = pronoun < np.minimum(spans.end + _NEAR // 2, spans.corpus.document_tokens.take(spans["document"] + 1))
-    is_near &= (spans["relation"] == Relation.NSUBJ.value) | (spans["name"] >= 0)
-    return (is_near | (_NEXT_PRONOUN.values(spans) <= BUCKETS[_NEAR])) & (spans["kind"] <= Kind.NOUN.value)

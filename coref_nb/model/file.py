@@ -150,7 +150,7 @@ def _model_of(meta: dict[str, Any], arrays: dict[str, Array], catalogue: Catalog
     require(
         np.shape(of_links) == np.shape(Calibration().links) and all(np.isfinite(part).all() for part in calibration)
     )
-    require(len(phrases) == len(lexicon.classes))
+    require(len(phrases) == len(lexicon.classes) and np.array_equal(lexicon.find(phrases), lexicon.classes))
     require(meta["language"] != ENGLISH or np.all(lexicon.classes < len(LexiconClass)))
     require(np.all(phrases[:-1] < phrases[1:]))
     training = {str(name): int(count) for name, count in meta["training"].items()}

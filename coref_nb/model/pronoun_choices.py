@@ -38,6 +38,8 @@ def _follows_up(choices: PronounChoices) -> Array:
     """Whether an arc leads from a short turn of a conversation to an earlier turn of the same speaker."""
     (utterance, _, said), head, arcs = choices.mentions.text.speech, choices.mentions.head, choices.arcs
     is_short = (said["kind"] > UtteranceKind.QUOTATION.value) & (said["end"] - said["start"] <= _SHORT_TURN)
+    if not is_short.any():
+        return np.zeros(len(arcs.anaphor), np.bool_)
     own, earlier = utterance.take(head.take(arcs.anaphor)), utterance.take(head.take(arcs.antecedent))
     is_same_speaker = said["speaker_id"][earlier] == said["speaker_id"][own]
     return np.asarray(is_short[own] & is_same_speaker & (earlier < own) & (arcs.antecedent != ROOT))

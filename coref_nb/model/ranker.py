@@ -9,9 +9,9 @@ import numpy as np
 
 from coref_kernels.features.mentions import Place
 from coref_kernels.jit import Array
-from coref_kernels.learning.layers import UNITS, activate_layer
+from coref_kernels.learning.layers import LANES, activate_layer, pair_units
 from coref_kernels.linking.arcs import ROOT
-from coref_nb.base.ragged import offsets_of, owners
+from coref_nb.base.ragged import offsets_of
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.fields import places_of
 from coref_nb.features.graph import Graph, PronounChoices
@@ -23,11 +23,10 @@ from coref_nb.model.stage_rules import check_templates
 # The network learns apart from the linear stage, so that their mistakes differ, and their scores are then added.
 _NETWORK_SHARE, _LINEAR_SHARE = np.float32(0.5), np.float32(0.4)
 _PLACES = {
-    "anaphor": [Place.GOVERNOR, Place.SECOND_PREVIOUS, Place.PREVIOUS, Place.NEXT, Place.SECOND_NEXT],
-    "antecedent": [Place.HEAD, Place.GOVERNOR, Place.PREVIOUS, Place.NEXT],
+    "anaphor": np.array([Place.GOVERNOR, Place.SECOND_PREVIOUS, Place.PREVIOUS, Place.NEXT, Place.SECOND_NEXT]),
+    "antecedent": np.array([Place.HEAD, Place.GOVERNOR, Place.PREVIOUS, Place.NEXT]),
 }
-# The numeric inputs of each layer. That of pairs has the two mentions' units, and their product.
-INPUTS = {side: VECTOR_SIZE * len(places) for side, places in _PLACES.items()} | {"pair": 3 * UNITS}
+LAYERS = (*_PLACES, "pair")
 _VECTOR_SCALE = np.float32(3 / 127)
 Features = Mapping[str, Mapping[str, int]]  # for each layer: its features, with their numbers of values
 
@@ -56,10 +55,12 @@ class RankerStage:
 
     @staticmethod
     def restored(meta: Mapping[str, Any], arrays: Mapping[str, Array], catalogue: Catalogue) -> "RankerStage":
-        features = {layer: dict(meta["features"][layer]) for layer in INPUTS}
+        features = {layer: dict(meta["features"][layer]) for layer in LAYERS}
         require(all(type(size) is int and size > 0 for sizes in features.values() for size in sizes.values()))
         stage = RankerStage(features, {name: each.astype(np.float32) for name, each in arrays.items()}, catalogue)
-        require({name: array.shape for name, array in arrays.items()} == weight_shapes(features))
+        units = arrays["output"].size // 2
+        require({name: array.shape for name, array in arrays.items()} == weight_shapes(features, units))
+        require(units and units % LANES == 0)
         require(all(array.dtype == np.float16 and np.isfinite(array).all() for array in arrays.values()))
         check_templates(meta["name"], stage._templates)
         return stage
@@ -91,33 +92,35 @@ class RankerStage:
         mentions, arcs, text = choices.mentions, choices.arcs, choices.mentions.text
         is_root, basic = arcs.antecedent == ROOT, self._templates.basic_features(choices)
         both = np.concatenate((np.where(is_root, arcs.anaphor, arcs.antecedent), choices.ranked["noun"]))
-        antecedents, ends = np.unique(both, return_inverse=True)
+        is_needed = np.bincount(both) > 0
+        antecedents, ends = is_needed.nonzero()[0], (is_needed.cumsum() - 1).take(both)
         rows = {"anaphor": arcs.anaphor[is_root], "antecedent": antecedents, "pair": np.arange(len(is_root))}
         values = {name: self._templates.low_bytes(basic, tuple(self.features[name]), rows[name]) for name in rows}
-        words = {
-            side: text.column("string").take(places_of(mentions)[rows[side]][:, _PLACES[side]]) for side in _PLACES
+        places, strings = places_of(mentions), text.column("string")
+        words = {side: strings.take(places.take(rows[side], axis=0).take(own, axis=1)) for side, own in _PLACES.items()}
+        vectors = {
+            side: text.vectors.take(words[side], axis=0).reshape(-1, VECTOR_SIZE * len(_PLACES[side])) for side in words
         }
-        vectors = {side: text.vectors.take(words[side], axis=0).reshape(-1, INPUTS[side]) for side in _PLACES}
         return Batch(values, vectors, arcs.offsets, ends.reshape(2, -1), is_root)
 
     def forward(self, batch: Batch, dropped: Any = lambda values: values) -> Pass:
         """In training, `dropped` hides some of the vectors' and the mentions' values."""
         inputs = {side: dropped(vectors * _VECTOR_SCALE) for side, vectors in batch.vectors.items()}
         units = {side: dropped(self._layer(side, batch, inputs[side])) for side in inputs}
-        anaphor = units["anaphor"].take(owners(batch.offsets), axis=0)
-        antecedent = units["antecedent"].take(batch.ends[0], axis=0) + units["antecedent"].take(batch.ends[1], axis=0)
-        antecedent[batch.is_root] = 0
-        inputs["pair"] = np.concatenate((anaphor, antecedent, anaphor * antecedent), axis=1)
+        inputs["pair"] = np.empty((len(batch.is_root), 3 * units["anaphor"].shape[1]), np.float32)
+        pair_units(batch.offsets, batch.ends, units["anaphor"], units["antecedent"], inputs["pair"])
         units["pair"] = self._layer("pair", batch, inputs["pair"])
-        outputs = self.weights["output"].take(batch.is_root, axis=0)
-        return Pass(inputs, units, np.einsum("ij,ij->i", units["pair"], outputs))
+        return Pass(
+            inputs, units, np.einsum("ij,ij->i", units["pair"], self.weights["output"].take(batch.is_root, axis=0))
+        )
 
     def _layer(self, name: str, batch: Batch, inputs: Array) -> Array:
-        units = np.empty((len(inputs), UNITS), np.float32)
+        units = np.empty((len(inputs), self.weights[name].shape[1]), np.float32)
         activate_layer(batch.values[name], self.offsets[name], inputs, self.weights[name], units)
         return units
 
 
-def weight_shapes(features: Features) -> dict[str, tuple[int, int]]:
-    """The two rows of `output` score links and root arcs."""
-    return {name: (sum(features[name].values()) + INPUTS[name], UNITS) for name in INPUTS} | {"output": (2, UNITS)}
+def weight_shapes(features: Features, units: int) -> dict[str, tuple[int, int]]:
+    """A pair's inputs are the two mentions' units and their product. The rows of `output` score links and root arcs."""
+    inputs = {side: VECTOR_SIZE * len(places) for side, places in _PLACES.items()} | {"pair": 3 * units}
+    return {name: (sum(features[name].values()) + inputs[name], units) for name in LAYERS} | {"output": (2, units)}

@@ -78,7 +78,8 @@ class LocatedCorpus:
 
     def with_speakers(self) -> "LocatedCorpus":
         """With each turn of the texts that are conversations given to its speaker."""
-        return replace(self, corpus=with_speakers(self.corpus, self.char_start, self.char_end, self.texts))
+        corpus = with_speakers(self.corpus, self.char_start, self.char_end, self.texts)
+        return self if corpus is self.corpus else replace(self, corpus=corpus)
 
 
 def spoken(text: str, speakers: Sequence[tuple[int, int, str]]) -> Conversation:

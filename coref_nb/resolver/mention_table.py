@@ -45,8 +45,9 @@ class MentionTable:
                 for flag, role in (("code", FIXED), ("unfit", UNFIT)):
                     before = offsets_of(text.roles & role != 0)
                     own[flag] |= before[own["name_end"]] > before[own["name_start"]]
-        _, first, spelling = np.unique(pair_keys(table.slot, records["words"]), return_index=True, return_inverse=True)
-        records["spelling"] = records["row"][first[spelling]]
+        first: dict[int, int] = {}
+        keys = pair_keys(table.slot, records["words"]).tolist()
+        records["spelling"] = list(map(first.setdefault, keys, records["row"].tolist()))
         choose_representatives(records, np.zeros(len(records), TALLY))
         if located.is_foreign is not None:  # Like code, another language is never rewritten.
             records["code"][located.is_foreign[mentions.document]] = Code.BLOCK

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_kernels.learning.layers import UNITS
 from coref_kernels.linking.decoding import Label, softmax
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import any_in_group, offsets_of, owners, ranges
@@ -15,10 +14,10 @@ from coref_nb.config import Config
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import PronounChoices
 from coref_nb.features.sets import DEFAULT_TEMPLATES_PATH
-from coref_nb.model.ranker import INPUTS, Batch, RankerStage, weight_shapes
+from coref_nb.model.ranker import LAYERS, Batch, RankerStage, weight_shapes
 from coref_nb.training.fitting import Fitter
 
-_EPOCHS = 4
+_UNITS, _EPOCHS = 32, 4
 _PRONOUNS_PER_STEP, _RUN = 128, 4  # Neighbouring pronouns share their antecedents, and so the work.
 _RATE, _DECAY, _WARM_UP, _DROPOUT = 3e-3, 0.05, 0.05, 0.15
 _MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.99
@@ -49,13 +48,14 @@ def fit_ranker(
 
 def _untrained(choices: PronounChoices, catalogue: Catalogue, random: np.random.Generator) -> tuple[RankerStage, Batch]:
     names = tomllib.loads(DEFAULT_TEMPLATES_PATH.read_text(encoding="utf-8"))["pronouns"]
-    whole = RankerStage({layer: dict.fromkeys(names[layer], 1) for layer in INPUTS}, {}, catalogue).batch(choices)
+    whole = RankerStage({layer: dict.fromkeys(names[layer], 1) for layer in LAYERS}, {}, catalogue).batch(choices)
     seen = {**whole.values, "pair": whole.values["pair"][~whole.is_root]}  # Root arcs get the spare last value.
-    sizes = {layer: (seen[layer].max(axis=0, initial=0).astype(int) + 2).tolist() for layer in INPUTS}
-    features = {layer: dict(zip(names[layer], sizes[layer], strict=True)) for layer in INPUTS}
-    weights = {name: np.zeros(shape, np.float32) for name, shape in weight_shapes(features).items()}
-    for layer, count in INPUTS.items():
-        weights[layer][-count:] = random.normal(0, 0.6 / np.sqrt(count), (count, UNITS))
+    sizes = {layer: (seen[layer].max(axis=0, initial=0).astype(int) + 2).tolist() for layer in LAYERS}
+    features = {layer: dict(zip(names[layer], sizes[layer], strict=True)) for layer in LAYERS}
+    weights = {name: np.zeros(shape, np.float32) for name, shape in weight_shapes(features, _UNITS).items()}
+    for layer in LAYERS:
+        numeric = weights[layer][sum(sizes[layer]) :]
+        numeric[:] = random.normal(0, 0.6 / np.sqrt(len(numeric)), numeric.shape)
     return RankerStage(features, weights, catalogue), whole
 
 
@@ -109,7 +109,9 @@ def gradients(
         return of_sums
 
     of_pairs = through("pair", slope[:, None] * stage.weights["output"].take(batch.is_root, axis=0))
-    of_anaphor, of_antecedent, of_product = np.hsplit(of_pairs @ stage.weights["pair"][-INPUTS["pair"] :].T, 3)
+    of_anaphor, of_antecedent, of_product = np.hsplit(
+        of_pairs @ stage.weights["pair"][stage.offsets["pair"][-1] :].T, 3
+    )
     anaphor, antecedent, _ = np.hsplit(inputs["pair"], 3)
     of_anaphor, of_antecedent = of_anaphor + of_product * antecedent, of_antecedent + of_product * anaphor
     of_antecedent[batch.is_root] = 0

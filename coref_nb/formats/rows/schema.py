@@ -9,8 +9,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
+from coref_kernels.jit import Array
 from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError
 from coref_nb.formats.rows.columns import (
@@ -174,3 +176,11 @@ def array_of(values: list[Any], kind: pa.DataType) -> pa.Array:
         return pa.array(values, kind)
     except UnicodeEncodeError:  # Half of a surrogate pair, at any depth.
         return pa.array(json.loads(storable(json.dumps(values, ensure_ascii=False))), kind)
+
+
+def nested_array(pairs: Array, *offsets: Array) -> pa.Array:
+    """Rows of two numbers as lists, inside further lists. Going through Python's would take much longer."""
+    array = pa.array(pairs.ravel(), pa.int32())
+    for level in (np.arange(0, pairs.size + 1, 2, dtype=np.int32), *offsets):
+        array = pa.ListArray.from_arrays(level, array)
+    return array

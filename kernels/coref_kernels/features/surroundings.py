@@ -22,7 +22,7 @@ from coref_kernels.grammar import (
 from coref_kernels.jit import Array, helper, kernel, min
 
 SURROUNDINGS = np.dtype(
-    [(name, "u2") for name in ("complements", "extraposition", "ancestry")]
+    [("ancestry", "u2"), ("complements", "u2"), ("extraposition", "u1"), ("precedes_pronoun", "u1")]
     + [
         (name, "u1")
         for name in (
@@ -42,7 +42,7 @@ SURROUNDINGS = np.dtype(
         )
     ]
 )
-_FAR, _EXTRAPOSITION_REACH = 1 << 20, 9
+_FAR, _SOON, _EXTRAPOSITION_REACH = 1 << 20, 31, 9
 _ENDS_CLAUSE, _WH_WORDS = members(Tag.COMMA, Tag.COLON, Tag.PERIOD, Tag.CC), members(Tag.WP, Tag.WDT, Tag.WRB)
 R = Relation
 _COMPLEMENTS = np.array(
@@ -150,3 +150,7 @@ def describe_surroundings(
         pronoun, demonstrative = _next_pronoun(nearest, mention), nearest[end, next_.DEMONSTRATIVE]
         row.next_pronoun_distance = bucket(pronoun - end if pronoun < document_end else _FAR)
         row.next_demonstrative_distance = bucket(demonstrative - end if demonstrative < document_end else _FAR)
+        if mention.relation == Relation.NSUBJ or mention.name >= 0:  # These need not seem to agree with it.
+            for kind in range(next_.HE, next_.THEY + 1):
+                pronoun = nearest[end, kind] if nearest[end, kind] < min(end + _SOON // 2, document_end) else pronoun
+        row.precedes_pronoun = mention.kind <= Kind.NOUN and pronoun < min(end + _SOON + 1, document_end)

@@ -1,11 +1,11 @@
-"""One layer of the pronoun ranker. Sums run in a fixed order, so a row's output does not depend on its batch."""
+"""The layers of the pronoun ranker. Sums run in a fixed order, so a row's output does not depend on its batch."""
 
 import numpy as np
 
 from coref_kernels.base.simd import gather, load, store, zeros
 from coref_kernels.jit import Array, kernel, max, min
 
-UNITS = 32
+LANES = 32  # A layer has a multiple of so many units.
 
 
 @kernel
@@ -14,15 +14,31 @@ def activate_layer(values: Array, offsets: Array, inputs: Array, weights: Array,
 
     `offsets` are the features' into the rows. A value past its feature's last row counts as the last.
     """
-    first_lane = zeros(np.uint32, UNITS)
+    first_lane, units = zeros(np.uint32, LANES), weights.shape[1]
     for row in range(len(outputs)):
-        total = zeros(np.float32, UNITS)
-        for feature in range(values.shape[1]):
-            place = min(offsets[feature] + values[row, feature], offsets[feature + 1] - 1)
-            total = total + load(weights, place * UNITS, UNITS)
-        for column in range(inputs.shape[1]):
-            number = gather(inputs, row * inputs.shape[1] + column, first_lane)
-            total = total + number * load(weights, (offsets[values.shape[1]] + column) * UNITS, UNITS)
-        store(outputs, row * UNITS, total)
-        for unit in range(UNITS):
+        for unit in range(0, units, LANES):
+            total, numeric = zeros(np.float32, LANES), offsets[values.shape[1]] * units + unit
+            for feature in range(values.shape[1]):
+                place = min(offsets[feature] + values[row, feature], offsets[feature + 1] - 1)
+                total = total + load(weights, place * units + unit, LANES)
+            for column in range(inputs.shape[1]):
+                number = gather(inputs, row * inputs.shape[1] + column, first_lane)
+                total = total + number * load(weights, numeric + column * units, LANES)
+            store(outputs, row * units + unit, total)
+        for unit in range(units):
             outputs[row, unit] = max(outputs[row, unit], np.float32(0))
+
+
+@kernel
+def pair_units(offsets: Array, ends: Array, anaphors: Array, antecedents: Array, inputs: Array) -> None:
+    """For each arc: its anaphor's units, the sum of those of its two `ends` (none for the root), and their product."""
+    units = anaphors.shape[1]
+    for anaphor in range(len(anaphors)):
+        for arc in range(offsets[anaphor], offsets[anaphor + 1]):
+            for unit in range(0, units, LANES):
+                own, other = load(anaphors, anaphor * units + unit, LANES), zeros(np.float32, LANES)
+                for end in range(2 * (arc > offsets[anaphor])):
+                    other = other + load(antecedents, ends[end, arc] * units + unit, LANES)
+                store(inputs, 3 * arc * units + unit, own)
+                store(inputs, (3 * arc + 1) * units + unit, other)
+                store(inputs, (3 * arc + 2) * units + unit, own * other)

@@ -9,6 +9,7 @@ from coref_kernels.base.records import copied
 from coref_kernels.jit import Array, helper, kernel, min
 from coref_kernels.linking.arcs import ROOT, Arcs, insert_antecedent
 from coref_kernels.linking.compatibility import MAN, WOMAN, Compatibility, absorb, compatibility
+from coref_kernels.linking.decoding import best_arc
 
 REFUSED = -1e9  # the score of an arc that may not be taken
 _MOST_REFUSALS_READ = 256
@@ -180,13 +181,18 @@ def permit_arcs(entities: Entities, arcs: Arcs, further: Array, kept: Arcs) -> N
 
 
 @kernel
-def agree_on_genders(entities: Entities, arcs: Arcs, probabilities: Array, votes: Array) -> None:
+def agree_on_genders(entities: Entities, arcs: Arcs, scores: Array, votes: Array) -> None:
     """Narrow a named entity to the gender that all its likely pronouns agree on, so that one mistake cannot set it."""
     nodes, attributes = entities.nodes, entities.attributes
-    for arc in range(len(probabilities)):
-        classes = attributes[arcs.anaphor[arc]].possible
-        if arcs.antecedent[arc] != ROOT and (classes == MAN or classes == WOMAN):
-            votes[nodes[arcs.antecedent[arc]].root, classes - 1] += probabilities[arc]
+    for index in range(len(arcs.offsets) - 1):
+        root, stop, total = arcs.offsets[index], arcs.offsets[index + 1], 0.0
+        classes = attributes[arcs.anaphor[root]].possible
+        if classes == MAN or classes == WOMAN:
+            highest = scores[best_arc(scores, root, stop)]
+            for arc in range(root, stop):
+                total += np.exp(scores[arc] - highest)
+            for arc in range(root + 1, stop):
+                votes[nodes[arcs.antecedent[arc]].root, classes - 1] += np.exp(scores[arc] - highest) / total
     for entity in range(len(nodes)):
         own = attributes[entity]
         if own.name >= 0 and own.possible & MAN and own.possible & WOMAN:
