@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
+from coref_kernels.annotation.templates import PARSER_GROUPS
 from coref_kernels.jit import Array
 from measuring import cpu_seconds
 
 _STREAMED_BYTES = 1 << 28
 _GATHERS = 1 << 21
-_MOVES_PER_TOKEN = 2  # The parser pushes each token once and pops it once.
+_PARSER_FEATURES = PARSER_GROUPS[-1] + PARSER_GROUPS[1]  # a token: all after its shift, and the move's after its arc
 _MODEL_TYPES = ("KeyTable", "Classifier", "Layer")  # looked into, never read through
 
 Arguments = dict[str, Any]
@@ -58,9 +59,10 @@ _LOOK_UPS: dict[str, Callable[[Arguments], tuple[int, Array]]] = {
     "learning.perceptron.learn_trees": lambda given: (_stored(given), given["state"].scoring),
     "learning.perceptron.learn_pairs": lambda given: (_stored(given), given["state"].scoring),
     "learning.softmax_margin.descend": lambda given: (_stored(given), given["descent"].weights),
-    "annotation.tagger.tag_sentences": lambda given: _classified(given, np.sum(given["sheet"].rows["tag"][:-1] == 0)),
-    "annotation.parser.parse_sentences": lambda given: _classified(
-        given, _MOVES_PER_TOKEN * np.sum(given["stops"] - given["starts"])
+    "annotation.tagger.tag_sentences": lambda given: _classified(given, np.sum(given["rows"]["tag"][:-1] == 0)),
+    "annotation.parser.parse_sentences": lambda given: (
+        int(_PARSER_FEATURES * np.sum(given["stops"] - given["starts"])),
+        given["classifier"].weights,
     ),
 }
 

@@ -9,6 +9,8 @@ from coref_kernels.annotation.network import UNITS, NetworkLayer
 from coref_kernels.annotation.parser import parse_sentences
 from coref_kernels.annotation.sheet import FIELDS
 from coref_kernels.annotation.tagger import tag_sentences
+from coref_kernels.annotation.templates import OF_STACK
+from coref_kernels.base.simd import aligned_empty
 from coref_kernels.jit import Array
 from coref_nb.annotation.layers import Findings, Wanted, merged, missing_layers
 from coref_nb.annotation.placeholders import with_placeholders
@@ -17,18 +19,17 @@ from coref_nb.annotation.vocabulary import describe_words, new_sheet
 from coref_nb.annotation.weights import Weights, bundled_weights
 from coref_nb.base.ragged import owners
 from coref_nb.corpus.columns import Corpus, Spans
-from coref_nb.corpus.strings import Strings
 from coref_nb.language.word_lists import label_numbers
 
 REMEMBERED_NAMES = 1 << 11
 _BLOCK_TOKENS = 1 << 16  # enough for a stage to bring its weights into the processor's cache, and then use them
-_ANSWERS = [FIELDS.index(name) for name in ("tag", "head", "relation", "boundary", "entity")]
+_ANSWERS = slice(FIELDS.index("tag"), FIELDS.index("entity") + 1)
 
 
 def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
     """Add the layers that each document lacks."""
     wanted = missing_layers(corpus)
-    if not any(flags.any() for flags in wanted):
+    if not np.count_nonzero(wanted):
         return corpus
     return merged(corpus, _find(corpus, wanted, weights or bundled_weights()), wanted)
 
@@ -36,10 +37,11 @@ def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
 def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
     stages = weights.stages
     tagger, boundaries, labeller = (stages[name].with_scratch() for name in ("tags", "boundaries", "entities"))
-    layer = NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16))
-    parser = weights.possible_relations, *stages["parser"].with_scratch(), layer
     sentence_tokens, sentence_document = corpus.sentence_tokens.astype(np.int64), owners(corpus.document_sentences)
     stack = np.empty((sentence_tokens[1:] - sentence_tokens[:-1]).max(initial=0), np.int64)
+    sums = aligned_empty((OF_STACK + len(stack), UNITS), np.int16)
+    layer = NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16), sums)
+    parser = weights.possible_relations, *stages["parser"].with_scratch(), layer
     memory = np.zeros(REMEMBERED_NAMES, MEMORY)
     shown = with_placeholders(corpus)
     descriptions = describe_words(shown.strings, weights.sure_tags)
@@ -53,24 +55,23 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
         tokens, starts, stops = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0], bounds[1:] - bounds[0]
         sheet = new_sheet(descriptions, shown.words[tokens])
         tagged = untagged | parsed | searched
-        np.copyto(sheet.rows["tag"][:-1], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
+        np.copyto(sheet["tag"][:-1], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
         tag_sentences(sheet, starts[tagged], stops[tagged], KINDS, *tagger, None)
         if len(chosen := starts[parsed]):
             parse_sentences(sheet, chosen, stops[parsed], stack, *parser, None, None)
         if len(chosen := starts[searched]):
             find_boundaries(sheet, chosen, stops[searched], *boundaries, None)
             label_entities(sheet, chosen, stops[searched], documents[searched], memory, *labeller, None)
-        answers[:, tokens] = sheet.cells[:-1].take(_ANSWERS, axis=1).T
+        answers[:, tokens] = np.ndarray((len(sheet) - 1, len(FIELDS)), np.int32, sheet)[:, _ANSWERS].T
         head[tokens] += tokens.start
-    relations, entities = stages["parser"].labels, stages["entities"].labels
+    relations = stages["parser"].labels
     tag[shown.is_noise] = 1 + TAGS.index("SYM")
     if len(shown.quotes):
         _restore_quotes(shown.quotes, relations, tag, head, relation)
     start = (boundary == BEGIN).nonzero()[0]
-    end = 1 + ((boundary != OUTSIDE) & (np.append(boundary[1:], OUTSIDE) != INSIDE)).nonzero()[0]
+    end = 1 + ((boundary != OUTSIDE) & (np.concatenate((boundary[1:], [OUTSIDE])) != INSIDE)).nonzero()[0]
     spans = Spans(start, end, entity[start] + (1 + len(TAGS) + len(relations)))
-    labels, head = Strings.of((*TAGS, *relations, *entities)), np.where(relation == 0, -1, head)
-    return Findings(labels, tag, head, relation + (1 + len(TAGS)), spans)
+    return Findings(weights.labels, tag, np.where(relation == 0, -1, head), relation + (1 + len(TAGS)), spans)
 
 
 def _restore_quotes(quotes: Array, relations: tuple[str, ...], tag: Array, head: Array, relation: Array) -> None:

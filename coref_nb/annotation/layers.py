@@ -65,11 +65,11 @@ def stripped(corpus: Corpus) -> Corpus:
 
 def merged(corpus: Corpus, findings: Findings, wanted: Wanted) -> Corpus:
     """The corpus with the wanted layers, which it must lack, taken from `findings`."""
-    tokens, shift, sizes = corpus.tokens, len(corpus.strings), np.diff(corpus.document_tokens)
-    tagged, parsed = wanted.tags.repeat(sizes), wanted.syntax.repeat(sizes)
+    tokens, shift, bounds = corpus.tokens, len(corpus.strings), corpus.document_tokens
+    tagged, parsed = np.array((wanted.tags, wanted.syntax)).repeat(bounds[1:] - bounds[:-1], axis=1)
 
     def filled(column: Array, found: Array | None, where: Array) -> Array:
-        return column if found is None else np.where(where & (found != 0), found.astype(np.int32) + shift, column)
+        return column if found is None else np.where(where & (found != 0), np.add(found, shift, dtype=np.int32), column)
 
     universal = _universal_tags(findings) if findings.universal_tag is None else findings.universal_tag
     return replace(
@@ -93,7 +93,7 @@ def _with_entities(corpus: Corpus, new: Spans, wanted: Array) -> Spans:
     old, found = corpus.named_entities, np.array((new.start, new.end, new.label + len(corpus.strings)), np.int32)
     found = found[:, wanted[corpus.document_tokens.searchsorted(new.start, "right") - 1]]
     found = np.concatenate(((old.start, old.end, old.label), found), axis=1)
-    found = found.take(np.argsort(found[0], kind="stable"), axis=1)
+    found = found.take(found[0].argsort(kind="stable"), axis=1)
     return Spans(*found)
 
 

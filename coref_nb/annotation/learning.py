@@ -10,7 +10,6 @@ from coref_kernels.annotation.network import UNITS, NetworkLayer, Optimiser
 from coref_kernels.base.averaging import collins_average
 from coref_kernels.base.key_table import build_table
 from coref_kernels.jit import Array
-from coref_nb.annotation.templates import TEMPLATES
 from coref_nb.annotation.weights import Component
 
 _UNCLIPPED = 0.9998  # The few larger weights lose less by clipping than the rest would by coarser steps.
@@ -34,7 +33,7 @@ class Trainer:
         self.recipe, self.columns = recipe, columns or len(labels)
         no_rows = np.zeros((0, self.columns), np.int8)
         no_features = build_table(np.zeros(0, np.uint64), np.zeros(0, np.uint32))
-        self.stage = Component(name, tuple(labels), TEMPLATES[name], no_features, no_rows)
+        self.stage = Component(name, tuple(labels), no_features, no_rows)
         places = 1 << (recipe.capacity * 3).bit_length()
         self.learner = SparseLearner(
             gold=gold.astype(np.int32),
@@ -61,7 +60,7 @@ class Trainer:
         kept = np.argsort(-importance, kind="stable")[: self.recipe.kept]
         features = build_table(learner.keys[places[kept]], np.arange(1, len(kept) + 1, dtype=np.uint32))
         table = np.pad(_eight_bits(weights[kept]), ((1, 0), (0, -columns % NARROW_ROW)))
-        return Component(stage.name, stage.labels, stage.templates, features, table)
+        return Component(stage.name, stage.labels, features, table)
 
 
 class NetworkTrainer(Trainer):
@@ -72,9 +71,8 @@ class NetworkTrainer(Trainer):
         # The first features to earn a row are the commonest. Random values in those rows set the units apart.
         seeded = self.learner.weights[UNITS : _RANDOM_ROWS * UNITS]
         seeded[:] = random.normal(0, _ROW_SPREAD, len(seeded))
-        self.layer = NetworkLayer(
-            random.normal(0, _OUTPUT_SPREAD, (outputs, UNITS)).astype(np.float32), np.zeros(UNITS, np.float32)
-        )
+        weights = random.normal(0, _OUTPUT_SPREAD, (outputs, UNITS)).astype(np.float32)
+        self.layer = NetworkLayer(weights, np.zeros(UNITS, np.float32), np.zeros((0, UNITS), np.int16))
         squares = np.full(recipe.capacity, _FIRST_SQUARE, np.float32)
         self.optimiser = Optimiser(
             np.zeros_like(self.layer.outputs), np.zeros(UNITS, np.float32), squares, recipe.rate, recipe.output_rate

@@ -62,7 +62,7 @@ def with_placeholders(corpus: Corpus) -> ShownText:
         ids[joined.names] = len(ids) + np.arange(len(joined.names))
         shown = ids[shown]
     is_noise = shown == len(strings) + _NOTHING
-    if not np.array_equal(shown, words):
+    if np.count_nonzero(shown != words):
         strings = strings.extended(Strings.of((*_PLACEHOLDERS, *first_words)))
     return ShownText(strings, shown, quotes, is_noise)
 
@@ -73,7 +73,7 @@ class _Rules:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus, self.words, strings = corpus, corpus.tokens.word, corpus.strings
         self.known, self.cue = word_knowledge(strings), _CUES.of(strings)
-        data, start = np.append(strings.data, np.zeros(2, np.uint8)), strings.offsets[:-1]
+        data, start = np.concatenate((strings.data, np.zeros(2, np.uint8))), strings.offsets[:-1]
         self.initial, is_long = data[start], strings.offsets[1:] > start + 1
         is_letter = (self.initial <= ord("Z")) | (self.initial == 0xC3)
         self.is_capitalised = (strings.hashes != strings.folded_hashes) & is_long & is_letter

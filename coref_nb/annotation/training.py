@@ -7,7 +7,6 @@ import numpy as np
 
 from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
 from coref_kernels.annotation.parser import FIRST_RELATIONS, LEFT, MOVES, RIGHT, parse_sentences
-from coref_kernels.annotation.sheet import Sheet
 from coref_kernels.annotation.tagger import tag_sentences
 from coref_kernels.base.key_table import KeyTable, build_table
 from coref_kernels.jit import Array
@@ -114,7 +113,7 @@ class _Training:
             held_out = self.documents % _TAG_FOLDS == fold
             tagger = self.tagger(self.sentences[~held_out])
             tag_sentences(sheet, self.starts[held_out], self.stops[held_out], KINDS, *tagger.with_scratch(), None)
-        self.unseen_tags = sheet.rows["tag"].copy()
+        self.unseen_tags = sheet["tag"].copy()
 
     def parser(self) -> tuple[Component, Array, Array]:
         """The parser's features, its output layer, and the relations that each move and tag can have."""
@@ -143,7 +142,7 @@ class _Training:
         for _ in range(finder.recipe.epochs):
             for starts, stops in self._shuffled(self._sentences_of(documents)):
                 find_boundaries(sheet, starts, stops, *finder.stage.with_scratch(), finder.learner)
-        sheet.rows["boundary"] = boundary
+        sheet["boundary"] = boundary
         namer = Trainer("entities", labels, label, self.recipes["entities"])
         for _ in range(namer.recipe.epochs):
             order = self._sentences_of(self.random.permutation(documents))  # Names are remembered in text order.
@@ -162,9 +161,9 @@ class _Training:
             chosen = order[first : first + _SENTENCES_PER_CALL]
             yield self.starts[chosen], self.stops[chosen]
 
-    def _tagged_sheet(self) -> Sheet:
+    def _tagged_sheet(self) -> Array:
         sheet = new_sheet(self.descriptions, self.treebank.tokens.word)
-        sheet.rows["tag"], sheet.rows["kind"] = self.unseen_tags, KINDS[self.unseen_tags]
+        sheet["tag"], sheet["kind"] = self.unseen_tags, KINDS[self.unseen_tags]
         return sheet
 
 

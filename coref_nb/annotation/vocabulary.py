@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.annotation.sheet import FIELDS, ROW, Sheet, spell
+from coref_kernels.annotation.sheet import ROW, spell
 from coref_kernels.base.key_table import KeyTable, find_all
 from coref_kernels.jit import Array
 from coref_nb.annotation.tagset import TAGS
@@ -20,15 +20,15 @@ _EMOJI_TAG, _ADDRESS_TAG = 1 + TAGS.index("NFP"), 1 + TAGS.index("ADD")
 
 
 def describe_words(strings: Strings, sure_tags: KeyTable) -> Array:
-    """For each string, the cells of a sheet's row that do not depend on context."""
-    cells, escape = _described(strings, sure_tags), label_numbers(strings, tuple(ESCAPES))
+    """For each string, a row of the sheet with the fields that do not depend on context."""
+    rows, escape = _described(strings, sure_tags), label_numbers(strings, tuple(ESCAPES))
     if len(escaped := escape.nonzero()[0]):
-        cells[escaped] = _described(_UNESCAPED, sure_tags)[escape[escaped]]
-    return cells
+        rows[escaped] = _described(_UNESCAPED, sure_tags)[escape[escaped]]
+    return rows
 
 
 def _described(words: Strings, sure_tags: KeyTable) -> Array:
-    rows, cells = sheet_of(np.zeros((len(words), len(FIELDS)), np.uint32))
+    rows = np.zeros(len(words), ROW)
     spell(words.data, words.offsets, rows)
     known = word_knowledge(words)
     for field, name in _KNOWN.items():
@@ -36,19 +36,15 @@ def _described(words: Strings, sure_tags: KeyTable) -> Array:
     rows["word"], rows["tags"] = words.folded_hashes, rows["usual"] << 8 | known["second_tag"]
     rows["tag"] = find_all(sure_tags, words.hashes)
     # Treebanks have too few emoji and addresses to teach their tags.
-    sizes, (http, www) = np.diff(words.offsets), _ADDRESS_PREFIXES.hashes[1:].astype(np.uint32)
+    sizes, (http, www) = words.offsets[1:] - words.offsets[:-1], _ADDRESS_PREFIXES.hashes[1:].astype(np.uint32)
     rows["tag"][(sizes > len("https://")) & ((rows["prefix"] == http) | (rows["prefix"] == www))] = _ADDRESS_TAG
     long = (sizes > 1).nonzero()[0]
     opening = words.data[words.offsets[long]].astype(np.int32) << 8 | words.data[words.offsets[long] + 1]
     rows["tag"][long[(opening == 0xF09F) | ((opening >= 0xE298) & (opening <= 0xE29E))]] = _EMOJI_TAG
-    return cells
+    return rows
 
 
-def sheet_of(cells: Array) -> Sheet:
-    return Sheet(np.ndarray(len(cells), ROW, cells), cells)
-
-
-def new_sheet(descriptions: Array, words: Array) -> Sheet:
-    cells = descriptions.take(np.concatenate((words, [0])), axis=0)
-    cells[-1] = 0
-    return sheet_of(cells)
+def new_sheet(descriptions: Array, words: Array) -> Array:
+    rows = descriptions.take(np.concatenate((words, [0])))
+    rows[-1] = 0
+    return rows

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coref_kernels.annotation.classifier import ATOM, Classifier, Scratch
-from coref_kernels.annotation.sheet import FIELDS
+from coref_kernels.annotation.atoms import GOLDEN, SCRAMBLE
+from coref_kernels.annotation.classifier import Classifier, Scratch
+from coref_kernels.annotation.templates import SLOTS, TEMPLATES
 from coref_kernels.base.key_table import KeyTable
 from coref_kernels.base.simd import aligned_empty
 from coref_kernels.jit import Array
-from coref_nb.annotation.templates import SLOTS
 from coref_nb.base.archive import read_archive, write_archive
 from coref_nb.base.bundled import DATA_FOLDER
 from coref_nb.base.output import StrPath
@@ -19,10 +19,6 @@ from coref_nb.corpus.strings import Strings
 
 WEIGHTS_PATH = DATA_FOLDER / "annotator.bin"
 _KIND, _VERSION = "annotator", 1
-_MOST_SLOTS = max(map(len, SLOTS.values()))
-# Stored keys are `combine(first + seed, second)`, where each operand packs two atoms. This is it multiplied out.
-_GOLDEN, _SCRAMBLE = 0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93
-_MULTIPLIERS = [factor << shift & (1 << 64) - 1 for factor in (_SCRAMBLE, _GOLDEN) for shift in (0, 32)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,28 +27,19 @@ class Component:
 
     name: str
     labels: tuple[str, ...]
-    templates: tuple[str, ...]
     features: KeyTable
     weights: Array
 
     @functools.cached_property
     def classifier(self) -> Classifier:
-        atoms = []
-        for number, template in enumerate(self.templates):
-            for multiplier, atom in zip(_MULTIPLIERS, template.split(), strict=False):
-                slot, field = atom.split(".")
-                atoms.append((multiplier, SLOTS[self.name].index(slot), FIELDS.index(field), number))
-        seeds = (Strings.of(self.templates).hashes[1:] + np.uint64(_GOLDEN)) * np.uint64(_SCRAMBLE)
-        return Classifier(np.array(atoms, ATOM), seeds, *self.features, self.weights, len(self.labels))
+        seeds = (Strings.of(TEMPLATES[self.name]).hashes[1:] + np.uint64(GOLDEN)) * np.uint64(SCRAMBLE)
+        return Classifier(seeds, self.features, self.weights, len(self.labels))
 
     def with_scratch(self) -> tuple[Classifier, Scratch]:
         """The classifier, and working memory for one thread."""
-        return self.classifier, Scratch(
-            focus=np.zeros(_MOST_SLOTS, np.uint32),
-            keys=np.zeros(len(self.templates), np.uint64),
-            found=np.zeros(len(self.templates), np.uint32),
-            scores=np.zeros(self.weights.shape[1], np.int16),
-        )
+        count, focus = len(TEMPLATES[self.name]), np.zeros(len(SLOTS[self.name]), np.uint32)
+        keys, places, found = np.zeros(count, np.uint64), np.zeros(count, np.uint64), np.zeros(count, np.uint32)
+        return self.classifier, Scratch(focus, keys, places, found, np.zeros(self.weights.shape[1], np.int16))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +49,13 @@ class Weights:
     parser_outputs: Array  # int16[outputs, hidden units]
     possible_relations: Array  # int64[move, tag] of sets
 
+    @functools.cached_property
+    def labels(self) -> Strings:
+        """The tags, then the relations, then the kinds of entity."""
+        return Strings.of(label for name in ("tags", "parser", "entities") for label in self.stages[name].labels)
+
     def save(self, path: StrPath) -> None:
-        meta = {name: {"labels": stage.labels, "templates": stage.templates} for name, stage in self.stages.items()}
+        meta = {name: {"labels": stage.labels, "templates": TEMPLATES[name]} for name, stage in self.stages.items()}
         tables = {"sure_tags": self.sure_tags} | {name: stage.features for name, stage in self.stages.items()}
         arrays = {f"{name}.{part}": array for name, table in tables.items() for part, array in table._asdict().items()}
         arrays |= {f"{name}.weights": stage.weights for name, stage in self.stages.items()}
@@ -77,12 +69,12 @@ def read_weights(path: StrPath) -> Weights:
     def table(name: str) -> KeyTable:
         return KeyTable(arrays[f"{name}.displacements"], arrays[f"{name}.slots"])
 
-    def component(name: str, labels: list[str], templates: list[str]) -> Component:
+    def component(name: str, labels: list[str]) -> Component:
         weights = aligned_empty(arrays[f"{name}.weights"].shape, np.int8)
         weights[:] = arrays[f"{name}.weights"]
-        return Component(name, tuple(labels), tuple(templates), table(name), weights)
+        return Component(name, tuple(labels), table(name), weights)
 
-    stages = {name: component(name, **stage) for name, stage in meta.items()}
+    stages = {name: component(name, stage["labels"]) for name, stage in meta.items()}
     return Weights(stages, table("sure_tags"), arrays["parser.outputs"].astype(np.int16), arrays["parser.possible"])
 
 

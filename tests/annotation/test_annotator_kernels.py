@@ -7,16 +7,19 @@ import re
 import numpy as np
 import pytest
 
-from coref_kernels.annotation import parser
+from coref_kernels.annotation import parser, templates
 from coref_kernels.annotation.classifier import decide
-from coref_kernels.annotation.network import UNITS, NetworkLayer, activate, choose
-from coref_kernels.annotation.sheet import FIELDS, spell
+from coref_kernels.annotation.network import UNITS, NetworkLayer
+from coref_kernels.annotation.sheet import ROW, spell
+from coref_kernels.annotation.tagger import tag_sentences
+from coref_kernels.annotation.templates import SLOTS, TEMPLATES
 from coref_kernels.base.key_table import find_all
 from coref_kernels.jit import kernel
 from coref_nb.annotation.learning import Recipe, Trainer
-from coref_nb.annotation.templates import SLOTS, TEMPLATES
-from coref_nb.annotation.vocabulary import describe_words, new_sheet, sheet_of
-from coref_nb.annotation.weights import bundled_weights
+from coref_nb.annotation.tagset import KINDS
+from coref_nb.annotation.vocabulary import describe_words, new_sheet
+from coref_nb.annotation.weights import WEIGHTS_PATH, bundled_weights
+from coref_nb.base.archive import read_archive
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.tokenising import tokenise
 
@@ -24,14 +27,14 @@ WORD = 2**64
 
 
 @kernel
-def run_decide(sheet, classifier, scratch, allowed, correct, learner):
-    return decide(sheet, classifier, scratch, allowed, correct, learner)
-
-
-@kernel
-def run_network(sheet, classifier, scratch, layer, allowed, learner):
-    activate(sheet, classifier, scratch, layer.hidden, learner)
-    return choose(layer, 0, allowed)
+def run_decide(sheet, stage, classifier, scratch, allowed, correct, learner):
+    if stage == 0:
+        templates.add_tag_atoms(sheet, scratch.focus, scratch.keys)
+    elif stage == 1:
+        templates.add_boundary_atoms(sheet, scratch.focus, scratch.keys)
+    else:
+        templates.add_entity_atoms(sheet, scratch.focus, scratch.keys)
+    return decide(classifier, scratch, allowed, correct, learner)
 
 
 @kernel
@@ -47,10 +50,10 @@ def sheet():
 
 def feature_keys(stage, sheet, focus):
     golden, scramble = 0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93
-    keys = []
-    for template, seed in zip(stage.templates, Strings.of(stage.templates).hashes[1:].tolist(), strict=True):
+    keys, listed = [], TEMPLATES[stage.name]
+    for template, seed in zip(listed, Strings.of(listed).hashes[1:].tolist(), strict=True):
         atoms = [atom.split(".") for atom in template.split()]
-        values = [int(sheet.rows[focus[SLOTS[stage.name].index(slot)]][field]) for slot, field in atoms]
+        values = [int(sheet[focus[SLOTS[stage.name].index(slot)]][field]) for slot, field in atoms]
         a, b, c, d = [*values, 0, 0, 0][:4]
         key = ((a + (b << 32) + seed + golden) * scramble + (c + (d << 32)) * golden) % WORD
         key = (key ^ key >> 32) * scramble % WORD
@@ -65,35 +68,77 @@ def summed_rows(stage, sheet, focus):
 
 
 def random_situations(sheet, scratch, classes, count=40):
+    """Move the focus, and give the number of classes that are allowed."""
     random = np.random.default_rng(0)
     for _ in range(count):
-        scratch.focus[:] = random.integers(len(sheet.rows), size=len(scratch.focus))
-        allowed = sorted(set(random.integers(classes, size=6).tolist()))
-        yield allowed, sum(1 << choice for choice in allowed)
+        scratch.focus[:] = random.integers(len(sheet), size=len(scratch.focus))
+        yield int(random.integers(classes)) + 1
 
 
 def test_the_bundled_weights_were_trained_with_todays_templates():
-    assert {name: stage.templates for name, stage in bundled_weights().stages.items()} == TEMPLATES
+    stages, _ = read_archive(WEIGHTS_PATH, "annotator", 1)
+    assert {name: sorted(stage["templates"]) for name, stage in stages.items()} == {
+        name: sorted(listed) for name, listed in TEMPLATES.items()
+    }
 
 
-@pytest.mark.parametrize("name", ["tags", "boundaries", "entities"])
-def test_a_decision_is_the_best_allowed_sum_of_rows(sheet, name):
+@pytest.mark.parametrize(("number", "name"), list(enumerate(["tags", "boundaries", "entities"])))
+def test_a_decision_is_the_best_allowed_sum_of_rows(sheet, number, name):
     stage = bundled_weights().stages[name]
     classifier, scratch = stage.with_scratch()
-    for allowed, mask in random_situations(sheet, scratch, len(stage.labels)):
+    for allowed in random_situations(sheet, scratch, len(stage.labels)):
         scores = summed_rows(stage, sheet, scratch.focus)
-        assert run_decide(sheet, classifier, scratch, mask, mask, None) == max(allowed, key=scores.__getitem__)
+        assert run_decide(sheet, number, classifier, scratch, allowed, 0, None) == scores[:allowed].argmax()
         assert scratch.scores.tolist() == scores.tolist()
 
 
-def test_the_network_is_exactly_a_matrix_product_of_rectified_sums(sheet):
+def slow_parse(sheet, weights):
+    """Parse one surveyed sentence, with every feature looked up for every move. Yields each move's hidden units."""
+    stage, size, stack, ahead = weights.stages["parser"], len(sheet) - 1, (), 0
+    while ahead < size or len(stack) > 1:
+        if not stack:
+            stack, ahead = (ahead,), ahead + 1
+            continue
+        top = stack[-1]
+        for token, following in itertools.pairwise([*stack[-2:], ahead]):
+            gap = following - token
+            sheet["gap"][token] = min(gap, 5) + (gap > 6) + (gap > 10) + (gap > 18)
+        later = sheet[["next_noun", "next_verb"]][ahead].tolist() if ahead < size else (-1, -1)
+        focus = [*stack[::-1], -1, -1, -1][:4]
+        focus += [*range(ahead, ahead + 4), top - 1, top + 1, ahead - 1, *later, size - 1]
+        hidden = summed_rows(stage, sheet, np.minimum(focus, size)).clip(0, 1023)
+        scores = weights.parser_outputs.astype(int) @ hidden
+        move, arc, (stack, ahead) = max(moves_from(stack, ahead, size), key=lambda move: scores[move[0]])
+        if arc:
+            side, head = "left" if move == parser.LEFT else "right", sheet[arc[1]]
+            first = parser.MOVES + (move == parser.RIGHT) * len(stage.labels)
+            possible = np.flatnonzero(weights.possible_relations[move, sheet["tag"][top]] >> np.arange(63) & 1).tolist()
+            relation = max(possible, key=lambda relation: scores[first + relation])
+            sheet["head"][top], sheet["relation"][top] = arc[1], relation
+            head[f"{side}_tag"], head[f"{side}_relation"] = sheet["tag"][top], relation
+            head[f"{side}s"] |= 1 << relation % 32
+            if side == "left" and relation < len(parser.FIRST_RELATIONS):
+                head["marker"] = sheet["word"][top]
+        yield hidden
+    sheet["head"][stack[0]] = stack[0]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_parser_reuses_sums_of_rows_only_while_they_hold(sheet, seed):
     weights = bundled_weights()
-    stage, layer = weights.stages["parser"], NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16))
-    classifier, scratch = stage.with_scratch()
-    for allowed, mask in random_situations(sheet, scratch, 50):
-        scores = layer.outputs.astype(int) @ summed_rows(stage, sheet, scratch.focus).clip(0, 1023)
-        best = max(allowed, key=scores.__getitem__)
-        assert run_network(sheet, classifier, scratch, layer, mask, None) == (best, scores[best])
+    sheet = sheet[[*np.random.default_rng(seed).permutation(len(sheet) - 1), -1]] if seed else sheet.copy()
+    bounds = np.array([0]), np.array([len(sheet) - 1])
+    tag_sentences(sheet, *bounds, KINDS, *weights.stages["tags"].with_scratch(), None)
+    expected, stack = sheet.copy(), np.zeros(len(sheet), np.int64)
+    sums = np.ones((templates.OF_STACK + len(stack), UNITS), np.int16)
+    layer = NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16), sums)
+    network = weights.possible_relations, *weights.stages["parser"].with_scratch(), layer
+    parser.parse_sentences(sheet, *bounds, stack, *network, None, None)
+    for field in ("next_noun", "next_verb", "ahead", "enclosed"):
+        expected[field] = sheet[field]
+    *_, hidden = slow_parse(expected, weights)
+    assert sheet.tolist() == expected.tolist()
+    assert layer.hidden.tolist() == hidden.tolist()
 
 
 def test_learning_is_the_margin_perceptron(sheet):
@@ -104,7 +149,7 @@ def test_learning_is_the_margin_perceptron(sheet):
     for step, _ in enumerate(random_situations(sheet, scratch, 5, count=200)):
         rows = [weights.setdefault(key, np.zeros(5)) for key in feature_keys(trainer.stage, sheet, scratch.focus)]
         scores, right = sum(rows), step % 5
-        assert run_decide(sheet, classifier, scratch, 0b11111, 1 << right, trainer.learner) == scores.argmax()
+        assert run_decide(sheet, 0, classifier, scratch, 5, right, trainer.learner) == scores.argmax()
         wrong = max((choice for choice in range(5) if choice != right), key=scores.__getitem__)
         if scores[right] < scores[wrong] + recipe.margin:
             for row in rows:
@@ -153,7 +198,7 @@ def test_the_oracle_allows_just_the_moves_that_lead_to_the_gold_tree(size):
 def test_words_share_a_shape_just_when_their_patterns_agree():
     words = "boat Boat BOAT Émile émile Łukasz a A 7 1999 123456 3.5 12.5 McKay x-ray ’s 's “ \" U.S.".split()
     strings = Strings.of(words)
-    rows = sheet_of(np.zeros((len(strings), len(FIELDS)), np.uint32)).rows
+    rows = np.zeros(len(strings), ROW)
     spell(strings.data, strings.offsets, rows)
 
     def pattern(word):

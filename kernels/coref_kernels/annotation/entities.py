@@ -13,14 +13,12 @@ from coref_kernels.annotation.sheet import (
     OTHER,
     QUOTE,
     VERB,
-    Sheet,
     look_around,
     token_at,
 )
+from coref_kernels.annotation.templates import add_boundary_atoms, add_entity_atoms
 from coref_kernels.jit import Array, helper, kernel, min
 
-# Two tokens before the span, its first after any article, the second, its last two, and two tokens after it.
-LABEL_SLOTS = ("p2", "p1", "first", "second", "inner", "last", "n1", "n2")
 OUTSIDE, BEGIN, INSIDE = range(3)
 # A name's label is remembered for the rest of its document, in a slot chosen by the word's hash.
 MEMORY = np.dtype([("document", np.int64), ("word", np.uint32), ("label", np.uint32)])
@@ -40,9 +38,8 @@ def _stands_out(rows: Array, token: int) -> bool:
 
 @kernel
 def find_boundaries(
-    sheet: Sheet, starts: Array, stops: Array, classifier: Classifier, scratch: Scratch, learner: SparseLearner | None
+    rows: Array, starts: Array, stops: Array, classifier: Classifier, scratch: Scratch, learner: SparseLearner | None
 ) -> None:
-    rows = sheet.rows
     for sentence in range(len(starts)):
         start, stop, boundary = starts[sentence], stops[sentence], OUTSIDE
         for token in range(start, stop):
@@ -50,9 +47,10 @@ def find_boundaries(
             leads = kind != VERB and OTHER < kind < QUOTE and token + 1 < stop and _stands_out(rows, token + 1)
             if boundary != OUTSIDE or leads or _stands_out(rows, token):
                 look_around(rows, scratch.focus, token, start, stop)
-                allowed = 1 << OUTSIDE | 1 << BEGIN | (boundary != OUTSIDE) << INSIDE
-                correct = allowed if learner is None else 1 << learner.gold[token]
-                boundary = decide(sheet, classifier, scratch, allowed, correct, learner)
+                add_boundary_atoms(rows, scratch.focus, scratch.keys)
+                allowed = INSIDE + (boundary != OUTSIDE)  # INSIDE is the last class.
+                correct = 0 if learner is None else learner.gold[token]
+                boundary = decide(classifier, scratch, allowed, correct, learner)
                 if learner is not None:  # Learn from the true history, or a missed start hides the rest.
                     boundary = learner.gold[token]
             rows[token].boundary = boundary
@@ -73,7 +71,7 @@ def _remember(memory: Array, document: int, word: int, label: int) -> None:
 
 @kernel
 def label_entities(
-    sheet: Sheet,
+    rows: Array,
     starts: Array,
     stops: Array,
     documents: Array,
@@ -83,8 +81,7 @@ def label_entities(
     learner: SparseLearner | None,
 ) -> None:
     """Set `entity` on the first token of each span. `documents` numbers each sentence's document."""
-    rows, focus = sheet.rows, scratch.focus
-    every_label = (1 << classifier.classes) - 1
+    focus = scratch.focus
     for sentence in range(len(starts)):
         start, stop, document = starts[sentence], stops[sentence], documents[sentence]
         for token in range(start, stop):
@@ -101,8 +98,9 @@ def label_entities(
             rows[first].gap = min(end - first, 4)
             for edge in (first, end - 1):
                 rows[edge].earlier = _recall(memory, document, rows[edge].word)
-            correct = every_label if learner is None else 1 << learner.gold[token]
-            label = decide(sheet, classifier, scratch, every_label, correct, learner)
+            add_entity_atoms(rows, focus, scratch.keys)
+            correct = 0 if learner is None else learner.gold[token]
+            label = decide(classifier, scratch, classifier.classes, correct, learner)
             rows[token].entity = label
             for edge in (first, end - 1):
                 _remember(memory, document, rows[edge].word, 1 + label + _FULL_NAME * (end - first > 1))

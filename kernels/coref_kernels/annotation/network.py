@@ -12,18 +12,17 @@ from coref_kernels.annotation.classifier import (
     Classifier,
     Scratch,
     SparseLearner,
-    add_weights,
     find_learnt_rows,
-    hash_features,
+    find_rows,
     row_after_mistake,
 )
-from coref_kernels.annotation.sheet import Sheet
+from coref_kernels.annotation.templates import OF_BUFFER, OF_MOVE, OF_STACK, PARSER_GROUPS
 from coref_kernels.base.averaging import nudge
-from coref_kernels.base.simd import dot, load, lowest_bit
+from coref_kernels.base.simd import dot, load, lowest_bit, resized, store, zeros
 from coref_kernels.jit import Array, helper, max, min
 
 UNITS = 128
-_CEILING = 1023
+_CEILING = np.int16(1023)
 _NEGLIGIBLE = 0.03
 
 
@@ -32,6 +31,7 @@ class NetworkLayer(NamedTuple):
 
     outputs: Array  # [outputs, UNITS]
     hidden: Array  # [UNITS]
+    sums: Array  # int16 rows of UNITS: of the features OF_MOVE, those OF_BUFFER, and those OF_STACK at each depth
 
 
 class Optimiser(NamedTuple):
@@ -46,21 +46,26 @@ class Optimiser(NamedTuple):
 
 @helper
 def activate(
-    sheet: Sheet, classifier: Classifier, scratch: Scratch, hidden: Array, learner: SparseLearner | None
+    classifier: Classifier, scratch: Scratch, layer: NetworkLayer, top: int, groups: int, learner: SparseLearner | None
 ) -> None:
-    hash_features(sheet.cells, classifier, scratch)
+    """Set the hidden units, summing only the first `groups` of templates anew. `top` is s0's place on the stack."""
+    hidden, sums = layer.hidden, layer.sums
     if learner is None:
-        add_weights(classifier, scratch)
+        find_rows(classifier, scratch, PARSER_GROUPS[groups])
+        for group in range(groups):
+            total = zeros(np.int16, UNITS)
+            for index in range(PARSER_GROUPS[group], PARSER_GROUPS[group + 1]):
+                total = total + resized(load(classifier.weights, scratch.places[np.uint64(index)], UNITS), np.int16)
+            store(sums, (group + top * (group == OF_STACK)) * UNITS, total)
+        lasting = load(sums, OF_BUFFER * UNITS, UNITS) + load(sums, (OF_STACK + top) * UNITS, UNITS)
+        store(scratch.scores, 0, load(sums, OF_MOVE * UNITS, UNITS) + lasting)
         for unit in range(UNITS):
-            hidden[unit] = min(max(scratch.scores[unit], 0), _CEILING)
+            hidden[unit] = min(max(scratch.scores[unit], np.int16(0)), _CEILING)
     else:
-        find_learnt_rows(learner, scratch)
-        for unit in range(UNITS):
-            hidden[unit] = 0
-        for index in range(len(scratch.found)):
-            first = np.uint64(scratch.found[index] * UNITS)
-            for unit in range(UNITS):
-                hidden[unit] += learner.weights[first + np.uint64(unit)]
+        find_learnt_rows(learner, classifier, scratch)
+        store(hidden, 0, zeros(np.float32, UNITS))
+        for row in scratch.found:
+            store(hidden, 0, load(hidden, 0, UNITS) + load(learner.weights, row * UNITS, UNITS))
         for unit in range(UNITS):
             hidden[unit] = max(hidden[unit], np.float32(0))
         learner.counters[0] += 1
@@ -69,10 +74,10 @@ def activate(
 @helper
 def choose(layer: NetworkLayer, first: int, allowed: int) -> tuple[int, np.float32]:
     """The best of the `allowed` outputs, counted from `first`, and its score."""
-    best, best_score = 0, np.float32(-np.inf)
+    best, best_score, hidden = 0, np.float32(-np.inf), load(layer.hidden, 0, UNITS)
     while allowed:
         candidate, allowed = lowest_bit(allowed), allowed & (allowed - 1)
-        score = dot(load(layer.outputs, (first + candidate) * UNITS, UNITS), load(layer.hidden, 0, UNITS))
+        score = dot(load(layer.outputs, (first + candidate) * UNITS, UNITS), hidden)
         if score > best_score:
             best, best_score = candidate, score
     return best, best_score
@@ -113,5 +118,4 @@ def correct_rows(learner: SparseLearner, keys: Array, optimiser: Optimiser) -> N
             rate, first = np.float32(optimiser.rate / np.sqrt(optimiser.squares[row])), np.uint64(row * UNITS)
             for unit in range(UNITS):
                 nudge(learner.weights, learner.lagged, first + np.uint64(unit), rate * gradient[unit], step)
-    for unit in range(UNITS):
-        gradient[unit] = 0
+    store(gradient, 0, zeros(np.float32, UNITS))

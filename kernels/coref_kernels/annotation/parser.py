@@ -15,13 +15,11 @@ from coref_kernels.annotation.sheet import (
     PRONOUN,
     QUOTE,
     VERB,
-    Sheet,
     token_at,
 )
+from coref_kernels.annotation.templates import OF_MOVE, OF_STACK, add_move_atoms, add_parser_atoms
 from coref_kernels.jit import Array, helper, kernel, max, min
 
-# The stack from its top, the buffer, the tokens beside s0 and before b0, the next noun and verb, and the last token.
-SLOTS = ("s0", "s1", "s2", "s3", "b0", "b1", "b2", "b3", "before", "after", "last", "noun", "verb", "end")
 MOVES = 3
 SHIFT, LEFT, RIGHT = range(MOVES)
 # Relations are numbered from 0. The root's comes first, then those of the words that mark a phrase's role.
@@ -83,12 +81,12 @@ def _attach(rows: Array, token: int, head: int, relation: int) -> None:
     child.head, child.relation = head, relation
     member = np.uint32(1 << relation % 32)
     if token < head:
-        parent.left_word, parent.left_tag, parent.left_relation = child.word, child.tag, relation
+        parent.left_tag, parent.left_relation = child.tag, relation
         parent.lefts |= member
         if relation < _MARKERS:
             parent.marker = child.word
     else:
-        parent.right_word, parent.right_tag, parent.right_relation = child.word, child.tag, relation
+        parent.right_tag, parent.right_relation = child.tag, relation
         parent.rights |= member
 
 
@@ -140,7 +138,7 @@ def _learn(
 
 @kernel
 def parse_sentences(
-    sheet: Sheet,
+    rows: Array,
     starts: Array,
     stops: Array,
     stack: Array,
@@ -156,16 +154,20 @@ def parse_sentences(
     The network's outputs are the moves, then the relations of a LEFT move, then those of a RIGHT one.
     `possible[move, tag]` is the set of relations worth scoring. In training the parser follows its own mistakes.
     """
-    rows = sheet.rows
     for sentence in range(len(starts)):
         start, stop = starts[sentence], stops[sentence]
         _survey(rows, start, stop)
-        depth, ahead = np.int64(0), start
+        depth, ahead, move = np.int64(0), start, SHIFT
         while ahead < stop or depth > 1:
-            move = SHIFT
+            # The lasting features are summed again only after a shift, or while their weights change.
+            stale, move = OF_STACK if move == SHIFT or learner is not None else OF_MOVE, SHIFT
             if depth > 0:
                 _focus(rows, scratch.focus, stack, depth, ahead, start, stop)
-                activate(sheet, classifier, scratch, layer.hidden, learner)
+                if stale == OF_MOVE:
+                    add_move_atoms(rows, scratch.focus, scratch.keys)
+                else:
+                    add_parser_atoms(rows, scratch.focus, scratch.keys)
+                activate(classifier, scratch, layer, depth - 1, stale + 1, learner)
                 allowed = (ahead < stop) * (1 << SHIFT | 1 << LEFT) | (depth > 1) << RIGHT
                 move, _ = choose(layer, np.int64(0), allowed)
                 if learner is not None and optimiser is not None:

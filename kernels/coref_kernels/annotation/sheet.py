@@ -1,6 +1,7 @@
-"""The sheet: a row of facts per token, which each stage of the annotator reads and adds to."""
+"""The sheet: a row of facts per token, which each stage of the annotator reads and adds to.
 
-from typing import NamedTuple
+Its `rows` are the tokens', and then one of zeros that stands for "no token".
+"""
 
 import numpy as np
 
@@ -9,15 +10,13 @@ from coref_kernels.jit import Array, helper, kernel, max, min
 
 _SPELLING = ["word", "shape", "prefix", "suffix1", "suffix2", "suffix3", "suffix4", "capital"]
 _KNOWLEDGE = ["fine", "coarse", "usual", "tags", "classes", "casing", "name", "animacy", "sense"]
-_ANSWERS = ["tag", "kind", "head", "relation", "boundary", "entity"]
+_ANSWERS = ["kind", "tag", "head", "relation", "boundary", "entity"]
 # What a stage notes while it works. `left` and `right` are the outermost dependents so far, `lefts` and `rights`
 # the sets of their relations, and `gap` the distance to the next token that still lacks a head.
-_NOTES = ["left_word", "left_tag", "left_relation", "lefts", "right_word", "right_tag", "right_relation", "rights"]
+_NOTES = ["left_tag", "left_relation", "lefts", "right_tag", "right_relation", "rights"]
 _NOTES += ["marker", "gap", "enclosed", "next_noun", "next_verb", "ahead", "earlier"]
 FIELDS = (*_SPELLING, *_KNOWLEDGE, *_ANSWERS, *_NOTES)
 ROW = np.dtype([(name, np.uint32) for name in FIELDS])
-
-WINDOW_SLOTS = ("p3", "p2", "p1", "t", "n1", "n2", "n3")  # as `look_around` fills them
 
 # Values of `kind`, a coarse tag.
 OTHER, NOUN, NAME, NUMBER, PRONOUN, VERB, MODIFIER, DETERMINER, LINK, CONJUNCTION = range(1, 11)
@@ -25,11 +24,6 @@ QUOTE, OPENER, CLOSER, STOP = range(11, 15)
 # Values of `capital`.
 LOWER, TITLE, UPPER = 1, 2, 3
 _SMALL, _CAPITAL, _DIGIT, _APOSTROPHE, _QUOTE = b"xXd'\""
-
-
-class Sheet(NamedTuple):
-    rows: Array  # of ROW: the tokens, then one row of zeros that stands for "no token"
-    cells: Array  # the same memory as uint32[rows, fields]
 
 
 @helper

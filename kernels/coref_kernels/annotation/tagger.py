@@ -3,13 +3,14 @@
 import numpy as np
 
 from coref_kernels.annotation.classifier import Classifier, Scratch, SparseLearner, decide
-from coref_kernels.annotation.sheet import VERB, Sheet, look_around
+from coref_kernels.annotation.sheet import VERB, look_around
+from coref_kernels.annotation.templates import add_tag_atoms
 from coref_kernels.jit import Array, kernel
 
 
 @kernel
 def tag_sentences(
-    sheet: Sheet,
+    rows: Array,
     starts: Array,
     stops: Array,
     kinds: Array,
@@ -21,16 +22,15 @@ def tag_sentences(
 
     `earlier` and `marker` note the tag and word of the last verb.
     """
-    rows = sheet.rows
-    every_tag = (1 << classifier.classes) - 1
     for sentence in range(len(starts)):
         verb = np.uint32(len(rows) - 1)
         for token in range(starts[sentence], stops[sentence]):
             rows[token].earlier, rows[token].marker = rows[verb].tag, rows[verb].word
             if rows[token].tag == 0:
                 look_around(rows, scratch.focus, token, starts[sentence], stops[sentence])
-                correct = every_tag if learner is None else 1 << learner.gold[token]
-                rows[token].tag = 1 + decide(sheet, classifier, scratch, every_tag, correct, learner)
+                add_tag_atoms(rows, scratch.focus, scratch.keys)
+                correct = 0 if learner is None else learner.gold[token]
+                rows[token].tag = 1 + decide(classifier, scratch, classifier.classes, correct, learner)
             rows[token].kind = kinds[rows[token].tag]
             if rows[token].kind == VERB:
                 verb = np.uint32(token)
