@@ -7,23 +7,14 @@ import numpy as np
 
 from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.discourse import cues as cue
+from coref_kernels.discourse import utterances
 from coref_kernels.discourse.attribution import read_tags
 from coref_kernels.discourse.conversation import follow_conversations
 from coref_kernels.discourse.letters import DEEPEST_REPLY, MESSAGE, link_replies, may_have_letters, read_letters
 from coref_kernels.discourse.participants import identify_participants
 from coref_kernels.discourse.quotations import DEEPEST, OPEN_QUOTATION, pair_marks
 from coref_kernels.discourse.turns import LABEL, find_labels, find_listeners, may_have_labels
-from coref_kernels.discourse.utterances import (
-    GIVEN_ID,
-    UTTERANCE,
-    Evidence,
-    SpeechRole,
-    UtteranceKind,
-    drafts,
-    nameless_speakers,
-    nest,
-    unpad,
-)
+from coref_kernels.discourse.utterances import GIVEN_ID, UTTERANCE, Evidence, SpeechRole, UtteranceKind, drafts
 from coref_kernels.discourse.vocatives import find_vocatives
 from coref_kernels.grammar import Tag, WordClass
 from coref_kernels.jit import Array
@@ -67,11 +58,11 @@ def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Name
     given = _given_turns(corpus, own_tokens, padded)
     turns = _in_order(given, _labelled_turns(padded, given, role))
     rows = _in_order(_narrations(padded), turns, _letters(padded, turns, role))
-    nest(rows, utterance)
+    utterances.nest(rows, utterance)
     quotations = _quotations(corpus, padded, utterance, rows)
     if len(quotations):
         rows = _in_order(rows, quotations)
-        nest(rows, utterance)
+        utterances.nest(rows, utterance)
         read_tags(tokens, cues, rows)
     if rows["kind"].any():
         find_vocatives(tokens, cues, utterance, rows, role)
@@ -82,7 +73,8 @@ def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Name
         identify_participants(tokens, *names, rows)
     if len(quotations):
         follow_conversations(tokens, cues, rows)
-    unpad(tokens, rows, number_by_appearance(np.append(0, np.array((rows["speaker_id"], rows["hearer_id"])).T)))
+    speaker_ids = number_by_appearance(np.append(0, np.array((rows["speaker_id"], rows["hearer_id"])).T))
+    utterances.unpad(tokens, rows, speaker_ids)
     return Speech(utterance[padded.places], role[padded.places], rows)
 
 
@@ -208,8 +200,8 @@ def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
     messages = messages[: read_letters(padded.tokens, padded.cues, starts, messages, message_of, current, role)]
     if not messages["is_letter"].any():
         return _NO_UTTERANCES
-    nameless = messages["speaker"] < 0
-    messages["speaker_id"][nameless] = nameless_speakers(UtteranceKind.LETTER, messages["start"][nameless])
+    nameless = drafts(UtteranceKind.LETTER, messages["start"], messages["start"])
+    np.copyto(messages["speaker_id"], nameless["speaker_id"], where=messages["speaker"] < 0)
     link_replies(messages)
     first, last = _runs(message_of)
     rows, found = drafts(UtteranceKind.LETTER, starts[first], ends[last]), messages[message_of[first]]

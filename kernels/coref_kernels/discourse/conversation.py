@@ -4,26 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from coref_kernels.discourse.cues import (
-    MODIFIER,
-    PARAGRAPH,
-    PAUSE,
-    PRONOUN,
-    SENTENCE,
-    STOP,
-)
-from coref_kernels.discourse.participants import FEMALE, MALE, SELF, UNKNOWN
+from coref_kernels.discourse.cues import MODIFIER, PARAGRAPH, PAUSE, PRONOUN, SENTENCE, STOP
+from coref_kernels.discourse.name_clash import differ
+from coref_kernels.discourse.participants import FEMALE, MALE, SELF
 from coref_kernels.discourse.utterances import ENCLOSING_ID, Evidence, UtteranceKind, hear
 from coref_kernels.jit import Array, helper, kernel, max, min
 
 _LONGEST_LULL = 250  # tokens of narration, after which a new conversation begins
 _LONGEST_ASIDE = 100  # tokens of narration within one remark
 _LONGEST_TAG = 25
-
-
-@helper
-def _clash(gender: int, other: int) -> bool:
-    return gender != other and gender != UNKNOWN and other != UNKNOWN
 
 
 @helper
@@ -70,16 +59,10 @@ def _share(rows: Array, index: int, source: int) -> None:
     row, other = rows[index], rows[source]
     evidence = max(other.speaker_evidence, Evidence.CONTINUED.value)
     if evidence < row.speaker_evidence + (source < index):
-        row.speaker, row.known_as, row.speaker_id, row.gender = (
-            other.speaker,
-            other.known_as,
-            other.speaker_id,
-            other.gender,
-        )
-        row.speaker_evidence = evidence
-    if other.hearer_evidence < row.hearer_evidence or (
-        source < index and other.hearer_evidence == row.hearer_evidence == Evidence.ALTERNATION
-    ):
+        row.speaker, row.known_as, row.speaker_id = other.speaker, other.known_as, other.speaker_id
+        row.gender, row.speaker_evidence = other.gender, evidence
+    wins_tie = source < index and other.hearer_evidence == row.hearer_evidence == Evidence.ALTERNATION
+    if other.hearer_evidence < row.hearer_evidence or wins_tie:
         _hear_alike(rows, index, source, np.int64(other.hearer_evidence))
 
 
@@ -96,16 +79,12 @@ def _take_turn(cues: Array, rows: Array, index: int, neighbour: int, gap: int) -
     if offered.value < row.speaker_evidence:
         row.speaker, row.known_as, row.speaker_id, row.gender = other.hearer, -1, other.hearer_id, other.hearer_gender
         row.speaker_evidence = offered.value
-    elif offered < Evidence.GUESS and _is_pronoun(cues, row) and not _clash(row.gender, other.hearer_gender):
-        is_new_remark = gap == 0 or cues[max(row.start, other.start)] & PARAGRAPH or _clash(row.gender, other.gender)
-        if (
-            is_new_remark
-            and other.hearer >= 0
-            and other.hearer_id != row.speaker_id
-            and (is_after or other.hearer_id > 0)
-        ):
+    elif offered < Evidence.GUESS and _is_pronoun(cues, row) and not differ(row.gender, other.hearer_gender):
+        is_new_remark = gap == 0 or cues[max(row.start, other.start)] & PARAGRAPH or differ(row.gender, other.gender)
+        hears_another = other.hearer >= 0 and other.hearer_id != row.speaker_id
+        if is_new_remark and hears_another and (is_after or other.hearer_id > 0):
             row.known_as, row.speaker_id = other.hearer, other.hearer_id
-    is_other = _clash(row.gender, other.gender) or (row.speaker_id > 0 and other.speaker_id > 0)
+    is_other = differ(row.gender, other.gender) or (row.speaker_id > 0 and other.speaker_id > 0)
     is_near = is_after and gap <= _LONGEST_ASIDE and is_other
     is_firm = other.speaker_evidence < Evidence.GUESS and (is_close or is_near)
     heard = (Evidence.ALTERNATION if is_firm else Evidence.GUESS).value

@@ -38,6 +38,8 @@ BOUNDARY = SENTENCE | PARAGRAPH | DOCUMENT
 QUOTE = OPENS | CLOSES
 STOP = FULL_STOP | QUESTION | EXCLAMATION
 PAUSE = COMMA | COLON | SEMICOLON | DASH
+SOMEONE = PERSON | NAME
+REPORTING = SAYING | ACCORDING
 
 _FINITE_TAGS = members(Tag.VBD, Tag.VBP, Tag.VBZ, Tag.MD)
 TAG_CUES = {
@@ -87,11 +89,8 @@ def add_spelling(data: Array, offsets: Array, knowledge: Array, word_cues: Array
             elif data[at] == _AT:
                 found |= MAILBOX
         known = knowledge[string]
-        if (
-            found & CAPITAL
-            and known.name_kind <= SURNAME
-            and not word_cues[string] & (CALENDAR | HEADING | GREETING | THANKS)
-        ):
+        is_formula = word_cues[string] & (CALENDAR | HEADING | GREETING | THANKS)
+        if found & CAPITAL and known.name_kind <= SURNAME and not is_formula:
             if known.capitalisation >= _MOSTLY_CAPITALISED or (known.capitalisation == 0 and known.word_classes == 0):
                 found |= PERSON
         word_cues[string] |= found

@@ -2,40 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.discourse.cues import (
-    ANGLE,
-    CALENDAR,
-    CAPITAL,
-    COLON,
-    COMMA,
-    CONJUNCTION,
-    DASH,
-    DOCUMENT,
-    ENDEARMENT,
-    FLOURISH,
-    FROM,
-    GREETING,
-    HEADING,
-    INTERJECTION,
-    LEFT_BRACKET,
-    MAILBOX,
-    NAME,
-    ON,
-    ORNAMENT,
-    PARAGRAPH,
-    PARTICIPANT,
-    PAUSE,
-    PERSON,
-    POSTSCRIPT,
-    QUOTE,
-    RIGHT_BRACKET,
-    SENTENCE,
-    SIGN_OFF,
-    STOP,
-    THANKS,
-    TO,
-    WROTE,
-)
+from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse.participants import head_of, name_end, name_key
 from coref_kernels.discourse.utterances import Evidence, SpeechRole
 from coref_kernels.jit import Array, helper, kernel, min
@@ -49,6 +16,10 @@ MESSAGE = np.dtype(
     align=True,
 )
 _NOTHING, _SENDER, _RECIPIENT, _OTHER_HEADER, _REPLY, _GREETING, _SIGNATURE = range(7)
+_AFTER_WRITER = cue.ANGLE | cue.MAILBOX | cue.LEFT_BRACKET | cue.RIGHT_BRACKET | cue.COMMA | cue.QUOTE
+_IN_GREETING = cue.GREETING | cue.ENDEARMENT | cue.PARTICIPANT | cue.COMMA
+_IN_SIGN_OFF = cue.SIGN_OFF | cue.FLOURISH | cue.THANKS | cue.ENDEARMENT | cue.PARTICIPANT | cue.CONJUNCTION
+_AFTER_SIGN_OFF = cue.COMMA | cue.STOP | cue.DASH
 _LONGEST_FORMULA, _LONGEST_HEADER = 7, 40
 _LONGEST_UNOPENED = 1500  # A signature claims no more than this many tokens that no greeting opened,
 _LONGEST_UNSIGNED = 3000  # and a greeting in the middle of a document needs one within these.
@@ -57,50 +28,47 @@ _LONGEST_UNSIGNED = 3000  # and a greeting in the middle of a document needs one
 @helper
 def _header(cues: Array, at: int, stop: int) -> tuple[int, int, int]:
     """The kind of a line such as `From: Orla` or `On Monday, Orla wrote:`, and the name in it."""
-    if cues[at] & (FROM | TO | HEADING) and cues[at + 1] & COLON:
+    if cues[at] & (cue.FROM | cue.TO | cue.HEADING) and cues[at + 1] & cue.COLON:
         name = at + 2
-        while cues[name] & (QUOTE | LEFT_BRACKET | ORNAMENT) and not cues[name] & PARAGRAPH:
+        while cues[name] & (cue.QUOTE | cue.LEFT_BRACKET | cue.ORNAMENT) and not cues[name] & cue.PARAGRAPH:
             name += 1
-        end = name + 1 if cues[name] & MAILBOX else name_end(cues, name)
-        if end == name or cues[name] & PARAGRAPH or not cues[at] & (FROM | TO):
+        end = name + 1 if cues[name] & cue.MAILBOX else name_end(cues, name)
+        if end == name or cues[name] & cue.PARAGRAPH or not cues[at] & (cue.FROM | cue.TO):
             return _OTHER_HEADER, at, at
-        is_participant = (
-            cues[name] & MAILBOX or cues[end] & LEFT_BRACKET or end > name and cues[name] & (PERSON | NAME) != 0
-        )
-        return (_SENDER if cues[at] & FROM else _RECIPIENT) if is_participant else _OTHER_HEADER, name, end
-    if not (3 <= stop - at <= _LONGEST_HEADER and cues[stop - 1] & COLON and cues[stop - 2] & WROTE):
+        is_participant = cues[name] & (cue.MAILBOX | cue.SOMEONE) or cues[end] & cue.LEFT_BRACKET
+        return (_SENDER if cues[at] & cue.FROM else _RECIPIENT) if is_participant else _OTHER_HEADER, name, end
+    if not (3 <= stop - at <= _LONGEST_HEADER and cues[stop - 1] & cue.COLON and cues[stop - 2] & cue.WROTE):
         return _NOTHING, at, at
     end = stop - 2
-    while end > at + 1 and cues[end - 1] & (ANGLE | MAILBOX | LEFT_BRACKET | RIGHT_BRACKET | COMMA | QUOTE):
+    while end > at + 1 and cues[end - 1] & _AFTER_WRITER:
         end -= 1
     name = end
-    while name > at and cues[name - 1] & CAPITAL and not cues[name - 1] & (CALENDAR | ON | PARTICIPANT):
+    while name > at and cues[name - 1] & cue.CAPITAL and not cues[name - 1] & (cue.CALENDAR | cue.ON | cue.PARTICIPANT):
         name -= 1
     while name == end and end < stop - 2:
-        name, end = end + (not cues[end] & MAILBOX), end + 1
-    return _REPLY if name < end and (cues[at] & ON or name == at) else _NOTHING, name, end
+        name, end = end + (not cues[end] & cue.MAILBOX), end + 1
+    return _REPLY if name < end and (cues[at] & cue.ON or name == at) else _NOTHING, name, end
 
 
 @helper
 def _greeting(cues: Array, at: int, stop: int, is_first: bool) -> tuple[int, int, int]:
     """`Dear Ms Ito,` must be a line of its own, unless it is the first thing in its message."""
     name, seen = at, 0
-    while name < min(stop, at + _LONGEST_FORMULA) and cues[name] & (GREETING | ENDEARMENT | PARTICIPANT | COMMA):
-        if cues[name] & PARTICIPANT and not cues[name + 1] & ENDEARMENT:
+    while name < min(stop, at + _LONGEST_FORMULA) and cues[name] & _IN_GREETING:
+        if cues[name] & cue.PARTICIPANT and not cues[name + 1] & cue.ENDEARMENT:
             break
         seen |= cues[name]
         name += 1
     end = min(name_end(cues, name), stop)
     after = end
-    if end > name and cues[end] & CONJUNCTION:
+    if end > name and cues[end] & cue.CONJUNCTION:
         after, end = min(name_end(cues, end + 1), stop), name
-    is_line = after == stop or (after == stop - 1 and cues[after] & (COMMA | COLON) != 0)
-    if seen & GREETING:
-        is_greeting = (is_line and (end > name or after < stop)) or (
-            is_first and end > name and cues[after] & (PAUSE | STOP) != 0
-        )
+    is_line = after == stop or (after == stop - 1 and cues[after] & (cue.COMMA | cue.COLON) != 0)
+    if seen & cue.GREETING:
+        opens_message = is_first and end > name and cues[after] & (cue.PAUSE | cue.STOP) != 0
+        is_greeting = opens_message or (is_line and (end > name or after < stop))
     else:  # a name alone
-        is_greeting = is_first and is_line and after < stop and 0 < end - name <= 2 and cues[name] & PERSON != 0
+        is_greeting = is_first and is_line and after < stop and 0 < end - name <= 2 and cues[name] & cue.PERSON != 0
     return (_GREETING, name, end) if is_greeting else (_NOTHING, at, at)
 
 
@@ -108,45 +76,39 @@ def _greeting(cues: Array, at: int, stop: int, is_first: bool) -> tuple[int, int
 def _signature(cues: Array, at: int, stop: int, is_greeted: bool) -> tuple[int, int, int]:
     """A name that ends its line, after a formula such as `Best wishes,` or a dash, or last in a letter."""
     name, seen = at, 0
-    while name - at < _LONGEST_FORMULA and not (name > at and cues[name] & SENTENCE):
-        if not cues[name] & (SIGN_OFF | FLOURISH | THANKS | ENDEARMENT | PARTICIPANT | CONJUNCTION):
+    while name - at < _LONGEST_FORMULA and not (name > at and cues[name] & cue.SENTENCE):
+        if not cues[name] & _IN_SIGN_OFF:
             break
         seen |= cues[name]
         name += 1
-    is_formula = seen & (SIGN_OFF | THANKS) != 0 and cues[name] & (COMMA | STOP | DASH | PARAGRAPH) != 0
+    is_formula = seen & (cue.SIGN_OFF | cue.THANKS) != 0 and cues[name] & (_AFTER_SIGN_OFF | cue.PARAGRAPH) != 0
     if name > at and not is_formula:
         return _NOTHING, at, at
-    while name - at < _LONGEST_FORMULA + 3 and cues[name] & (COMMA | STOP | DASH | ANGLE) and not cues[name] & DOCUMENT:
+    limit = at + _LONGEST_FORMULA + 3
+    while name < limit and cues[name] & (_AFTER_SIGN_OFF | cue.ANGLE) and not cues[name] & cue.DOCUMENT:
         name += 1
     end = name_end(cues, name)
-    after = end + (cues[end] & STOP != 0 and not cues[end] & PARAGRAPH)
-    if end == name or cues[name] & (DOCUMENT | INTERJECTION):
+    after = end + (cues[end] & cue.STOP != 0 and not cues[end] & cue.PARAGRAPH)
+    if end == name or cues[name] & (cue.DOCUMENT | cue.INTERJECTION):
         return _NOTHING, at, at
+    is_someone = cues[name] & cue.SOMEONE != 0
     if is_formula and name >= stop:
-        is_signed = cues[after] & (PARAGRAPH | COMMA | LEFT_BRACKET) != 0 and not cues[name] & (HEADING | POSTSCRIPT)
-        is_signed = is_signed and (cues[stop - 1] & COMMA != 0 or cues[name] & (PERSON | NAME) != 0)
+        stands_alone = cues[after] & (cue.PARAGRAPH | cue.COMMA | cue.LEFT_BRACKET) != 0
+        is_name = not cues[name] & (cue.HEADING | cue.POSTSCRIPT) and (cues[stop - 1] & cue.COMMA != 0 or is_someone)
+        is_signed = stands_alone and is_name
     elif is_formula:  # `Thanks, Tom` is as likely said to Tom.
-        is_signed = (
-            cues[after] & PARAGRAPH != 0
-            and (is_greeted or not seen & THANKS)
-            and end > name
-            and cues[name] & (PERSON | NAME) != 0
-        )
+        is_signed = is_someone and cues[after] & cue.PARAGRAPH != 0 and (is_greeted or not seen & cue.THANKS)
     else:
-        is_last = cues[after] & DOCUMENT != 0 and (cues[at] & PARAGRAPH != 0 or name > at)
-        is_line = cues[at] & PARAGRAPH != 0 and cues[end] & PARAGRAPH != 0
-        is_signed = (
-            end > name
-            and cues[name] & (PERSON | NAME) != 0
-            and ((is_greeted and is_line) or (is_last and cues[at] & DASH != 0))
-        )
+        is_last = cues[after] & cue.DOCUMENT != 0 and (cues[at] & cue.PARAGRAPH != 0 or name > at)
+        is_line = cues[at] & cue.PARAGRAPH != 0 and cues[end] & cue.PARAGRAPH != 0
+        is_signed = is_someone and ((is_greeted and is_line) or (is_last and cues[at] & cue.DASH != 0))
     return _SIGNATURE if is_signed else _NOTHING, name, end
 
 
 def may_have_letters(cues: Array, sentence_starts: Array, sentence_ends: Array) -> bool:
     """False only if `read_letters` would find none. Plain prose is then spared its compilation."""
-    is_marked = np.bitwise_or.reduce(cues) & (GREETING | SIGN_OFF | THANKS | ANGLE | COLON)
-    return bool(is_marked or (cues[sentence_starts] & DASH).any() or (cues[sentence_ends - 1] & COMMA).any())
+    is_marked = np.bitwise_or.reduce(cues) & (cue.GREETING | cue.SIGN_OFF | cue.THANKS | cue.ANGLE | cue.COLON)
+    return bool(is_marked or (cues[sentence_starts] & cue.DASH).any() or (cues[sentence_ends - 1] & cue.COMMA).any())
 
 
 @kernel
@@ -163,15 +125,15 @@ def read_letters(
     announced = -1
     for sentence in range(len(starts)):
         start = at = np.int64(starts[sentence])
-        if cues[start] & DOCUMENT:
+        if cues[start] & cue.DOCUMENT:
             for level in range(DEEPEST_REPLY):
                 current[level] = announced = -1
-        opens = cues[start] & PARAGRAPH != 0
+        opens = cues[start] & cue.PARAGRAPH != 0
         if opens:
             stop, depth = start + 1, 0
-            while not cues[stop] & PARAGRAPH:
+            while not cues[stop] & cue.PARAGRAPH:
                 stop += 1
-            while at < stop and cues[at] & ANGLE:
+            while at < stop and cues[at] & cue.ANGLE:
                 depth, at = min(depth + tokens[at].length, DEEPEST_REPLY - 1), at + 1
             if announced >= 0:
                 current[depth], announced = announced, -1
@@ -191,9 +153,9 @@ def read_letters(
         if not is_new and opens and reached <= at < stop and event != _SIGNATURE:
             old = messages[known]
             is_overlong = old.is_letter and old.speaker < 0 and at - old.start > _LONGEST_UNSIGNED
-            is_overlong = is_overlong and not depth and not cues[old.start] & DOCUMENT
+            is_overlong = is_overlong and not depth and not cues[old.start] & cue.DOCUMENT
             old.is_letter = old.is_letter and not is_overlong
-            is_new = is_overlong or (old.signed and not cues[at] & POSTSCRIPT)
+            is_new = is_overlong or (old.signed and not cues[at] & cue.POSTSCRIPT)
         if is_new:
             message = messages[count]
             message.start, message.body, message.speaker, message.hearer = start, -1, -1, -1
@@ -213,19 +175,14 @@ def read_letters(
         if event == _NOTHING or event == _OTHER_HEADER:
             continue
         message.is_letter, message.signed, reached = True, event == _SIGNATURE, end
+        part = SpeechRole.GREETING if event == _GREETING else SpeechRole.HEADER
         for token in range(name, end):
-            role[token] = (
-                SpeechRole.GREETING
-                if event == _GREETING
-                else SpeechRole.SIGNATURE
-                if message.signed
-                else SpeechRole.HEADER
-            ).value
+            role[token] = (SpeechRole.SIGNATURE if message.signed else part).value
         if end > name:
             head, speaker_id = head_of(tokens, cues, name, end), name_key(tokens, cues, name, end)
             if event == _GREETING or event == _RECIPIENT:
                 message.hearer, message.hearer_id = head, speaker_id
-            elif message.speaker < 0 or not cues[message.speaker] & PERSON:
+            elif message.speaker < 0 or not cues[message.speaker] & cue.PERSON:
                 message.speaker, message.speaker_id = head, speaker_id
     return count
 

@@ -81,11 +81,8 @@ def names_clash(one: Any, other: Any) -> Clash:
         clash: Clash = _people_clash(one, other)
         is_sure = one.type_is_sure or other.type_is_sure
         return Clash.UNRELATED if clash == Clash.CONTRADICTORY and not is_sure else clash
-    if (
-        (one.entity_type == EntityType.PERSON or other.entity_type == EntityType.PERSON)
-        and one.type_is_sure
-        and other.type_is_sure
-    ):
+    has_person = one.entity_type == EntityType.PERSON or other.entity_type == EntityType.PERSON
+    if has_person and one.type_is_sure and other.type_is_sure:
         return Clash.CONTRADICTORY
     if is_within or (one.acronym == other.acronym and one.acronym >= 1 << 5):
         return Clash.COMPATIBLE

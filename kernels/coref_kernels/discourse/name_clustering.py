@@ -11,12 +11,7 @@ import numpy as np
 
 from coref_kernels.discourse.name_clash import differ
 from coref_kernels.discourse.name_matching import LONGEST_ASIDE, Forms, NameMatch, match_of
-from coref_kernels.discourse.name_parsing import (
-    COUNT,
-    MODIFIED,
-    first_letters,
-    tag_near,
-)
+from coref_kernels.discourse.name_parsing import COUNT, MODIFIED, first_letters, tag_near
 from coref_kernels.discourse.name_records import GROUP_BITS, EntityType, NameRole, Shape, claim, slot_of
 from coref_kernels.grammar import GIVEN_NAME, SURNAME, WordClass, among, members
 from coref_kernels.jit import Array, helper, kernel, max
@@ -79,10 +74,8 @@ def order_forms(rows: Array, forms: Array, votes: Array, uses: Uses, priorities:
                 part = row.kind
             priorities[at] = Priority.TITLED if is_titled else Priority.BARE
             if part == GIVEN_NAME:
-                row.given, priorities[at] = (
-                    row.word,
-                    Priority.NICKNAME if row.groups and not parts[slot] else Priority.GIVEN,
-                )
+                row.given = row.word
+                priorities[at] = Priority.NICKNAME if row.groups and not parts[slot] else Priority.GIVEN
                 continue
             row.initial = 0
             if part == SURNAME:
@@ -183,9 +176,8 @@ def _is_alias(tokens: Array, words: Array, before: Any, row: Any) -> bool:
     if opener == NameRole.BRACKET and at == before.end:
         long, short = words[tokens[before.first].string], words[tokens[row.first].string]
         is_short = short.shape == Shape.UPPER and long.shape != Shape.UPPER and row.length == 1
-        return (
-            is_quoted or (is_short and first_letters(long, 1) == first_letters(short, 1))
-        ) and before.entity_type != EntityType.PERSON
+        is_acronym = is_short and first_letters(long, 1) == first_letters(short, 1)
+        return (is_quoted or is_acronym) and before.entity_type != EntityType.PERSON
     is_aside = opener == NameRole.COMMA or opener == NameRole.BRACKET
     return bool(is_aside and (cue == NameRole.ALIAS or (is_known and cue == NameRole.AS)))
 

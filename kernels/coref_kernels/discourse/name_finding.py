@@ -138,11 +138,8 @@ def delimit_names(
             has_determiner = start > bounds[tokens[start].sentence] and among(tokens[start - 1].tag, _DETERMINERS)
             if has_determiner or seen[slot_of(seen, document, last.key ^ _AS_SURNAME)] == 0:
                 continue
-        if (
-            stop - start > 1
-            and last.role != NameRole.OFFICE
-            and (first > start or words[tokens[start].string].kind == GIVEN_NAME)
-        ):
+        opens_as_person = first > start or words[tokens[start].string].kind == GIVEN_NAME
+        if stop - start > 1 and last.role != NameRole.OFFICE and opens_as_person:
             claim(seen, document, words[tokens[stop - 1 - (last.role == NameRole.SUFFIX)].string].key ^ _AS_SURNAME)
         row = rows[count]
         row.start, row.first, row.stop, row.document = start, first, stop, document

@@ -58,22 +58,15 @@ def _one_word_match(row: Any, bearer: Any, is_later: bool) -> NameMatch:
         return NameMatch.WEAK if bearer.surname and share_a_group(row.groups, bearer.groups) else NameMatch.NONE
     if row.word != bearer.surname:
         return NameMatch.NONE
-    if row.rank == NameRole.NONE:  # Where women have titles, a bare surname is a man's.
-        is_titled_woman = bearer.rank == NameRole.MRS or bearer.rank == NameRole.MISS
-        return (
-            NameMatch.PLAIN
-            if not is_titled_woman
-            else NameMatch.WEAK
-            if bearer.length > 1 and is_later
-            else NameMatch.NONE
-        )
+    is_titled_woman = bearer.rank == NameRole.MRS or bearer.rank == NameRole.MISS
+    if row.rank == NameRole.NONE and is_titled_woman:  # Where women have titles, a bare surname is a man's.
+        return NameMatch.WEAK if bearer.length > 1 and is_later else NameMatch.NONE
+    if row.rank == NameRole.NONE:
+        return NameMatch.PLAIN
     if same_title:  # Miss Jane Bennet is called so because Miss Bennet is her sister.
         return NameMatch.PLAIN if among(row.rank, _FOR_ANY_BEARER) else NameMatch.CLOSE
-    if bearer.length == 1 or bearer.rank == NameRole.MRS or bearer.rank == NameRole.MISS:
-        return NameMatch.NONE
-    if row.gender_is_sure and (
-        differ(row.gender, bearer.gender) or (row.rank == NameRole.MRS and not bearer.gender_is_clear)
-    ):
+    is_other_gender = differ(row.gender, bearer.gender) or (row.rank == NameRole.MRS and not bearer.gender_is_clear)
+    if bearer.length == 1 or is_titled_woman or (row.gender_is_sure and is_other_gender):
         return NameMatch.NONE
     return NameMatch.PLAIN
 
@@ -83,11 +76,8 @@ def _match_by_parts(row: Any, bearer: Any, is_later: bool, is_thing: bool) -> Na
     is_spelt = row.shape == Shape.UPPER or row.shape == Shape.INITIALS
     is_long = bearer.length > 1 or bearer.end > bearer.stop
     if row.end - row.start == 1 and is_spelt and is_long and row.acronym == bearer.acronym:
-        return (
-            NameMatch.CLOSE
-            if bearer.entity_type != EntityType.PERSON or row.acronym >> 2 * LETTER_BITS
-            else NameMatch.NONE
-        )
+        is_telling = bearer.entity_type != EntityType.PERSON or row.acronym >> 2 * LETTER_BITS != 0
+        return NameMatch.CLOSE if is_telling else NameMatch.NONE
     if ranks_differ(row, bearer) or differ(row.suffix, bearer.suffix):
         return NameMatch.NONE
     if differ(row.gender, bearer.gender) and row.gender_is_clear and bearer.gender_is_clear:
@@ -96,13 +86,8 @@ def _match_by_parts(row: Any, bearer: Any, is_later: bool, is_thing: bool) -> Na
         return NameMatch.CLOSE if row.kind == bearer.kind else NameMatch.NONE
     if bearer.entity_type == EntityType.PERSON and not is_thing:
         return _full_name_match(row, bearer) if row.length > 1 else _one_word_match(row, bearer, is_later)  # type: ignore[no-any-return]
-    if (
-        row.length == 1
-        and row.rank == NameRole.NONE
-        and row.word == bearer.word
-        and bearer.generic
-        and bearer.entity_type != EntityType.PERSON
-    ):  # Acme, Acme Bank
+    is_same_word = row.length == 1 and row.rank == NameRole.NONE and row.word == bearer.word
+    if is_same_word and bearer.generic and bearer.entity_type != EntityType.PERSON:  # Acme, Acme Bank
         if row.kind != PLACE_NAME and is_later and (row.kind != GIVEN_NAME or row.entity_type != EntityType.PERSON):
             return NameMatch.CLOSE if row.entity_type == bearer.entity_type else NameMatch.WEAK
     return NameMatch.NONE
@@ -131,13 +116,9 @@ def match_of(tokens: Array, rows: Array, forms: Forms, form: int, entity: int) -
     """Parts propose a match. A nickname or a titled surname loses it if the document contrasts the two names."""
     row, bearer, votes = rows[form], rows[entity], forms.votes
     count = votes[form, COUNT]
-    is_thing = row.rank == NameRole.NONE and (
-        3 * votes[form, THINGLIKE] > count + 1
-        or (
-            row.entity_type != EntityType.PERSON
-            and (votes[form, THINGLIKE] == count or (row.generic != 0 and row.length > 1))
-        )
-    )
+    thinglike, is_generic = votes[form, THINGLIKE], row.generic != 0 and row.length > 1
+    is_no_person = row.entity_type != EntityType.PERSON and (thinglike == count or is_generic)
+    is_thing = row.rank == NameRole.NONE and (3 * thinglike > count + 1 or is_no_person)
     match: NameMatch = _match_by_parts(row, bearer, entity < form, is_thing)
     is_doubtful = match == NameMatch.WEAK if row.given else row.rank != NameRole.NONE and match == NameMatch.PLAIN
     if is_doubtful and row.length == 1 and bearer.entity_type == EntityType.PERSON:

@@ -25,11 +25,8 @@ from coref_kernels.jit import Array, helper, kernel, max, min
 # Columns of the votes, after one for each type.
 HE, SHE, THINGLIKE, COUNT, COLUMNS = range(len(EntityType), len(EntityType) + 5)
 _TYPE_OF_ENTITY = np.full(len(NamedEntity), EntityType.OTHER, np.int64)
-_TYPE_OF_ENTITY[[NamedEntity.NONE, NamedEntity.PERSON, NamedEntity.ORG]] = (
-    EntityType.UNKNOWN,
-    EntityType.PERSON,
-    EntityType.ORGANISATION,
-)
+_TYPE_OF_ENTITY[NamedEntity.NONE] = EntityType.UNKNOWN
+_TYPE_OF_ENTITY[[NamedEntity.PERSON, NamedEntity.ORG]] = EntityType.PERSON, EntityType.ORGANISATION
 _TYPE_OF_ENTITY[[NamedEntity.GPE, NamedEntity.LOC, NamedEntity.FAC]] = EntityType.PLACE
 _TYPE_OF_KIND = np.zeros(6, np.int64)
 _TYPE_OF_KIND[[GIVEN_NAME, SURNAME]] = EntityType.PERSON
@@ -81,9 +78,8 @@ def parse_names(tokens: Array, words: Array, rows: Array) -> None:
                 continue
             root = first_letters(word, _ROOT_LETTERS) * _PRIME
             row.words |= np.uint64(1) << np.uint64(root >> 26 & 63) | np.uint64(1) << np.uint64(root >> 18 & 63)
-            spelt = (
-                word.length if word.shape == Shape.INITIALS or (word.shape == Shape.UPPER and word.length < 5) else 1
-            )
+            is_spelt = word.shape == Shape.INITIALS or (word.shape == Shape.UPPER and word.length < 5)
+            spelt = word.length if is_spelt else 1
             acronym = (acronym << LETTER_BITS * spelt | first_letters(word, spelt)) & _MASK
             if among(word.role, GENERIC) and at < row.stop and not among(row.rank, COURTESIES):
                 row.generic = word.key

@@ -66,9 +66,8 @@ def classify_name_words(
     for index in range(len(words)):
         word, known, listed_gender = words[index], knowledge[index], listed_genders[index]
         word.role, word.groups = roles[index], groups[index]
-        word.kind = (
-            0 if word.role == NameRole.PREFIX else GIVEN_NAME if listed_gender or word.groups else known.name_kind
-        )
+        kind = GIVEN_NAME if listed_gender or word.groups else known.name_kind
+        word.kind = 0 if word.role == NameRole.PREFIX else kind
         word.gender_is_clear, word.is_common = listed_gender != 0, 0 < known.capitalisation <= _MOSTLY_LOWER_CASE
         if among(word.role, RANKS):
             word.gender = title_genders[index]

@@ -3,28 +3,7 @@
 import numpy as np
 
 from coref_kernels.base.hashing import combine
-from coref_kernels.discourse.cues import (
-    ADVERB,
-    CAPITAL,
-    COMMA,
-    DASH,
-    FINITE,
-    GENITIVE,
-    GLUED,
-    MODIFIER,
-    NAME,
-    NOUN,
-    NUMBER,
-    PADDING,
-    PARTICIPANT,
-    PARTICLE,
-    PRONOUN,
-    SAYING,
-    SENTENCE,
-    TITLE,
-    VERB,
-    WORD,
-)
+from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse.utterances import IDENTITY_ID, SPELLED_ID, UtteranceKind
 from coref_kernels.grammar import Tag, WordClass
 from coref_kernels.jit import Array, helper, kernel
@@ -32,6 +11,7 @@ from coref_kernels.jit import Array, helper, kernel
 # Participants of two different genders, neither unknown, are two people. Whoever says `I` is neither `he` nor `she`.
 UNKNOWN, MALE, FEMALE, SELF, SEVERAL = range(5)
 LONGEST_PHRASE = 10
+_NOMINAL = cue.NOUN | cue.TITLE | cue.NAME
 _CLEARLY_MALE, _CLEARLY_FEMALE = 1, 5
 _SPELLED = np.uint64(SPELLED_ID)
 
@@ -39,34 +19,36 @@ _SPELLED = np.uint64(SPELLED_ID)
 @helper
 def _begins_title(cues: Array, at: int) -> bool:
     """As "managing" does in "Acme managing director Ada Voss"."""
-    return bool(cues[at + 1] & NOUN and not cues[at + 1] & CAPITAL and (cues[at + 2] | cues[at + 3]) & NAME)
+    precedes_noun = cues[at] & (cue.MODIFIER | cue.VERB) and not cues[at] & cue.FINITE and cues[at + 1] & cue.NOUN
+    return bool(precedes_noun and not cues[at + 1] & cue.CAPITAL and (cues[at + 2] | cues[at + 3]) & cue.NAME)
 
 
 @helper
 def phrase_end(cues: Array, start: int) -> int:
     """The end of the simple noun phrase that begins at `start`, or `start` if there is none."""
-    if cues[start] & PRONOUN:
+    if cues[start] & cue.PRONOUN:
         return start + 1
     end, has_noun = start, False
     for at in range(start, start + LONGEST_PHRASE):
-        cue, before = cues[at], cues[at - 1]
-        if (at > start and cue & SENTENCE) or cue & PRONOUN:
+        here, before = cues[at], cues[at - 1]
+        if (at > start and here & cue.SENTENCE) or here & cue.PRONOUN:
             break
-        if cue & SAYING and not cue & CAPITAL and not (at > start and before & (MODIFIER | GENITIVE) and cue & NOUN):
+        is_modified_noun = at > start and before & (cue.MODIFIER | cue.GENITIVE) and here & cue.NOUN
+        if here & cue.SAYING and not here & cue.CAPITAL and not is_modified_noun:
             break
-        if cue & (NOUN | TITLE | NAME) or (cue & CAPITAL and (at > start or cues[at + 1] & SAYING)):
+        if here & _NOMINAL or (here & cue.CAPITAL and (at > start or cues[at + 1] & cue.SAYING)):
             end, has_noun = at + 1, True
-        elif cue & GENITIVE and has_noun:
+        elif here & cue.GENITIVE and has_noun:
             has_noun = False
-        elif cue & MODIFIER and not has_noun:
+        elif here & cue.MODIFIER and not has_noun:
             end = at + 1
         elif at == start:
             break
-        elif before & CAPITAL and cue & (MODIFIER | VERB) and not cue & FINITE and _begins_title(cues, at):
+        elif before & cue.CAPITAL and _begins_title(cues, at):
             has_noun = False
-        elif not (cue & PARTICLE or (cue & DASH and cue & before & GLUED and cues[at + 1] & NOUN)):
-            between_adjectives = cue & (COMMA | ADVERB) and cues[at + 1] & MODIFIER
-            if has_noun or cue & FINITE or not (cue & VERB or between_adjectives):
+        elif not (here & cue.PARTICLE or (here & cue.DASH and here & before & cue.GLUED and cues[at + 1] & cue.NOUN)):
+            between_adjectives = here & (cue.COMMA | cue.ADVERB) and cues[at + 1] & cue.MODIFIER
+            if has_noun or here & cue.FINITE or not (here & cue.VERB or between_adjectives):
                 break
     return end
 
@@ -75,11 +57,12 @@ def phrase_end(cues: Array, start: int) -> int:
 def name_end(cues: Array, start: int) -> int:
     """The end of the capitalised words that begin at `start`."""
     end = start
-    while end - start < LONGEST_PHRASE and not (end > start and cues[end] & SENTENCE):
-        if cues[end] & CAPITAL and not (cues[end] & PARTICIPANT and cues[end] & (PRONOUN | MODIFIER)):
+    while end - start < LONGEST_PHRASE and not (end > start and cues[end] & cue.SENTENCE):
+        here = cues[end]
+        if here & cue.CAPITAL and not (here & cue.PARTICIPANT and here & (cue.PRONOUN | cue.MODIFIER)):
             end += 1
-        elif end > start and (cues[end] & PARTICLE or (cues[end] & DASH and cues[end] & cues[end - 1] & GLUED)):
-            if not cues[end + 1] & (CAPITAL | PARTICLE):
+        elif end > start and (here & cue.PARTICLE or (here & cue.DASH and here & cues[end - 1] & cue.GLUED)):
+            if not cues[end + 1] & (cue.CAPITAL | cue.PARTICLE):
                 break
             end += 1
         else:
@@ -91,7 +74,7 @@ def name_end(cues: Array, start: int) -> int:
 def head_of(tokens: Array, cues: Array, start: int, end: int) -> int:
     """A name that ends a phrase is its head, whatever the parser made of the job title before it."""
     head = first = end - 1
-    while first > start and (cues[first - 1] & CAPITAL or not cues[end - 1] & NAME):
+    while first > start and (cues[first - 1] & cue.CAPITAL or not cues[end - 1] & cue.NAME):
         first -= 1
     while first <= tokens[head].head < end:
         head = tokens[head].head
@@ -103,7 +86,7 @@ def name_key(tokens: Array, cues: Array, start: int, end: int) -> int:
     """The speaker id of whoever has just this name in this document."""
     key = np.uint64(tokens[start].document)
     for at in range(start, end):
-        if cues[at] & (WORD | NUMBER):
+        if cues[at] & (cue.WORD | cue.NUMBER):
             key = combine(key, tokens[at].word)
     return int(np.int64(key >> np.uint64(2) | _SPELLED))
 
@@ -113,7 +96,7 @@ def identify_participants(tokens: Array, name_at: Array, names: Array, rows: Arr
     """Give ids and genders to the participants that were found as tokens. A noun's or a pronoun's id is negative."""
     for index in range(len(rows)):
         row = rows[index]
-        shift = PADDING * (tokens[row.start].document + 1)
+        shift = cue.PADDING * (tokens[row.start].document + 1)
         for side in range(2):
             head = row.hearer if side else row.speaker
             if head < 0 or (row.hearer_id != 0 if side else row.kind != UtteranceKind.QUOTATION or row.gender == SELF):

@@ -2,31 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.discourse.cues import (
-    CAPITAL,
-    COLON,
-    COMMA,
-    DASH,
-    ELISION,
-    FINITE,
-    GLUED,
-    LEFT_BRACKET,
-    MODIFIER,
-    NAMING,
-    NOUN,
-    NUMBER,
-    OPENS,
-    PARAGRAPH,
-    PARTICIPANT,
-    PAUSE,
-    QUOTE,
-    SAYING,
-    SENTENCE,
-    SINGLE,
-    STOP,
-    VERB,
-    WORD,
-)
+from coref_kernels.discourse import cues as cue
 from coref_kernels.jit import Array, helper, kernel, min
 
 DEEPEST = 4
@@ -40,27 +16,28 @@ _TAG_REACH = 6
 @helper
 def _direction(cues: Array, at: int, is_spaced: bool) -> int:
     """What the mark at `at` does, to judge by the spaces around it, by its shape and by its place in the sentence."""
-    cue, before, after = cues[at], cues[at - 1], cues[at + 1]
-    leans_left = before & GLUED != 0 and not cue & PARAGRAPH and not before & LEFT_BRACKET
-    leans_right = cue & GLUED != 0 and not after & (PARAGRAPH | STOP | COMMA)
+    here, before, after = cues[at], cues[at - 1], cues[at + 1]
+    leans_left = before & cue.GLUED != 0 and not here & cue.PARAGRAPH and not before & cue.LEFT_BRACKET
+    leans_right = here & cue.GLUED != 0 and not after & (cue.PARAGRAPH | cue.STOP | cue.COMMA)
     if is_spaced and leans_left != leans_right:
         opens = leans_right
-    elif cue & QUOTE != QUOTE:
-        opens = cue & OPENS != 0
-    elif after & (SENTENCE | STOP | COMMA):
+    elif here & cue.QUOTE != cue.QUOTE:
+        opens = here & cue.OPENS != 0
+    elif after & (cue.SENTENCE | cue.STOP | cue.COMMA):
         opens = False
-    elif cue & SENTENCE or (is_spaced and leans_left and after & WORD and before & (DASH | QUOTE)):
+    elif here & cue.SENTENCE or (is_spaced and leans_left and after & cue.WORD and before & (cue.DASH | cue.QUOTE)):
         opens = True
-    elif cue & SINGLE:
-        opens = bool(after & CAPITAL and before & (PAUSE | QUOTE | SAYING) and not cues[at + 2] & SAYING)
+    elif here & cue.SINGLE:
+        is_introduced = before & (cue.PAUSE | cue.QUOTE | cue.SAYING)
+        opens = bool(is_introduced and after & cue.CAPITAL and not cues[at + 2] & cue.SAYING)
     else:
         return _EITHER
-    if not cue & SINGLE:
+    if not here & cue.SINGLE:
         return _OPENING if opens else _CLOSING
     if opens:
-        is_elision = after & NUMBER or (after & ELISION and not after & CAPITAL)
-        return _OPENING if cue & OPENS and not is_elision else _APOSTROPHE
-    return _DOUBTFUL if before & WORD else _CLOSING
+        is_elision = after & cue.NUMBER or (after & cue.ELISION and not after & cue.CAPITAL)
+        return _OPENING if here & cue.OPENS and not is_elision else _APOSTROPHE
+    return _DOUBTFUL if before & cue.WORD else _CLOSING
 
 
 @helper
@@ -69,28 +46,29 @@ def _is_speech(cues: Array, start: int, end: int) -> bool:
     inside = small_words = capitals = 0
     for at in range(start + 1, end):
         inside |= cues[at]
-        capitals += cues[at] & CAPITAL != 0
-        small_words += cues[at] & (NOUN | VERB | PARTICIPANT) != 0 and not cues[at] & CAPITAL
-    if not inside & (WORD | NUMBER):
+        capitals += cues[at] & cue.CAPITAL != 0
+        small_words += cues[at] & (cue.NOUN | cue.VERB | cue.PARTICIPANT) != 0 and not cues[at] & cue.CAPITAL
+    if not inside & (cue.WORD | cue.NUMBER):
         return False
     before, is_tagged = cues[start - 1], False
-    is_ended = (cues[end - 1] | cues[end - 2]) & (STOP | PAUSE) != 0
+    is_ended = (cues[end - 1] | cues[end - 2]) & (cue.STOP | cue.PAUSE) != 0
     for at in range(end, end + _TAG_REACH):
-        if cues[at] & (PARAGRAPH | QUOTE | STOP) or is_tagged:
+        if cues[at] & (cue.PARAGRAPH | cue.QUOTE | cue.STOP) or is_tagged:
             break
-        is_tagged = cues[at] & SAYING != 0 and (is_ended or cues[end] & (COMMA | SAYING) != 0)
-    if is_tagged and (is_ended or cues[start] & SENTENCE or before & STOP):
+        is_tagged = cues[at] & cue.SAYING != 0 and (is_ended or cues[end] & (cue.COMMA | cue.SAYING) != 0)
+    if is_tagged and (is_ended or cues[start] & cue.SENTENCE or before & cue.STOP):
         return True
-    if cues[start] & SENTENCE:
-        return bool(is_ended or (small_words and inside & (FINITE | PARTICIPANT)))
-    if before & SAYING and not before & NAMING:
+    if cues[start] & cue.SENTENCE:
+        return bool(is_ended or (small_words and inside & (cue.FINITE | cue.PARTICIPANT)))
+    if before & cue.SAYING and not before & cue.NAMING:
         return True
-    if before & (PAUSE | STOP | QUOTE):
-        is_title = capitals > 1 and not small_words and not cues[start - 2] & SAYING and not inside & COMMA
-        return bool((is_ended and not (is_title and cues[start - 2] & NOUN)) or inside & FINITE or before & COLON)
-    if not small_words or (before & (NAMING | MODIFIER) and not inside & PARTICIPANT):
+    if before & (cue.PAUSE | cue.STOP | cue.QUOTE):
+        is_title = capitals > 1 and not small_words and not cues[start - 2] & cue.SAYING and not inside & cue.COMMA
+        is_apposed_title = is_title and cues[start - 2] & cue.NOUN
+        return bool((is_ended and not is_apposed_title) or inside & cue.FINITE or before & cue.COLON)
+    if not small_words or (before & (cue.NAMING | cue.MODIFIER) and not inside & cue.PARTICIPANT):
         return False
-    return bool(inside & PARTICIPANT or (inside & FINITE and cues[start + 1] & CAPITAL and is_ended))
+    return bool(inside & cue.PARTICIPANT or (inside & cue.FINITE and cues[start + 1] & cue.CAPITAL and is_ended))
 
 
 @kernel
@@ -103,18 +81,18 @@ def pair_marks(cues: Array, places: Array, frame: Array, is_spaced: Array, stack
     count = depth = 0
     for index in range(len(places)):
         at = places[index]
-        cue = cues[at]
-        if cue & PARAGRAPH:
+        here = cues[at]
+        if here & cue.PARAGRAPH:
             for level in range(depth):
                 stack[level].limit = min(stack[level].limit, at)
-        direction = _direction(cues, at, is_spaced[index]) if cue & QUOTE else _APOSTROPHE
+        direction = _direction(cues, at, is_spaced[index]) if here & cue.QUOTE else _APOSTROPHE
         keep = depth  # The quotations above this level lack their closing marks.
         if depth and frame[at] != frame[stack[0].start]:
             keep = 0
         while keep and at - stack[keep - 1].limit > _LONGEST_UNMARKED:
             keep -= 1
         same = keep - 1
-        while same >= 0 and stack[same].single != cue & SINGLE:
+        while same >= 0 and stack[same].single != here & cue.SINGLE:
             same -= 1
         if direction == _EITHER:
             direction = _CLOSING if same >= 0 and stack[same].limit > at else _OPENING
@@ -123,27 +101,27 @@ def pair_marks(cues: Array, places: Array, frame: Array, is_spaced: Array, stack
         elif same >= 0 and direction == _DOUBTFUL and same == keep - 1 and stack[same].limit > at:
             stack[same].doubtful = at
         elif same >= 0 and direction == _OPENING:
-            resumes = cue & SENTENCE or (cues[at - 1] & SENTENCE and cues[at - 1] & OPENS)
+            resumes = here & cue.SENTENCE or (cues[at - 1] & cue.SENTENCE and cues[at - 1] & cue.OPENS)
             if resumes and stack[same].limit >= at - 1 and stack[same].doubtful < 0:
                 stack[same].limit, direction = len(cues), _APOSTROPHE
-            elif stack[same].limit <= at or cue & SINGLE and same == keep - 1 or stack[same].doubtful >= 0:
+            elif stack[same].limit <= at or here & cue.SINGLE and same == keep - 1 or stack[same].doubtful >= 0:
                 keep = same
         closes = same >= 0 and direction == _CLOSING
         while depth > keep - closes:
             depth -= 1
             quotation = stack[depth]
-            end = min(quotation.limit, at)
+            start, end = quotation.start, min(quotation.limit, at)
             if depth < keep:
                 end = at + 1
             elif quotation.doubtful >= 0:
                 end = quotation.doubtful + 1
-            elif quotation.single and not (cues[quotation.start] & SENTENCE and cues[end - 1] & (STOP | PAUSE)):
+            elif quotation.single and not (cues[start] & cue.SENTENCE and cues[end - 1] & (cue.STOP | cue.PAUSE)):
                 continue
-            if _is_speech(cues, quotation.start, end):
-                found[count, 0], found[count, 1] = quotation.start, end
+            if _is_speech(cues, start, end):
+                found[count, 0], found[count, 1] = start, end
                 count += 1
         if direction == _OPENING and depth < DEEPEST:
             opened = stack[depth]
-            opened.start, opened.limit, opened.doubtful, opened.single = at, len(cues), -1, cue & SINGLE
+            opened.start, opened.limit, opened.doubtful, opened.single = at, len(cues), -1, here & cue.SINGLE
             depth += 1
     return count

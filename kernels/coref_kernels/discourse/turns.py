@@ -2,40 +2,7 @@
 
 import numpy as np
 
-from coref_kernels.discourse.cues import (
-    ANGLE,
-    CALENDAR,
-    CAPITAL,
-    COLON,
-    COMMA,
-    DASH,
-    DOCUMENT,
-    FINITE,
-    FROM,
-    GREETING,
-    HEADING,
-    INTERJECTION,
-    LEFT_BRACKET,
-    NOUN,
-    NUMBER,
-    ORNAMENT,
-    PARAGRAPH,
-    PARTICIPANT,
-    PARTY,
-    PERSON,
-    POSTSCRIPT,
-    QUESTION,
-    QUOTE,
-    RIGHT_BRACKET,
-    SENTENCE,
-    SIGN_OFF,
-    STOP,
-    THANKS,
-    TIME,
-    TITLE,
-    VERB,
-    WORD,
-)
+from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse.participants import head_of, name_end, name_key
 from coref_kernels.discourse.utterances import Evidence, UtteranceKind, hear
 from coref_kernels.jit import Array, helper, kernel, max
@@ -50,8 +17,9 @@ LABEL = np.dtype(
     align=True,
 )
 _LONGEST_STAMP, _LONGEST_NAME, _LONGEST_NOTE, _OPENING_WORDS = 12, 5, 10, 60
-_CHAT = PARTICIPANT | QUESTION | INTERJECTION | THANKS
-_STAMP = NUMBER | LEFT_BRACKET | RIGHT_BRACKET | DASH | COMMA | ORNAMENT | ANGLE
+_CHAT = cue.PARTICIPANT | cue.QUESTION | cue.INTERJECTION | cue.THANKS
+_STAMP = cue.NUMBER | cue.LEFT_BRACKET | cue.RIGHT_BRACKET | cue.DASH | cue.COMMA | cue.ORNAMENT | cue.ANGLE
+_BEFORE_SIGNATURE, _AFTER_SIGNATURE = cue.COMMA | cue.SIGN_OFF | cue.THANKS, cue.ANGLE | cue.POSTSCRIPT | cue.FROM
 _NEARBY_TURNS = 12
 
 
@@ -59,8 +27,8 @@ _NEARBY_TURNS = 12
 def _stamp_end(cues: Array, start: int, may_break: int) -> tuple[int, int]:
     """The end of a time stamp or of ornaments, and all of their cues."""
     end, seen = start, 0
-    while end - start < _LONGEST_STAMP and not (cues[end] & PARAGRAPH and end != may_break):
-        if not (cues[end] & _STAMP or (cues[end] & CALENDAR and (seen & TIME or cues[end + 1] & NUMBER))):
+    while end - start < _LONGEST_STAMP and not (cues[end] & cue.PARAGRAPH and end != may_break):
+        if not (cues[end] & _STAMP or (cues[end] & cue.CALENDAR and (seen & cue.TIME or cues[end + 1] & cue.NUMBER))):
             break
         seen |= cues[end]
         end += 1
@@ -70,20 +38,20 @@ def _stamp_end(cues: Array, start: int, may_break: int) -> tuple[int, int]:
 @helper
 def _note_end(cues: Array, start: int) -> int:
     """Past `(laughing)` or `, Head of Sales`, if that stands between a name and its colon."""
-    if cues[start] & (LEFT_BRACKET | COMMA | DASH):
+    if cues[start] & (cue.LEFT_BRACKET | cue.COMMA | cue.DASH):
         for at in range(start + 1, start + _LONGEST_NOTE):
-            if cues[at] & SENTENCE or (cues[at] & VERB and not cues[start] & LEFT_BRACKET):
+            if cues[at] & cue.SENTENCE or (cues[at] & cue.VERB and not cues[start] & cue.LEFT_BRACKET):
                 break
-            if cues[at] & COLON and (cues[at - 1] & (RIGHT_BRACKET | ORNAMENT | CAPITAL)):
+            if cues[at] & cue.COLON and (cues[at - 1] & (cue.RIGHT_BRACKET | cue.ORNAMENT | cue.CAPITAL)):
                 return at
     return start
 
 
 def may_have_labels(cues: Array, sentence_ends: Array) -> bool:
     """False only if `find_labels` would find none. Plain prose is then spared its compilation."""
-    last, is_last_of_line = cues[sentence_ends - 1], cues[sentence_ends] & (PARAGRAPH | DOCUMENT) == PARAGRAPH
-    is_bare = is_last_of_line & (last & (STOP | QUOTE) == 0)
-    return bool(np.bitwise_or.reduce(cues) & (COLON | ANGLE) or is_bare.any())
+    is_last_of_line = cues[sentence_ends] & (cue.PARAGRAPH | cue.DOCUMENT) == cue.PARAGRAPH
+    is_bare = is_last_of_line & (cues[sentence_ends - 1] & (cue.STOP | cue.QUOTE) == 0)
+    return bool(np.bitwise_or.reduce(cues) & (cue.COLON | cue.ANGLE) or is_bare.any())
 
 
 @kernel
@@ -95,51 +63,52 @@ def find_labels(tokens: Array, cues: Array, sentence_starts: Array, labels: Arra
         if start < reached:
             continue
         name, stamp = _stamp_end(cues, start, start)
-        if not cues[name] & WORD or (name > start and cues[name] & PARAGRAPH):
+        if not cues[name] & cue.WORD or (name > start and cues[name] & cue.PARAGRAPH):
             continue
         after = max(name_end(cues, name), name + 1)
-        after += cues[after] & NUMBER != 0 and not cues[after] & (TIME | SENTENCE) and cues[name] & PARTY != 0
+        if cues[name] & cue.PARTY and cues[after] & cue.NUMBER and not cues[after] & (cue.TIME | cue.SENTENCE):
+            after += 1
         end = _note_end(cues, after)
-        in_angles = name > start and cues[name - 1] & LEFT_BRACKET and cues[after] & ANGLE
+        in_angles = name > start and cues[name - 1] & cue.LEFT_BRACKET and cues[after] & cue.ANGLE
         if in_angles:
             end = after + 1
         elif end == after:
             end, late_stamp = _stamp_end(cues, after, np.int64(-1))
             stamp |= late_stamp
-        is_marked = in_angles or (cues[end] & COLON and not cues[end] & PARAGRAPH)
+        is_marked = in_angles or (cues[end] & cue.COLON and not cues[end] & cue.PARAGRAPH)
         if is_marked:
             end += not in_angles
-            while cues[end] & ORNAMENT and not cues[end] & PARAGRAPH:
+            while cues[end] & cue.ORNAMENT and not cues[end] & cue.PARAGRAPH:
                 end += 1
-        elif not cues[end] & PARAGRAPH or not cues[name] & CAPITAL or cues[end - 1] & COMMA:
+        elif not cues[end] & cue.PARAGRAPH or not cues[name] & cue.CAPITAL or cues[end - 1] & cue.COMMA:
             continue
-        elif cues[start - 1] & (COMMA | SIGN_OFF | THANKS) or cues[end] & (ANGLE | POSTSCRIPT | FROM):
+        elif cues[start - 1] & _BEFORE_SIGNATURE or cues[end] & _AFTER_SIGNATURE:
             continue  # a signature
-        if after - name > _LONGEST_NAME or cues[end] & DOCUMENT:
+        if after - name > _LONGEST_NAME or cues[end] & cue.DOCUMENT:
             continue
         words = 0
         for at in range(name, after):
             words |= cues[at]
-        if cues[after - 1] & HEADING or cues[name] & (GREETING | THANKS | PARTICIPANT):
+        if cues[after - 1] & cue.HEADING or cues[name] & (cue.GREETING | cue.THANKS | cue.PARTICIPANT):
             continue
-        if cues[name] & HEADING and not cues[after - 1] & PARTY:
+        if cues[name] & cue.HEADING and not cues[after - 1] & cue.PARTY:
             continue
         said, stop = cues[end], end + 1
-        while stop - end < _OPENING_WORDS and not cues[stop] & PARAGRAPH:
+        while stop - end < _OPENING_WORDS and not cues[stop] & cue.PARAGRAPH:
             said |= cues[stop]
             stop += 1
         label = labels[count]
         label.start, label.end, label.paragraph_end, label.document = start, end, stop, tokens[start].document
-        label.head = head_of(tokens, cues, name, after - (cues[after - 1] & NUMBER != 0))
+        label.head = head_of(tokens, cues, name, after - (cues[after - 1] & cue.NUMBER != 0))
         label.speaker_id = name_key(tokens, cues, name, after)
-        label.personal = words & (PERSON | PARTY) != 0 or (stamp & TIME != 0 and words & NOUN != 0)
-        in_paragraph = not cues[start] & PARAGRAPH and tokens[start].paragraph >= 0
-        label.weak = not stamp & TIME and (not is_marked or in_paragraph)
+        label.personal = words & (cue.PERSON | cue.PARTY) != 0 or (stamp & cue.TIME != 0 and words & cue.NOUN != 0)
+        in_paragraph = not cues[start] & cue.PARAGRAPH and tokens[start].paragraph >= 0
+        label.weak = not stamp & cue.TIME and (not is_marked or in_paragraph)
         # A definition goes on in small letters after a capitalised term.
         opening = cues[end] | cues[end + 1] | cues[end + 2]
-        is_sentence = not cues[end] & WORD or cues[end] & CAPITAL or not cues[name] & CAPITAL or opening & _CHAT
-        label.chatty = bool((is_sentence or stamp & TIME) and said & _CHAT)
-        label.clause = label.chatty or (cues[end] & CAPITAL != 0 and said & FINITE != 0)
+        is_definition = cues[name] & cue.CAPITAL and cues[end] & cue.WORD and not cues[end] & cue.CAPITAL
+        label.chatty = bool((not is_definition or opening & _CHAT or stamp & cue.TIME) and said & _CHAT)
+        label.clause = label.chatty or (cues[end] & cue.CAPITAL != 0 and said & cue.FINITE != 0)
         count, reached = count + 1, end
     return count
 
@@ -148,11 +117,11 @@ def find_labels(tokens: Array, cues: Array, sentence_starts: Array, labels: Arra
 def _is_called(tokens: Array, cues: Array, called: int, label: int) -> bool:
     """Whether a word of the name at `called` is in the label that has its head at `label`."""
     first = label
-    while label - first < _LONGEST_NAME and not cues[first] & SENTENCE and cues[first - 1] & CAPITAL:
+    while label - first < _LONGEST_NAME and not cues[first] & cue.SENTENCE and cues[first - 1] & cue.CAPITAL:
         first -= 1
     for word in range(called, max(name_end(cues, called), called + 1)):
         for at in range(first, max(name_end(cues, first), label + 1)):
-            if tokens[at].word == tokens[word].word and not cues[at] & TITLE:
+            if tokens[at].word == tokens[word].word and not cues[at] & cue.TITLE:
                 return True
     return False
 

@@ -33,7 +33,7 @@ class Evidence(IntEnum):
 
 
 # Until `unpad` numbers them, speaker ids are keys, and 0 is none. Small keys are made from places: see
-# `nameless_speakers`; a negative one is a noun's or a pronoun's. These bits keep the other sorts apart.
+# `drafts`; a negative one is a noun's or a pronoun's. These bits keep the other sorts apart.
 ENCLOSING_ID, IDENTITY_ID, GIVEN_ID, SPELLED_ID = (1 << bit for bit in range(59, 63))
 UTTERANCE = np.dtype(
     [("speaker_id", "i8"), ("hearer_id", "i8")]
@@ -56,12 +56,8 @@ def drafts(kind: UtteranceKind, start: Array, end: Array) -> Array:
     """Utterances of which nothing is known yet, each with a speaker id of its own."""
     rows = _BLANK.repeat(len(start))
     rows["kind"], rows["start"], rows["end"] = kind.value, start, end
-    rows["speaker_id"] = nameless_speakers(kind, start)
+    rows["speaker_id"] = start.astype(np.int64) * len(UtteranceKind) + (kind + 1)
     return rows
-
-
-def nameless_speakers(kind: UtteranceKind, start: Array) -> Array:
-    return start.astype(np.int64) * len(UtteranceKind) + (kind + 1)
 
 
 @helper

@@ -1,63 +1,47 @@
 """Names and forms of address by which a speaker calls the hearer."""
 
-from coref_kernels.discourse.cues import (
-    ADDRESS,
-    CAPITAL,
-    COMMA,
-    DASH,
-    ENDEARMENT,
-    FULL_STOP,
-    GREETING,
-    HEADING,
-    INTERJECTION,
-    NOUN,
-    OATH,
-    OPENS,
-    PARTICIPANT,
-    PAUSE,
-    PERSON,
-    QUESTION,
-    QUOTE,
-    SENTENCE,
-    STOP,
-    THANKS,
-)
+from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse.participants import head_of, name_end
 from coref_kernels.discourse.utterances import Evidence, SpeechRole, UtteranceKind
 from coref_kernels.grammar import Tag
 from coref_kernels.jit import Array, kernel, max
 
-_BEFORE = COMMA | DASH | OPENS | GREETING | THANKS | INTERJECTION
+_BEFORE = cue.COMMA | cue.DASH | cue.OPENS | cue.GREETING | cue.THANKS | cue.INTERJECTION
+_AFTER, _AFTER_OPENING = cue.PAUSE | cue.STOP | cue.QUOTE | cue.SENTENCE, cue.COMMA | cue.STOP | cue.DASH
+_MY_DEAR = cue.ENDEARMENT | cue.PARTICIPANT
 
 
 @kernel
 def find_vocatives(tokens: Array, cues: Array, utterance: Array, rows: Array, role: Array) -> None:
     """Mark them. The first name among them is the hearer of its utterance, unless something surer says who is."""
     for start in range(len(tokens)):
-        if not cues[start] & (CAPITAL | ADDRESS) or not cues[start] & (PERSON | ADDRESS | NOUN) or role[start]:
+        here = cues[start]
+        if not here & (cue.CAPITAL | cue.ADDRESS) or not here & (cue.PERSON | cue.ADDRESS | cue.NOUN) or role[start]:
             continue
-        if cues[start] & (GREETING | THANKS | HEADING) and (not cues[start] & ADDRESS or cues[start + 1] & CAPITAL):
+        is_formula = here & (cue.GREETING | cue.THANKS | cue.HEADING)
+        if is_formula and (not here & cue.ADDRESS or cues[start + 1] & cue.CAPITAL):
             continue
         first, row = start, rows[utterance[start]]
         if row.kind == UtteranceKind.NARRATION:
             continue
-        while start - first < 3 and not cues[first] & SENTENCE and cues[first - 1] & (ENDEARMENT | PARTICIPANT):
-            if not cues[first - 1] & ENDEARMENT and tokens[first - 1].tag != Tag.PRPS:
+        while start - first < 3 and not cues[first] & cue.SENTENCE and cues[first - 1] & _MY_DEAR:
+            if not cues[first - 1] & cue.ENDEARMENT and tokens[first - 1].tag != Tag.PRPS:
                 break
             first -= 1
-        opens = cues[first] & SENTENCE or cues[first - 1] & OPENS or role[first - 1] == SpeechRole.LABEL
+        opens = cues[first] & cue.SENTENCE or cues[first - 1] & cue.OPENS or role[first - 1] == SpeechRole.LABEL
         if not opens and not cues[first - 1] & _BEFORE:
             continue
         end = max(name_end(cues, start), start + 1)
-        if not cues[end] & (PAUSE | STOP | QUOTE | SENTENCE) or (opens and not cues[end] & (COMMA | STOP | DASH)):
+        if not cues[end] & (_AFTER_OPENING if opens else _AFTER):
             continue
-        if not ((cues[start] | cues[end - 1]) & (PERSON | ADDRESS)) or cues[start] & PARTICIPANT:
+        if not ((here | cues[end - 1]) & (cue.PERSON | cue.ADDRESS)) or here & cue.PARTICIPANT:
             continue
-        is_apposed = not opens and cues[first - 2] & NOUN and cues[first - 2] & (PERSON | CAPITAL)  # my son, Tom
-        if (opens and cues[end] & (FULL_STOP | QUESTION)) or (is_apposed and not cues[first - 2] & ADDRESS):
+        before = cues[first - 2]
+        is_apposed = not opens and before & cue.NOUN and before & (cue.PERSON | cue.CAPITAL)  # my son, Tom
+        if (opens and cues[end] & (cue.FULL_STOP | cue.QUESTION)) or (is_apposed and not before & cue.ADDRESS):
             continue
         for at in range(start, end):
             role[at] = SpeechRole.VOCATIVE.value
-        is_name = end > start + 1 or not cues[start] & (ADDRESS | OATH)
+        is_name = end > start + 1 or not here & (cue.ADDRESS | cue.OATH)
         if is_name and (row.hearer_evidence > Evidence.VOCATIVE or row.hearer_evidence == Evidence.ACTION):
             row.hearer, row.hearer_evidence = head_of(tokens, cues, start, end), Evidence.VOCATIVE.value

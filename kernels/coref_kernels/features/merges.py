@@ -45,10 +45,8 @@ def compare_entities(mentions: Array, proposals: Proposals, pairs: Array) -> Non
             if member < 0:
                 break
             if mentions[member].kind != Kind.PRONOUN:
-                best, words = (
-                    max(best, 1 + match(mentions[member], mentions[other.nominal])),
-                    words | mentions[member].words,
-                )
+                best = max(best, 1 + match(mentions[member], mentions[other.nominal]))
+                words |= mentions[member].words
             member = summaries[member].next
         pair.merge_match = best
         pair.merge_containment = overlap(words, mentions[max(other.nominal, later)].words)

@@ -123,6 +123,5 @@ def reopen(entities: Entities, summaries: Array) -> None:
         node, attributes = entities.nodes[mention], entities.attributes[mention]
         node.must_link, node.postcedent = 0, -1
         is_nameless = attributes.possible <= WOMAN and summaries[mention].nominal < 0
-        node.anaphoricity_bias = _NAMELESS_BIAS * is_nameless + _LARGE_BIAS * (
-            node.size >= _LARGE and attributes.likely <= PERSON
-        )
+        is_large_person = node.size >= _LARGE and attributes.likely <= PERSON
+        node.anaphoricity_bias = _NAMELESS_BIAS * is_nameless + _LARGE_BIAS * is_large_person
