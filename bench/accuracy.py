@@ -18,7 +18,7 @@ import numpy as np
 
 import coref_nb
 from coref_nb.annotation import annotate
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.corpus.selection import select
 from coref_nb.features.sets import default_templates

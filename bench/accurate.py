@@ -19,7 +19,7 @@ import numpy as np
 
 import coref_nb
 from coref_nb.annotation import annotate
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from coref_nb.corpus.columns import Corpus
 from coref_nb.encoder.stage import DEFAULT_EFFORT, EncoderStage, doubtful_windows
 from coref_nb.formats import read_gap

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import coref_nb
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from coref_nb.config import UNIVERSAL_SETTINGS
 from coref_nb.corpus.selection import concatenate
 

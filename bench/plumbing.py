@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from measuring import measure
 from workloads import SHORT_TEXT, CorpusFile, workloads_of
 

@@ -19,7 +19,7 @@ import coref_nb
 from coref_kernels.discourse.utterances import Evidence, UtteranceKind
 from coref_kernels.grammar import WordClass
 from coref_nb.annotation import annotate
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from coref_nb.corpus.columns import Corpus, Mentions
 from coref_nb.discourse.speech import Speech
 from coref_nb.mentions.document import analyse

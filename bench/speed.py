@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from coref_nb.base.parallel import thread_count
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from coref_nb.config import PRESETS
 from coref_nb.datasets.sample import SAMPLE_PATH
 from coref_nb.model.file import load_model

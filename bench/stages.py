@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from captured_call import CapturedCall
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from coref_nb.errors import InputWarning
 from coref_nb.jobs.bulk.run import run_bulk
 from coref_nb.jobs.predict_files import FilePrediction

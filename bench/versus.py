@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from coref_nb.commands.tables import print_table
+from coref_nb.commands.console import print_table
 from measuring import PROGRAM, Usage, measure, output_of
 from workloads import SHORT_TEXT, CorpusFile, Workloads, workloads_of
 

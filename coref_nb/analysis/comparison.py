@@ -20,8 +20,7 @@ from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError
 from coref_nb.scoring import Scores
 from coref_nb.scoring.alignment import Alignment
-from coref_nb.scoring.evaluation import evaluate, key_and_rules
-from coref_nb.scoring.inputs import read_response
+from coref_nb.scoring.evaluation import evaluate, key_and_rules, read_response
 from coref_nb.scoring.rules import Match, Singletons
 
 Response = Corpus | StrPath

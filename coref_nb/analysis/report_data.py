@@ -11,10 +11,9 @@ from coref_nb.analysis.comparison import Analysis, System
 from coref_nb.analysis.entity_names import entity_names
 from coref_nb.analysis.error_table import mention_texts
 from coref_nb.analysis.spanning_trees import CAUSES, TreeLinks, own_decisions
-from coref_nb.base.ragged import group_offsets
+from coref_nb.base.ragged import group_offsets, group_rows, join_equal
 from coref_nb.corpus.columns import Corpus
 from coref_nb.scoring.alignment import Alignment, ScoredSide
-from coref_nb.scoring.arrays import group_rows, join_equal
 from coref_nb.scoring.assignment import best_matching
 from coref_nb.scoring.documents import document_label
 from coref_nb.scoring.explanations import documents_with_other_tokens

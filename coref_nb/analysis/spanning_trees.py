@@ -7,8 +7,8 @@ import numpy as np
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
 from coref_nb.analysis.categories import CATEGORIES, DescribedSide
+from coref_nb.base.ragged import group_rows, is_first
 from coref_nb.scoring.alignment import Alignment, ScoredSide
-from coref_nb.scoring.arrays import group_rows
 
 CAUSES = {
     "anaphor_missed": "anaphor missed",
@@ -72,9 +72,7 @@ def unresolved_links(key: DescribedSide) -> dict[str, int]:
 
 def _pieces(alignment: Alignment, side: ScoredSide, counterpart: Array, last_entity_only: bool) -> Array:
     """MUC's partition: mentions share a number if both sides put them in one entity. A repeated span is found once."""
-    found = np.zeros(len(counterpart), np.bool_)
-    found[group_rows(side.entity, side.identity)[1]] = True
-    found &= counterpart >= 0
+    found = is_first(side.entity, side.identity) & (counterpart >= 0)
     if last_entity_only:
         found &= alignment.look_up(side)[side.identity] == side.entity
     return group_rows(side.entity, np.where(found, counterpart, -1 - np.arange(len(found))))[0]

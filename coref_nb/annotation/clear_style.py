@@ -14,31 +14,12 @@ from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.word_lists import label_numbers
 
-_RENAMED = {
-    "ROOT": "root",
-    "acomp": "xcomp",
-    "agent": "obl:agent",
-    "attr": "xcomp",
-    "auxpass": "aux:pass",
-    "csubjpass": "csubj:pass",
-    "dative": "iobj",
-    "dobj": "obj",
-    "intj": "discourse",
-    "meta": "dep",
-    "neg": "advmod",
-    "npadvmod": "obl:unmarked",
-    "nsubjpass": "nsubj:pass",
-    "oprd": "xcomp",
-    "pcomp": "advcl",
-    "pobj": "obl",
-    "poss": "nmod:poss",
-    "preconj": "cc:preconj",
-    "predet": "det:predet",
-    "prep": "obl",
-    "prt": "compound:prt",
-    "quantmod": "advmod",
-    "relcl": "acl:relcl",
-}
+# Arguments, complements, modifiers, parts of a noun phrase or a verb, and the rest.
+_RENAMED = {"nsubjpass": "nsubj:pass", "csubjpass": "csubj:pass", "dobj": "obj", "dative": "iobj", "agent": "obl:agent"}
+_RENAMED |= {"acomp": "xcomp", "attr": "xcomp", "oprd": "xcomp", "pcomp": "advcl", "pobj": "obl"}
+_RENAMED |= {"prep": "obl", "npadvmod": "obl:unmarked", "neg": "advmod", "quantmod": "advmod", "relcl": "acl:relcl"}
+_RENAMED |= {"poss": "nmod:poss", "predet": "det:predet", "auxpass": "aux:pass", "prt": "compound:prt"}
+_RENAMED |= {"ROOT": "root", "preconj": "cc:preconj", "intj": "discourse", "meta": "dep"}
 _LABELS = (*_RENAMED.values(), *"acl case compound cop flat mark nmod nmod:unmarked nsubj nummod".split())
 _BE = "be am is are was were been being 's 're 'm".split()
 _NOMINAL_TAGS = "NN NNS NNP NNPS PRP CD DT WP $"

@@ -14,7 +14,7 @@ from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
 from coref_nb.language.tokenising import tokenise
 
-_TEXTS = ("ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE")
+_TEXTS = {"word": "ORTH", "lemma": "LEMMA", "tag": "TAG", "relation": "DEP"}
 _UNIVERSAL = {"universal_tag": "POS", "morphology": "MORPH"}
 _NUMBERS = ("HEAD", "SENT_START", "ENT_IOB", "IDX", "LENGTH", "SPACY")
 _INSIDE, _BEGIN = 1, 3
@@ -29,8 +29,8 @@ def corpus_of_docs(
     none, come from the built-in splitter. Trees are converted from the English pipelines' scheme to UD. `universal`
     adds universal tags and morphology, and leaves other languages' trees as they are.
     """
-    further = _UNIVERSAL if universal else {}
-    spellings, texts, doc_tokens, columns, languages = _read(docs, (*_TEXTS, *further.values()))
+    attributes = _TEXTS | _UNIVERSAL if universal else _TEXTS
+    spellings, texts, doc_tokens, columns, languages = _read(docs, (*attributes.values(), "ENT_TYPE"))
     kept = np.array([keep_spaces or not text.isspace() for text in spellings])[columns["ORTH"]]
     document_tokens = offsets_of(kept)[doc_tokens]
     document, char_start = owners(document_tokens), columns["IDX"][kept]
@@ -45,8 +45,7 @@ def corpus_of_docs(
     starts_sentence = np.where(is_split[document], given, found) | run_starts(document)
     sentence_start, sentence = np.flatnonzero(starts_sentence), np.cumsum(starts_sentence)
     space_after = (columns["SPACY"][kept] != 0) | (np.roll(char_start, -1) > char_end)
-    word, lemma, tag, relation = (columns[name][kept] for name in ("ORTH", "LEMMA", "TAG", "DEP"))
-    morphology = {name: columns[attribute][kept] for name, attribute in further.items()}
+    words = {name: columns[attribute][kept] for name, attribute in attributes.items()}
     head = _heads(columns["HEAD"], kept, sentence)
     layers = present("POS" if universal else "TAG") * Layer.TAGS | present("DEP") * Layer.DEPENDENCIES
     layers |= present("ENT_IOB") * Layer.NAMED_ENTITIES
@@ -56,11 +55,9 @@ def corpus_of_docs(
         parts=np.zeros(len(texts), np.int32),
         layers=layers.astype(np.uint8),
         document_sentences=np.searchsorted(sentence_start, document_tokens).astype(np.int32),
-        sentence_tokens=np.append(sentence_start, len(word)).astype(np.int32),
+        sentence_tokens=np.append(sentence_start, len(head)).astype(np.int32),
         starts_paragraph=paragraph[sentence_start],
-        tokens=plain_tokens(
-            word, lemma=lemma, tag=tag, relation=relation, head=head, space_after=space_after, **morphology
-        ),
+        tokens=plain_tokens(head=head, space_after=space_after, **words),
         mentions=Mentions.plain([], [], [], []),
         named_entities=_entities(columns["ENT_IOB"], columns["ENT_TYPE"], kept, starts_sentence),
     )

@@ -58,11 +58,8 @@ class Pipeline:
         for doc in map(self._nlp, pieces):
             doc.tensor = doc.tensor[:0].copy()
             docs.append(doc)
-        return (
-            docs[0]
-            if len(docs) == 1
-            else type(docs[0]).from_docs(docs, False, exclude=["spans", "tensor", "user_data"])
-        )
+        unneeded = ["spans", "tensor", "user_data"]
+        return docs[0] if len(docs) == 1 else type(docs[0]).from_docs(docs, False, exclude=unneeded)
 
     def _tokenised_pieces(self, corpus: Corpus) -> Iterator[Any]:
         from spacy.tokens import Doc

@@ -19,11 +19,8 @@ def items_of(values: Any, what: str) -> Iterator[Any]:
         raise InputError(f"{what} must be a list, not a {kind}; pass one of its columns")
     if hasattr(values, "to_pylist"):
         return iter(values.to_pylist())
-    if (
-        isinstance(values, str | bytes | os.PathLike)
-        or not isinstance(values, Iterable)
-        or getattr(values, "ndim", 1) < 1
-    ):
+    is_collection = isinstance(values, Iterable) and getattr(values, "ndim", 1) > 0
+    if isinstance(values, str | bytes | os.PathLike) or not is_collection:
         raise InputError(f"{what} must be a list, not {'a string' if isinstance(values, str) else kind}")
     return iter(values)
 

@@ -1,4 +1,4 @@
-"""Small array idioms for data held as offsets over flat content."""
+"""Small array idioms for data held as offsets over flat content, and for grouping and joining rows of columns."""
 
 from itertools import pairwise
 from typing import Any
@@ -83,3 +83,32 @@ def tree_depths(head: Array) -> Array:
         if above.max() >= 0:
             above, depth = above[above], depth + depth[above]
     return np.where(above < 0, depth, -1)[:-1]
+
+
+def group_rows(*columns: Array) -> tuple[Array, Array]:
+    """Number the distinct rows in sorted order. Returns each row's group and each group's first row."""
+    order = np.lexsort(columns[::-1])
+    opens_group = np.logical_or.reduce([run_starts(column[order]) for column in columns])
+    group = np.empty(len(order), np.int64)
+    group[order] = np.cumsum(opens_group) - 1
+    return group, order[opens_group]
+
+
+def is_first(*columns: Array) -> Array:
+    """Whether no earlier row equals each row."""
+    flags = np.zeros(len(columns[0]), np.bool_)
+    flags[group_rows(*columns)[1]] = True
+    return flags
+
+
+def join_between(values: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """All index pairs (i, j) with `low[j] <= values[i] <= high[j]`."""
+    order = np.argsort(values, kind="stable")
+    ordered = values[order]
+    start, stop = np.searchsorted(ordered, low), np.searchsorted(ordered, high, "right")
+    return order[ranges(start, stop)], np.repeat(np.arange(len(low)), stop - start)
+
+
+def join_equal(left: Array, right: Array) -> tuple[Array, Array]:
+    """All index pairs (i, j) with `left[i] == right[j]`."""
+    return join_between(left, right, right)

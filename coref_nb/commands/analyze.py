@@ -5,10 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from coref_nb.commands.console import Json, note
+from coref_nb.commands.console import Json, note, print_json, print_table
 from coref_nb.commands.resolver_options import Encoding, TextColumn
 from coref_nb.commands.score import MatchOption, SingletonOption
-from coref_nb.commands.tables import print_json, print_table
 from coref_nb.errors import InputError
 
 
@@ -37,7 +36,7 @@ def analyze(
     from coref_nb.base.output import check_output, open_output
     from coref_nb.formats import expand, format_of_name
     from coref_nb.jobs.browsing import with_entities
-    from coref_nb.scoring.inputs import check_one_standard_input
+    from coref_nb.scoring.evaluation import check_one_standard_input
 
     inputs = [key, *(responses or ())]
     check_one_standard_input(*inputs)

@@ -33,16 +33,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": _HELP},
 )
-app.command()(train)
-app.command()(predict)
-app.command()(bulk)
-app.command()(entities)
-app.command()(score)
-app.command()(scorer)
-app.command()(analyze)
-app.command()(convert)
-app.command()(inspect)
-app.command()(download)
+for _command in (train, predict, bulk, entities, score, scorer, analyze, convert, inspect, download):
+    app.command()(_command)
 app.command("compile")(compile_kernels)
 
 

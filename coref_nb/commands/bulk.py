@@ -7,10 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from coref_nb.commands.arrow import keep_arrow_from_importing_pandas
-from coref_nb.commands.console import Json, note, progress_bar
+from coref_nb.commands.console import Json, note, print_json, progress_bar
 from coref_nb.commands.resolver_options import ResultOptions
 from coref_nb.commands.settings import with_options_of
-from coref_nb.commands.tables import print_json
 from coref_nb.errors import without_secrets
 
 SOME_DOCUMENTS_FAILED = 3

@@ -7,22 +7,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from coref_nb.commands.console import Json, note, progress_bar
+from coref_nb.commands.console import Json, note, print_json, print_table, progress_bar
 from coref_nb.commands.resolver_options import ResolverOptions, counting
 from coref_nb.commands.settings import with_options_of
-from coref_nb.commands.tables import print_json, print_table
 
 _ROWS_IN_TABLE, _WORDS_IN_CELL = 40, 3
 
-
 Listing = Literal["table", "json", "csv"]
-
-
-class EntityType(StrEnum):  # Typer takes no list of literals.
-    PERSON = "person"
-    ORGANISATION = "organisation"
-    PLACE = "place"
-    OTHER = "other"
+EntityType = StrEnum("EntityType", "person organisation place other")  # Typer takes no list of literals.
 
 
 @with_options_of(ResolverOptions)
@@ -56,9 +48,8 @@ def entities(
     elif to == "json":
         print_json([entity._asdict() for entity in listed[:top]])
     else:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(
-            [CountedEntity._fields, *([inert(_cell(value)) for value in entity] for entity in listed[:top])]
-        )
+        rows = ([inert(_cell(value)) for value in entity] for entity in listed[:top])
+        csv.writer(sys.stdout, lineterminator="\n").writerows([CountedEntity._fields, *rows])
 
 
 def _print_entities(listed: list[Any]) -> None:

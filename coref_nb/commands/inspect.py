@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coref_nb.commands.console import Json
-from coref_nb.commands.tables import print_json, print_table
+from coref_nb.commands.console import Json, print_json, print_table
 from coref_nb.errors import InputError, printable
 
 if TYPE_CHECKING:
@@ -89,10 +88,8 @@ def _as_dict(choice: "Choice | None") -> dict[str, Any] | None:
 
 def _print_description(description: dict[str, Any]) -> None:
     stages, training = description["stages"], description["training"]
-    features = sum(stage["features"] for stage in stages.values())
-    print(
-        f"{features:,} features and {description['lexicon_entries']:,} lexicon entries, {description['bytes']:,} bytes"
-    )
+    features, entries = sum(stage["features"] for stage in stages.values()), description["lexicon_entries"]
+    print(f"{features:,} features and {entries:,} lexicon entries, {description['bytes']:,} bytes")
     print(f"Trained on {training.get('documents', 0):,} documents, {training.get('tokens', 0):,} tokens")
     print(f"Singletons are {'' if description['singletons'] else 'not '}predicted\n\nConfig")
     for name, value in description["config"].items():

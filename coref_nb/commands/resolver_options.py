@@ -76,8 +76,7 @@ class ResultOptions(ResolverOptions):
     """Also what to give for each document."""
 
     singletons: Annotated[
-        bool | None,
-        Option(help="Keep entities that are mentioned once. [default: as in the model's training data]"),
+        bool | None, Option(help="Keep entities that are mentioned once. [default: as in the model's training data]")
     ] = None
     resolve: Annotated[bool, Option("--resolve", help="Also give the text with its pronouns replaced.")] = False
     pseudonymise: Annotated[bool, Option("--pseudonymise", help="Put labels in place of people's names.")] = False

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from coref_nb.commands.console import Json, Threads
-from coref_nb.commands.tables import print_json, print_table
+from coref_nb.commands.console import Json, Threads, print_json, print_table
 from coref_nb.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,8 +45,7 @@ def score(
     gc.disable()  # Searching the imported modules for cycles would be a tenth of this short run.
     from coref_nb import scoring
     from coref_nb.formats import GapExamples
-    from coref_nb.scoring.evaluation import evaluate, rules_for_file
-    from coref_nb.scoring.inputs import check_one_standard_input, read_key, read_response
+    from coref_nb.scoring.evaluation import check_one_standard_input, evaluate, read_key, read_response, rules_for_file
 
     check_one_standard_input(key, response, compare)
     gold = read_key(key, threads)
@@ -99,17 +97,11 @@ def _print_scores(scores: "Scores", results: dict[str, Any]) -> None:
 
     if "comparison" in results:
         print()
-        rows = [
-            [
-                LABELS[metric],
-                f1(results, metric),
-                f1(results["other"], metric),
-                f"{test['difference']:+.2f}",
-                f"{test['low']:+.2f} to {test['high']:+.2f}",
-                f"{test['p_value']:.4f}" if test["p_value"] >= 0.00005 else "<0.0001",
-            ]
-            for metric, test in results["comparison"].items()
-        ]
+        rows = []
+        for metric, test in results["comparison"].items():
+            difference, interval = f"{test['difference']:+.2f}", f"{test['low']:+.2f} to {test['high']:+.2f}"
+            p = f"{test['p_value']:.4f}" if test["p_value"] >= 0.00005 else "<0.0001"
+            rows.append([LABELS[metric], f1(results, metric), f1(results["other"], metric), difference, interval, p])
         print_table(["F1", "Response", "Other", "Difference", "95% interval", "p"], rows)
 
 

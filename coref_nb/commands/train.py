@@ -60,8 +60,7 @@ def train(
     ] = None,
     dev_match: Annotated[MatchChoice | None, typer.Option(help="How --dev is scored. [default: as in score]")] = None,
     dev_singletons: Annotated[
-        SingletonChoice | None,
-        typer.Option(help="Whether --dev counts singletons. [default: as in score]"),
+        SingletonChoice | None, typer.Option(help="Whether --dev counts singletons. [default: as in score]")
     ] = None,
     threads: Threads = None,
     **settings: Any,

@@ -15,10 +15,8 @@ from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions, Roles, Spans, 
 
 STRING_FIELDS = (*TEXT_COLUMNS, "label", "dependencies")
 # The fields that hold positions, and the table that each counts in. Values below -1 count empty nodes.
-COUNTS_IN = dict.fromkeys(("start", "end", "head", "nodes", "predicate"), "tokens") | {
-    "sentence": "sentences",
-    "antecedent": "mentions",
-}
+COUNTS_IN = dict.fromkeys(("start", "end", "head", "nodes", "predicate"), "tokens")
+COUNTS_IN |= {"sentence": "sentences", "antecedent": "mentions"}
 
 
 class DocumentRows(NamedTuple):

@@ -76,7 +76,5 @@ def as_nodes(mentions: Mentions, order: Array) -> Mentions:
     tokens_before = offsets_of(order >= 0)
     start, end = tokens_before[mentions.start], tokens_before[mentions.end]
     listed = (mentions.end - mentions.start) * (end - start != mentions.end - mentions.start)
-    nodes = order[ranges(mentions.start, mentions.start + listed)]
-    return replace(
-        mentions, start=start, end=end, head=order[mentions.head], node_offsets=offsets_of(listed), nodes=nodes
-    )
+    nodes, head = order[ranges(mentions.start, mentions.start + listed)], order[mentions.head]
+    return replace(mentions, start=start, end=end, head=head, node_offsets=offsets_of(listed), nodes=nodes)

@@ -4,23 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.discourse.name_clustering import (
-    KEYS_PER_FORM,
-    Bearers,
-    Uses,
-    assign_entities,
-    join_forms,
-    order_forms,
-)
+from coref_kernels.discourse import name_clustering as clustering
 from coref_kernels.discourse.name_finding import delimit_names, mark_name_words
 from coref_kernels.discourse.name_matching import Forms
 from coref_kernels.discourse.name_parsing import COLUMNS, gather_votes, parse_names, settle_forms
-from coref_kernels.discourse.name_records import COURTESIES, NAME, EntityType, Shape, open_table
-from coref_kernels.grammar import Tag
+from coref_kernels.discourse.name_records import COURTESIES, NAME, NAME_WORD, EntityType, NameRole, Shape, open_table
+from coref_kernels.discourse.name_spelling import classify_name_words, spell_name_words
+from coref_kernels.grammar import Gender, Tag
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import ranges
 from coref_nb.corpus.columns import Corpus
-from coref_nb.discourse.name_words import name_words
+from coref_nb.corpus.strings import Strings
+from coref_nb.language import english_names, given_names
+from coref_nb.language.knowledge import word_knowledge
+from coref_nb.language.placeholders import joined_words
 
 
 class Names(NamedTuple):
@@ -66,8 +63,8 @@ def _entities(tokens: Array, words: Array, rows: Array) -> Array:
     distinct = (form == np.arange(len(rows))).nonzero()[0]
     settle_forms(rows, distinct, votes)
     keys, priorities = open_table(2 * len(distinct)), np.zeros(len(distinct), np.int64)
-    uses = Uses(keys, np.zeros(len(keys), np.uint8), np.zeros(len(keys), np.int32))
-    order_forms(rows, distinct, votes, uses, priorities)
+    uses = clustering.Uses(keys, np.zeros(len(keys), np.uint8), np.zeros(len(keys), np.int32))
+    clustering.order_forms(rows, distinct, votes, uses, priorities)
     if len(distinct) < 2:
         return form
 
@@ -75,11 +72,37 @@ def _entities(tokens: Array, words: Array, rows: Array) -> Array:
     by_form = np.argsort(form, kind="stable")
     blank[0, by_form[:-1]] = np.where(form[by_form[1:]] == form[by_form[:-1]], by_form[1:], -1)
     forms = Forms(form, blank[0], votes, blank[1], blank[2:4].reshape(-1, 2))
-    keys = open_table(KEYS_PER_FORM * len(distinct))
-    bearers = Bearers(keys, np.zeros(len(keys), np.int32), np.zeros((KEYS_PER_FORM * len(distinct) + 1, 2), np.int64))
-    join_forms(
-        tokens, rows, distinct[np.lexsort((rows["rank"][distinct] == 0, priorities))], forms, uses, bearers, blank[4]
-    )
+    keys = open_table(entries := clustering.KEYS_PER_FORM * len(distinct))
+    bearers = clustering.Bearers(keys, np.zeros(len(keys), np.int32), np.zeros((entries + 1, 2), np.int64))
+    ordered = distinct[np.lexsort((rows["rank"][distinct] == 0, priorities))]
+    clustering.join_forms(tokens, rows, ordered, forms, uses, bearers, blank[4])
     entity = np.empty(len(rows), np.int64)
-    assign_entities(tokens, words, rows, forms, blank[5:], entity)
+    clustering.assign_entities(tokens, words, rows, forms, blank[5:], entity)
     return entity
+
+
+def name_words(strings: Strings, knowledge: Array) -> Array:
+    """A NAME_WORD row per string."""
+    words, joined = _plain_words(strings, knowledge), joined_words(strings)
+    if joined is None:
+        return words
+    if joined.first_words:
+        first_words = Strings.of(joined.first_words)
+        facts = _plain_words(first_words, word_knowledge(first_words))[1:]
+        for field in ("groups", "kind", "gender", "gender_is_clear"):
+            words[field][joined.names] = facts[field]
+    at = joined.placeholders
+    words["shape"][at] = np.where(joined.numbered, Shape.NUMBERED, Shape.PLACEHOLDER)
+    words["entity_type"][at] = joined.entity_types
+    words["role"][at[joined.entity_types == EntityType.UNKNOWN]] = NameRole.NEVER
+    words["front"][at], words["gender"][at] = words["key"][at], Gender.UNKNOWN
+    return words
+
+
+def _plain_words(strings: Strings, knowledge: Array) -> Array:
+    words = np.zeros(len(strings), NAME_WORD)
+    spell_name_words(strings.data, strings.offsets, words)
+    roles, title_genders = english_names.ROLES.of(strings), english_names.TITLE_GENDERS.of(strings)
+    groups, genders = given_names.NAME_GROUPS.of(strings), given_names.NAME_GENDERS.of(strings)
+    classify_name_words(knowledge, roles, title_genders, groups, genders, words)
+    return words

@@ -19,7 +19,7 @@ from coref_kernels.jit import Array
 from coref_kernels.linking.shortlist import SHORTLIST_LENGTH
 from coref_nb.base.ragged import offsets_of
 from coref_nb.features.graph import Graph, PronounChoices
-from coref_nb.features.universal_pairs import fill_universal_pairs
+from coref_nb.features.universal import fill_universal_pairs
 from coref_nb.language import english
 from coref_nb.mentions.constraints import constraints_of
 from coref_nb.mentions.mention_set import MentionSet

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from coref_kernels import grammar
 from coref_kernels.discourse.name_records import EntityType
 from coref_kernels.discourse.utterances import SpeechRole, UtteranceKind
 from coref_kernels.features import universal
@@ -12,18 +13,7 @@ from coref_kernels.features.cohesion import ClauseRelation, NameRelation, Speech
 from coref_kernels.features.discourse import Match, NameOverlap, QuotationRelation
 from coref_kernels.features.surface import Overlap, Ternary
 from coref_kernels.features.templates import ROOT_MENTION_VALUE, ROOT_PAIR_VALUE
-from coref_kernels.grammar import (
-    FineType,
-    Form,
-    Gender,
-    Kind,
-    LexiconClass,
-    NamedEntity,
-    Number,
-    Relation,
-    SemanticClass,
-    Tag,
-)
+from coref_kernels.grammar import FineType, Relation
 from coref_kernels.linking.compatibility import Compatibility
 from coref_nb.features.context import PROBABILITY_STEPS
 from coref_nb.features.universal import ROLES
@@ -33,6 +23,7 @@ from coref_nb.mentions.document import Document
 
 _BUCKETS = ("0", "1", "2", "3", "4", "5-7", "8-15", "16-31", "32-63", "64-127", "128 or more")
 _YES_NO = ("no", "yes")
+_BINDINGS = ("its subject", "higher subject", "modified by its clause", "same governor", "bound by it", "around it")
 
 
 def _names(codes: type[IntEnum]) -> tuple[str, ...]:
@@ -51,14 +42,14 @@ _VALUES = {
     "ud_reports": _names(universal.Reports),
     "ud_humanity": ("unknown", "human", "not marked as human"),
     "ud_fitting_rank": ("none", *_BUCKETS),
-    "kind": _names(Kind),
-    "form": _names(Form),
-    "gender": _names(Gender),
-    "number": _names(Number),
-    "semantic_class": _names(SemanticClass),
-    "lexicon_class": _names(LexiconClass),
-    "entity": _names(NamedEntity),
-    "tag": tuple(tag.name for tag in Tag),
+    "kind": _names(grammar.Kind),
+    "form": _names(grammar.Form),
+    "gender": _names(grammar.Gender),
+    "number": _names(grammar.Number),
+    "semantic_class": _names(grammar.SemanticClass),
+    "lexicon_class": _names(grammar.LexiconClass),
+    "entity": _names(grammar.NamedEntity),
+    "tag": tuple(tag.name for tag in grammar.Tag),
     "relation": _names(Relation),
     "cut_relation .last_relation path_top ud_path_start": ("none", *_names(Relation), "itself"),
     "wordnet_relation": ("none", "synonyms", "anaphor more general", "antecedent more general", "sisters"),
@@ -97,20 +88,13 @@ _VALUES = {
 # Features that are masks, and what each bit means.
 _BITS = {
     "_relations clause_shape": _names(Relation),
-    "_kinds": _names(Kind),
+    "_kinds": _names(grammar.Kind),
     "sorts": ("man", "woman", "someone", "thing", "group", "people", "things"),
     "_pronouns": _names(FineType)[1:],
-    "entity_gender": _names(Gender)[1:],
-    "entity_number": _names(Number)[1:],
-    "entity_class": _names(SemanticClass)[1:],
-    "ud_binding": (
-        "its subject",
-        "higher subject",
-        "modified by its clause",
-        "same governor",
-        "bound by it",
-        "around it",
-    ),
+    "entity_gender": _names(grammar.Gender)[1:],
+    "entity_number": _names(grammar.Number)[1:],
+    "entity_class": _names(grammar.SemanticClass)[1:],
+    "ud_binding": _BINDINGS,
     "ud_genders": ("masculine", "feminine", "neuter"),
     "ud_numbers": ("singular", "plural"),
     "ud_persons": ("first", "second", "third"),

@@ -1,14 +1,14 @@
-"""The universal profile's features of one mention. Their names begin with `ud_`."""
-
-from collections.abc import Callable
+"""The universal profile's features of one mention, whose names begin with `ud_`, and what its pair kernel reads."""
 
 import numpy as np
 
 from coref_kernels.base.repeats import find_repeats
+from coref_kernels.features.universal import GRAMMAR_OF_MENTION, compare_universally
 from coref_kernels.grammar import Kind, Relation, members
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import pair_keys
 from coref_nb.features.definition import MentionFeature, mention_feature
+from coref_nb.features.graph import Graph
 from coref_nb.features.values import bucketed
 from coref_nb.language.universal import AGREEMENT, FIRST, SECOND
 from coref_nb.mentions.mention_set import MentionSet
@@ -21,15 +21,12 @@ _ROLE_OF_TYPE = np.array([0, 1, 1, 1, 1, 1, 1, 1, 3, 3, 4, 4, 3, 5, 7, 6, 6, 7, 
 
 _TELLING_DEPENDENTS = members(Relation.RELCL, Relation.ACL, Relation.APPOS, Relation.POSS, Relation.FLAT)
 _FAR = 1 << 20
-
-_PLACES: dict[str, Callable[[MentionSet], Array]] = {
-    "": lambda mentions: mentions.head,
-    "governor_": lambda mentions: mentions["governor"],
-}
+_OF_LEMMA = ("beginning", "ending", "letters")
+_OF_HEAD = ("form", "label", "subject", "higher_subject", "modified", "report", "sayer", "hearer")
 
 
-def _of_token(place: str, field: str) -> MentionFeature:
-    return MentionFeature(f"ud_{place}{field}", lambda mentions: mentions.text.column(field)[_PLACES[place](mentions)])
+def _of_token(prefix: str, place: str, field: str) -> MentionFeature:
+    return MentionFeature(f"{prefix}{field}", lambda mentions: mentions.text.column(field)[mentions[place]])
 
 
 def _column(name: str) -> MentionFeature:
@@ -39,8 +36,8 @@ def _column(name: str) -> MentionFeature:
 OF_GRAMMAR = [
     MentionFeature("ud_sort", lambda mentions: mentions["mention_type"]),
     *map(_column, AGREEMENT),
-    *(_of_token("", field) for field in ("upos", "form", "suffix", "feats", "label", "case", "animacy", "name_type")),
-    *(_of_token("governor_", field) for field in ("upos", "feats", "label", "verb_form", "mood")),
+    *(_of_token("ud_", "head", field) for field in "upos form suffix feats label case animacy name_type".split()),
+    *(_of_token("ud_governor_", "governor", field) for field in ("upos", "feats", "label", "verb_form", "mood")),
 ]
 
 
@@ -68,11 +65,8 @@ def ud_pronoun(mentions: MentionSet) -> Array:
     """A pronoun's form, a zero's agreement and relation, or else the type."""
     mention_type = mentions["mention_type"]
     of_zero = (mentions.once(ud_agreement.values) << 5 | mentions["relation"]) << 5 | mention_type
-    is_word = (
-        (mention_type >= MentionType.QUANTIFIER)
-        & (mention_type <= MentionType.ADVERB)
-        & (mention_type != MentionType.INFLECTION)
-    )
+    is_word = (mention_type >= MentionType.QUANTIFIER) & (mention_type <= MentionType.ADVERB)
+    is_word &= mention_type != MentionType.INFLECTION
     return np.select([mention_type == MentionType.ZERO, is_word], [of_zero, mentions["head_word"]], mention_type)
 
 
@@ -155,3 +149,26 @@ def ud_neighbours(mentions: MentionSet) -> Array:
     keys = (mentions["persons"].astype(np.uint32) << 3 | mentions["numbers"]) * (mentions["kind"] == Kind.PRONOUN)
     repeats = find_repeats(keys, mentions["sentence"])
     return (np.minimum(repeats["count_before"], 2) + 3 * np.minimum(repeats["count_after"], 2)) * (keys != 0)
+
+
+def fill_universal_pairs(graph: Graph, pairs: Array) -> None:
+    mentions, arcs = graph.mentions, graph.arcs
+    grammar = mentions.once(_grammar)
+    compare_universally(mentions.text.tokens, mentions.rows, grammar, arcs.antecedent, arcs.anaphor, pairs)
+
+
+def _grammar(mentions: MentionSet) -> Array:
+    text, grammar = mentions.text, np.zeros(len(mentions), GRAMMAR_OF_MENTION)
+    for names, tokens in ((_OF_LEMMA, mentions["anchor"]), (_OF_HEAD, mentions.head)):
+        for name in names:
+            grammar[name] = text.column(name)[tokens]
+    for name in AGREEMENT:
+        grammar[name] = mentions[name]
+    # Speech often goes on after the sentence that reports it.
+    report = text.column("report")[:-1]
+    reported = np.flatnonzero(report >= 0)
+    _, first = np.unique(report[reported], return_index=True)
+    openings = np.sort(reported[first])
+    grammar["reports_before"] = before = np.searchsorted(openings, mentions.head, "right")
+    grammar["last_sayer"] = np.append(text.column("sayer")[openings], -1)[before - 1]
+    return grammar

@@ -151,13 +151,8 @@ def _line(record: Record) -> TextDocument:
 
 
 def _with_clusters(corpus: Corpus, records: list[Record], fields: list[str], changes: Changes) -> list[TextDocument]:
-    documents = (
-        records,
-        fields,
-        _clusters(corpus, changes),
-        corpus.has(Layer.COREFERENCE),
-        _pieces_in(corpus, records),
-    )
+    found, layers = _clusters(corpus, changes), corpus.has(Layer.COREFERENCE)
+    documents = records, fields, found, layers, _pieces_in(corpus, records)
     for record, field, clusters, has_layer, pieces in zip(*documents, strict=True):
         counted = clusters if pieces is None else [[pieces.in_pieces(*span) for span in spans] for spans in clusters]
         if corpus.mentions.antecedent is not None:  # Programs look for predictions under any of the names.

@@ -105,15 +105,12 @@ class Input:
         head, chunks = _peek(chunks, _HEAD_BYTES)
         if head.startswith(codecs.BOM_UTF8):
             chunks = itertools.chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
-        size = _HEAD_BYTES
-        while True:
+        size, format = _HEAD_BYTES, None
+        while format is None:
             head, chunks = _peek(chunks, size)
             format = detect(head, name, complete=len(head) < size or size >= _MAX_HEAD_BYTES)
-            if format is not None:
-                break
             size *= 4
-        self.format: Format = format
-        self.head, self.chunks = head, chunks
+        self.format, self.head, self.chunks = format, head, chunks
         if self.format == Format.PARQUET:
             from coref_nb.formats.parquet.file import holds_corpus
 

@@ -34,12 +34,8 @@ _TITLES = {
     ),
 }
 
-TITLE_GENDERS = codes(
-    {
-        gender: " ".join(titles[column] for titles in _TITLES.values())
-        for column, gender in enumerate((Gender.MASCULINE, Gender.FEMININE))
-    }
-)
+_MALE, _FEMALE, _ = map(" ".join, zip(*_TITLES.values(), strict=True))
+TITLE_GENDERS = codes({Gender.MASCULINE: _MALE, Gender.FEMININE: _FEMALE})
 
 ROLES = codes(
     {rank: " ".join(titles) for rank, titles in _TITLES.items()}

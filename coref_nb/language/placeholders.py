@@ -27,9 +27,7 @@ _WORDS = {
         applause crosstalk inaudible laughs laughter music noise pause silence unintelligible debug edit error info note
         todo update warn warning body div head html img span table""",
 }
-PLACEHOLDER_WORDS = " ".join(
-    ["name", *(_WORDS[entity_type] for entity_type in (EntityType.PERSON, EntityType.ORGANISATION))]
-)
+PLACEHOLDER_WORDS = f"name {_WORDS[EntityType.PERSON]} {_WORDS[EntityType.ORGANISATION]}"
 _SORTS = {word: entity_type for entity_type, words in _WORDS.items() for word in words.split()}
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _BRACKETED = re.compile(r"[\[{<]+\w+[\]}>]+")
@@ -59,9 +57,8 @@ def joined_words(strings: Strings) -> JoinedWords | None:
         return None
     placeholders, names = (np.array(list(found), np.int64) for found in (entity_types, first_words))
     numbered = np.array([any(map(str.isdigit, strings[index])) for index in entity_types], np.bool_)
-    return JoinedWords(
-        placeholders, np.array(list(entity_types.values()), np.uint8), numbered, names, list(first_words.values())
-    )
+    types = np.array(list(entity_types.values()), np.uint8)
+    return JoinedWords(placeholders, types, numbered, names, list(first_words.values()))
 
 
 @functools.lru_cache(1 << 10)

@@ -96,12 +96,9 @@ def _looks_foreign(corpus: Corpus) -> Array:
     universal = UPOS.of(strings)
     is_function_word = np.isin(universal[upos], FUNCTION_TAGS)
     is_penn = (english.TAGS.of(strings) != 0) & ((universal == 0) | (universal == Upos.SYM))
-    function_words, known = (
-        count(is_function_word),
-        count(is_function_word & (_ENGLISH_FUNCTION_WORDS.of(strings)[word] != 0)),
-    )
+    known = count(is_function_word & (_ENGLISH_FUNCTION_WORDS.of(strings)[word] != 0))
     has_penn_tags = count(is_penn[tag]) > _MOST_PENN_SHARE * count(word >= 0)
-    return (known < _LEAST_ENGLISH_SHARE * function_words) & ~has_penn_tags
+    return (known < _LEAST_ENGLISH_SHARE * count(is_function_word)) & ~has_penn_tags
 
 
 def check_language(corpus: Corpus, language: str) -> None:

@@ -33,9 +33,8 @@ def describe_universally(rows: Array, tokens: Array, grammar: Array) -> dict[str
     head, anchor, is_coordinated = grammar[rows["head"]], grammar[rows["anchor"]], rows["coordinated"] != 0
     is_inside = (rows["start"] <= head["determiner"]) & (head["determiner"] < rows["end"])
     determiner = np.where(is_inside, grammar[head["determiner"]], np.zeros(1, grammar.dtype))
-    mention_type = _mention_types(
-        rows, head, determiner, tokens["child_relations"][rows["head"]] >> Relation.NSUBJ & 1 != 0
-    )
+    has_subject = tokens["child_relations"][rows["head"]] >> Relation.NSUBJ & 1 != 0
+    mention_type = _mention_types(rows, head, determiner, has_subject)
     kind = _KINDS[mention_type]
     columns = {"mention_type": mention_type}
     for name in AGREEMENT:
@@ -45,9 +44,8 @@ def describe_universally(rows: Array, tokens: Array, grammar: Array) -> dict[str
     columns["persons"][(kind != Kind.PRONOUN) & (head["is_pronoun"] == 0)] = THIRD
     rows["kind"], rows["entity"] = kind, tokens["entity"][rows["anchor"]] * (kind != Kind.PRONOUN)
     is_reflexive = (mention_type == MentionType.REFLEXIVE) | (mention_type == MentionType.REFLEXIVE_POSSESSIVE)
-    rows["form"] = np.select(
-        [is_reflexive, mention_type == MentionType.POSSESSIVE], [Form.REFLEXIVE, Form.POSSESSIVE], Form.PLAIN
-    )
+    is_possessive = mention_type == MentionType.POSSESSIVE
+    rows["form"] = np.select([is_reflexive, is_possessive], [Form.REFLEXIVE, Form.POSSESSIVE], Form.PLAIN)
     is_person = (head["animacy"] == universal.HUMAN) | (rows["entity"] == NamedEntity.PERSON) | (head["name_type"] == 1)
     is_thing = (head["animacy"] == universal.INANIMATE) | (rows["entity"] > NamedEntity.PERSON) | (kind == Kind.VERB)
     rows["semantic_class"] = np.select([is_person, is_thing], [SemanticClass.PERSON, SemanticClass.OBJECT])

@@ -35,6 +35,5 @@ def marked_text(text: str, clusters: Sequence[Sequence[Sequence[int]]], coloured
 def resolved_text(result: Result, coloured: bool) -> str:
     if not coloured:
         return result.resolved_text
-    return edited(
-        result.text, (edit._replace(text=_colour(edit.cluster) + edit.text + _PLAIN) for edit in result.edits)
-    )
+    edits = (edit._replace(text=_colour(edit.cluster) + edit.text + _PLAIN) for edit in result.edits)
+    return edited(result.text, edits)

@@ -105,9 +105,8 @@ def _explained(model: Model, scored: dict[str, Scored], anaphor: int) -> Explana
         rule = Reason("entity_decoding", float(links.margin[anaphor]), _MUST_LINKS.get(must_link, _BY_LATER_MENTION))
         reasons = _reasons(model, {MERGES.name: merges} if merges and is_merged else {}, chosen, anaphor) or [rule]
         confidence = float(model.calibration.confidence(mentions, links)[anaphor])
-        return Explanation(
-            _words(mentions, anaphor), Choice(_words(mentions, chosen), confidence, _ranked(reasons)), None
-        )
+        by_rule = Choice(_words(mentions, chosen), confidence, _ranked(reasons))
+        return Explanation(_words(mentions, anaphor), by_rule, None)
     probabilities, penalties = softmax(np.array([0, len(arcs)]), scores[arcs]), (scores - last.scores)[arcs]
 
     def choice(antecedent: int) -> Choice:

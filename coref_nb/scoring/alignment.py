@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import greatest_per_group
+from coref_nb.base.ragged import greatest_per_group, group_rows, is_first, join_between, join_equal
 from coref_nb.corpus.columns import Corpus
-from coref_nb.scoring.arrays import group_rows, join_between, join_equal
 from coref_nb.scoring.assignment import best_matching, dense_matching
 from coref_nb.scoring.documents import pair_documents
 from coref_nb.scoring.node_sets import NodeSets, node_sets
@@ -107,10 +106,8 @@ def align(key: Corpus, response: Corpus, rules: ScoringRules) -> Alignment:
 
 def _scored_side(corpus: Corpus, key_document: Array, identity: Array, rules: ScoringRules) -> ScoredSide:
     mentions = corpus.mentions
-    entity = mentions.entity
-    document = key_document[mentions.document]
-    first_copy = np.zeros(len(mentions), np.bool_)
-    first_copy[group_rows(entity, identity)[1]] = True
+    entity, document = mentions.entity, key_document[mentions.document]
+    first_copy = is_first(entity, identity)
     kept = (document >= 0) & (first_copy | (rules.scorer == "conll"))
     if rules.singletons == "drop":
         kept &= np.bincount(entity, first_copy)[entity] > 1

@@ -10,9 +10,8 @@ from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError
 from coref_nb.formats.conll.reader import name_and_part
 from coref_nb.scoring.documents import pair_documents
-from coref_nb.scoring.evaluation import evaluate
+from coref_nb.scoring.evaluation import check_one_standard_input, evaluate, read_clustered_key, read_response
 from coref_nb.scoring.explanations import explain_key
-from coref_nb.scoring.inputs import check_one_standard_input, read_clustered_key, read_response
 from coref_nb.scoring.rules import ScoringRules
 from coref_nb.scoring.scores import TALLIES, Scores, fractions, recall_precision_f1
 

@@ -8,40 +8,23 @@ from itertools import islice
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import ranges
+from coref_nb.base.ragged import group_rows, ranges
 from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import printable, warn
 from coref_nb.formats.common.repeats import is_repeat
 from coref_nb.scoring.alignment import Alignment
-from coref_nb.scoring.arrays import group_rows
 from coref_nb.scoring.documents import document_label
 from coref_nb.scoring.rules import ScoringRules, declares_heads
 
 _MOST_NAMED = 20
 _MOST_QUOTED = 8
-_TREEBANK_SPELLINGS = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LSB-": "(",
-    "-RSB-": ")",
-    "-LCB-": "(",
-    "-RCB-": ")",
-    "[": "(",
-    "]": ")",
-    "{": "(",
-    "}": ")",
-    "/.": ".",
-    "/?": "?",
-    "/-": "-",
+_TREEBANK_SPELLINGS = {  # They are replaced in this order.
+    **dict.fromkeys(("-LRB-", "-LSB-", "-LCB-", "[", "{"), "("),
+    **dict.fromkeys(("-RRB-", "-RSB-", "-RCB-", "]", "}"), ")"),
+    **{f"/{mark}": mark for mark in ".?-"},
     "\\": "",
     " ": "_",
-    "‘": "'",
-    "’": "'",
-    "`": "'",
-    "“": "'",
-    "”": "'",
-    '"': "'",
-    "''": "'",
+    **dict.fromkeys((*'‘’`“”"', "''"), "'"),
 }
 _TREATMENT_OF_REPEATS = {
     ("conll", "key"): "each copy counts, and a response mention matches the one in the last entity",
@@ -144,10 +127,8 @@ def documents_with_other_tokens(key: Corpus, response: Corpus, partner: Array) -
     """Each key document whose response has other tokens, and how they differ."""
     paired = np.flatnonzero(partner >= 0)
     key_start, response_start = key.document_tokens[paired], response.document_tokens[partner[paired]]
-    key_length, response_length = (
-        np.diff(key.document_tokens)[paired],
-        np.diff(response.document_tokens)[partner[paired]],
-    )
+    key_length = np.diff(key.document_tokens)[paired]
+    response_length = np.diff(response.document_tokens)[partner[paired]]
     length = np.minimum(key_length, response_length)
     key_token, response_token = ranges(key_start, key_start + length), ranges(response_start, response_start + length)
     differing = _differing_words(key, response, key.tokens.word[key_token], response.tokens.word[response_token])

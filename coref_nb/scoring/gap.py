@@ -65,18 +65,15 @@ def score_gap(key: GapExamples | StrPath, response: StrPath | tuple[ArrayLike, A
         predicted, answered = _answers_in(response, examples.ids)
     gold = np.stack((examples.a_coref, examples.b_coref), axis=1)
     pronouns = [text[start:end].lower() for text, (start, end) in zip(examples.texts, examples.pronoun, strict=True)]
-    groups = [
-        np.array([word in words for word in pronouns], np.bool_) for words in (set(pronouns), _MASCULINE, _FEMININE)
-    ]
+    groups = [np.isin(np.array(pronouns, str), words) for words in (pronouns, _MASCULINE, _FEMININE)]
     return GapScores(*(_score(gold[rows & answered], predicted[rows & answered], rows & ~answered) for rows in groups))
 
 
 def _score(gold: Array, predicted: Array, unanswered: Array) -> GapScore:
     rejected, invented, missed, found = np.bincount((2 * gold + predicted).ravel(), minlength=4).tolist()
     missed += 2 * int(unanswered.sum())  # GAP's scorer counts both names of an unanswered example as missed.
-    recall, precision, f1 = (
-        100 * recall_precision_f1(np.array([found, found + missed, found, found + invented]))
-    ).tolist()
+    counts = np.array([found, found + missed, found, found + invented])
+    recall, precision, f1 = (100 * recall_precision_f1(counts)).tolist()
     return GapScore(recall, precision, f1, found, invented, missed, rejected)
 
 

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import greatest_per_group
+from coref_nb.base.ragged import greatest_per_group, group_rows, join_equal
 from coref_nb.scoring.alignment import Alignment, ScoredSide
-from coref_nb.scoring.arrays import group_rows, join_equal
 
 
 def pairs_among(sizes: Array) -> Array:
@@ -72,17 +71,14 @@ class SpanLinks:
         key, response = self._key, self._response
         in_key, in_response = key.entity_count > 0, response.entity_count > 0
         in_both = in_key & in_response
-        return (
-            self._within(in_key) - self._within(in_key, key.only_entity) + self._count(key.entity_count > 1),
-            self._within(in_response)
-            - self._within(in_response, response.only_entity)
-            + self._count(response.entity_count > 1),
-            self._within(in_both)
-            - self._within(in_both, key.only_entity)
-            - self._within(in_both, response.only_entity)
-            + self._within(in_both, key.only_entity, response.only_entity)
-            + self._count((key.entity_count > 1) & (response.entity_count > 1)),
+        together = self._within(in_both, key.only_entity) + self._within(in_both, response.only_entity)
+        together -= self._within(in_both, key.only_entity, response.only_entity)
+        key_links, response_links = (
+            self._within(spans) - self._within(spans, side.only_entity) + self._count(side.entity_count > 1)
+            for side, spans in ((key, in_key), (response, in_response))
         )
+        to_itself = self._count((key.entity_count > 1) & (response.entity_count > 1))
+        return key_links, response_links, self._within(in_both) - together + to_itself
 
     def _count(self, spans: Array, weights: Array | None = None) -> Array:
         return np.bincount(self._document[spans], weights, self._document_count).astype(np.float64)
@@ -120,11 +116,8 @@ class MentionLinks:
         in_key, in_response, in_both = self.coreference()
         document, key_entity, response_entity = self._found
         in_either = self._pairs(document, key_entity) + self._pairs(document, response_entity) - in_both
-        return (
-            self._pairs(self._key.document) - in_key,
-            self._pairs(self._response.document) - in_response,
-            self._pairs(document) - in_either,
-        )
+        key_pairs, response_pairs = self._pairs(self._key.document), self._pairs(self._response.document)
+        return key_pairs - in_key, response_pairs - in_response, self._pairs(document) - in_either
 
     def _pairs(self, document: Array, *labels: Array) -> Array:
         """Pairs of rows that agree on their document and on every label."""

@@ -3,8 +3,8 @@
 import numpy as np
 
 from coref_kernels.jit import Array
+from coref_nb.base.ragged import group_rows, join_equal
 from coref_nb.scoring.alignment import Alignment, ScoredSide
-from coref_nb.scoring.arrays import group_rows, join_equal
 from coref_nb.scoring.assignment import best_matching
 from coref_nb.scoring.links import MentionLinks, SpanLinks, pairs_among
 from coref_nb.scoring.scores import TALLIES
@@ -70,12 +70,9 @@ class _Overlaps:
             self.recall_squares, self.precision_squares = self.for_recall**2, self.for_precision**2
 
     def muc(self) -> Tally:
-        return (
-            self._over_cells(np.maximum(self.for_recall - 1, 0)),
-            self._mentions(self.key) - self._entities(self.key),
-            self._over_cells(np.maximum(self.for_precision - 1, 0)),
-            self._mentions(self.response) - self._entities(self.response),
-        )
+        key_links, response_links = (self._mentions(side) - self._entities(side) for side in (self.key, self.response))
+        found, correct = (self._over_cells(np.maximum(each - 1, 0)) for each in (self.for_recall, self.for_precision))
+        return found, key_links, correct, response_links
 
     def bcub(self) -> Tally:
         return self._per_mention(self.recall_squares / self.key_size, self.precision_squares / self.response_size)
@@ -95,21 +92,16 @@ class _Overlaps:
             links = np.where(both_singletons, shared, pairs_among(shared))
             return size * links / np.maximum(pairs_among(size), 1)
 
-        return self._per_mention(
-            resolved(self.for_recall, self.key_size), resolved(self.for_precision, self.response_size)
-        )
+        recall = resolved(self.for_recall, self.key_size)
+        return self._per_mention(recall, resolved(self.for_precision, self.response_size))
 
     def _best_matching(self, similarity: Array) -> Array:
         """The similarity of the matched cells, and 0 elsewhere."""
         return similarity * best_matching(self.key_entity, self.response_entity, similarity)
 
     def _per_mention(self, recall: Array, precision: Array) -> Tally:
-        return (
-            self._over_cells(recall),
-            self._mentions(self.key),
-            self._over_cells(precision),
-            self._mentions(self.response),
-        )
+        in_key, in_response = self._mentions(self.key), self._mentions(self.response)
+        return self._over_cells(recall), in_key, self._over_cells(precision), in_response
 
     def _over_cells(self, values: Array) -> Array:
         return np.bincount(self.document, values, self.document_count)

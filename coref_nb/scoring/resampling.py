@@ -47,10 +47,7 @@ def compare(first: Scores, second: Scores, *, samples: int = SAMPLES, seed: int 
     first_total, second_total = first.counts.sum(axis=0), second.counts.sum(axis=0)
 
     def differences(moved: Array) -> dict[str, Array]:
-        before, after = (
-            f1_percentages(first_total + moved, first.rules),
-            f1_percentages(second_total - moved, first.rules),
-        )
+        before, after = (f1_percentages(total, first.rules) for total in (first_total + moved, second_total - moved))
         return {name: after[name] - before[name] for name in before}
 
     observed = differences(np.zeros_like(first_total))

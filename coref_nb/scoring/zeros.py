@@ -8,9 +8,8 @@ mention in the same position stands for a key mention, even if the alignment by 
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import run_starts
+from coref_nb.base.ragged import is_first, run_starts
 from coref_nb.scoring.alignment import Alignment, ScoredSide
-from coref_nb.scoring.arrays import group_rows
 from coref_nb.scoring.node_sets import NodeSets
 
 
@@ -26,18 +25,13 @@ def zero_counts(alignment: Alignment) -> tuple[Array, Array, Array, Array]:
     answer = entity_of[identity]
     openers = response.identity[response_order[run_starts(response.entity[response_order])]]
     is_attempted = due & (answer >= 0) & ~np.isin(identity, openers)
-    is_resolved = is_attempted.copy()
-    is_resolved[group_rows(key.entity[order], answer)[1]] = False  # No earlier mention has the same two entities.
+    is_resolved = is_attempted & ~is_first(key.entity[order], answer)  # An earlier mention has both its entities.
     is_spurious = given & ~np.isin(response.identity[response_order], np.append(identity[due], openers))
     resolved, wanted, attempted = (
         np.bincount(key.document[order], flags, documents) for flags in (is_resolved, due, is_attempted)
     )
-    return (
-        resolved,
-        wanted,
-        resolved,
-        attempted + np.bincount(response.document[response_order], is_spurious, documents),
-    )
+    spurious = np.bincount(response.document[response_order], is_spurious, documents)
+    return resolved, wanted, resolved, attempted + spurious
 
 
 def _zero_anaphors(side: ScoredSide, sets: NodeSets) -> tuple[Array, Array]:

@@ -35,10 +35,9 @@ from coref_nb.training.fitting import Fitter
 from coref_nb.training.gold import Gold
 from coref_nb.training.head_matching import learnable
 from coref_nb.training.induction import induce_templates
-from coref_nb.training.lexicon_counts import PronounCounts, chain_counts
+from coref_nb.training.lexicon_counts import PronounCounts, chain_counts, usage_counts
 from coref_nb.training.ranker_fitting import fit_ranker
 from coref_nb.training.stage_plans import stage_config, starting_templates
-from coref_nb.training.usage_counts import usage_counts
 
 DEFAULT_MEMORY_MB = 1024
 

@@ -55,14 +55,11 @@ def collect_features(
     keys = np.concatenate([np.zeros(0, np.uint64), *found])
     numbers = np.array([index for batch in batches for index in batch], np.uint16)
     template_of_key = np.repeat(numbers, np.array([len(row) for row in found], np.intp))
-    if base is not None:
-        new = ~np.isin(keys, base.keys)
-        keys = np.concatenate((base.keys, keys[new]))
-        template_of_key = np.concatenate((base.template_of_key, template_of_key[new]))
-    weights = np.zeros(len(keys) + 1, np.float32)
-    if base is not None:
-        weights[1 : len(base.weights) + 1] = base.weights
-    return Dictionary(keys, template_of_key, weights)
+    if base is None:
+        return Dictionary(keys, template_of_key, np.zeros(len(keys) + 1, np.float32))
+    new = ~np.isin(keys, base.keys)
+    weights = np.pad(base.weights.astype(np.float32), (1, int(new.sum())))
+    return Dictionary(np.append(base.keys, keys[new]), np.append(base.template_of_key, template_of_key[new]), weights)
 
 
 def _at_least(count: int, keys: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import owners, ranges, run_starts
+from coref_nb.base.ragged import is_first, owners, ranges
 from coref_nb.corpus.columns import Mentions
 from coref_nb.corpus.zeros import places_of
 from coref_nb.errors import InputError, warn
@@ -82,15 +82,8 @@ def _closest_candidates(candidates: MentionSet, start: Array, end: Array, head: 
     span, row, group = span[order], row[order], head_groups(candidates)[row[order]]
     chosen = np.full(len(head), -1)
     while len(span):
-        settled = _firsts(span) & _firsts(group)
+        settled = is_first(span) & is_first(group)
         chosen[span[settled]] = row[settled]
         is_open = (chosen[span] < 0) & ~np.isin(group, group[settled])
         span, row, group = span[is_open], row[is_open], group[is_open]
     return chosen
-
-
-def _firsts(values: Array) -> Array:
-    order = np.argsort(values, kind="stable")
-    flags = np.empty(len(values), np.bool_)
-    flags[order] = run_starts(values[order])
-    return flags

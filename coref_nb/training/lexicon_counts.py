@@ -1,4 +1,4 @@
-"""Where the lexicon's counts come from: the pronouns in the training chains, or a file like Bergsma and Lin's."""
+"""Where either profile's lexicon comes from: the pronouns in the training chains, or a file like Bergsma and Lin's."""
 
 import io
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.grammar import FineType, Kind
+from coref_kernels.grammar import FineType, Kind, SemanticClass
 from coref_kernels.jit import Array
 from coref_kernels.mentions.describe import phrase_hashes
 from coref_nb.base.output import StrPath
@@ -14,11 +14,15 @@ from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
 from coref_nb.formats.streams import open_input
-from coref_nb.mentions.lexicon import Lexicon, dominant_classes, head_phrases, lexicon_of_counts
+from coref_nb.mentions.lexicon import Lexicon, dominant_classes, head_phrases, lexicon_of_counts, word_phrases
 from coref_nb.mentions.mention_set import MentionSet
+from coref_nb.mentions.universal_description import MentionType
+from coref_nb.mentions.usage import ATTRIBUTES, function_words
 from coref_nb.training.gold import Gold
 
 _PRONOUNS = (FineType.HE, FineType.SHE, FineType.IT, FineType.THEY)
+_LEAST_SHARE = 0.6
+_ONLY_BIT = np.array([0, 1, 2, 0, 3, 0, 0, 0])
 
 
 class PronounCounts(NamedTuple):
@@ -73,9 +77,8 @@ def read_lexicon(path: StrPath) -> Lexicon:
                 continue
             fields = line.strip().partition("\t")[2].split() or words[1:][-4:]  # A phrase may end in a number.
             if len(fields) != 4 or not all(count.isdecimal() and len(count) < 16 for count in fields):
-                raise InputError(
-                    "expected a phrase, a tab, and masculine, feminine, neuter and plural counts", path, number
-                )
+                cause = "expected a phrase, a tab, and masculine, feminine, neuter and plural counts"
+                raise InputError(cause, path, number)
             phrases.append(words[:-4])
             counts.append([int(count) for count in fields])
     if not phrases:
@@ -83,3 +86,36 @@ def read_lexicon(path: StrPath) -> Lexicon:
     words_of = Strings.of(word for phrase in phrases for word in phrase).folded_hashes[1:]
     hashes = phrase_hashes(words_of, offsets_of([len(phrase) for phrase in phrases]))
     return lexicon_of_counts(hashes, np.array(counts, np.int64).reshape(-1, 4))
+
+
+def usage_counts(gold: Gold) -> PronounCounts:
+    """The universal lexicon: a mention's head word gets a vote for the attributes of its chain's nearest pronoun."""
+    mentions = gold.mentions
+    partner = _nearest_pronouns(mentions)
+    has_vote = (partner >= 0) & (mentions["coordinated"] == 0) & (mentions["mention_type"] != MentionType.ZERO)
+    values = [_ONLY_BIT[mentions[name]] for name in ATTRIBUTES[:-1]]
+    values.append(np.where(mentions["semantic_class"] == SemanticClass.PERSON, 1, 2))
+    votes = np.hstack([column[partner[has_vote], None] == np.arange(1, 4) for column in values])
+    voters = head_phrases(mentions)[has_vote]
+    phrases = np.union1d(voters, word_phrases(function_words(mentions.text)))  # By these a model knows its languages.
+    lexicon = Lexicon(phrases, _usage_classes(totals_of(voters, votes, phrases)))
+    return PronounCounts(lexicon, voters, mentions["document"][has_vote], votes, _usage_classes)
+
+
+def _nearest_pronouns(mentions: MentionSet) -> Array:
+    """For each mention, the closest other one of its entity that is a personal pronoun or a zero, or -1."""
+    order = np.argsort(mentions["gold_entity"], kind="stable")
+    pronouns = np.flatnonzero(np.isin(mentions["mention_type"], (MentionType.PERSONAL, MentionType.ZERO))[order])
+    places, rows = np.arange(len(order)), np.append(order[pronouns], -1)
+    sides = np.stack((rows[np.searchsorted(pronouns, places) - 1], rows[np.searchsorted(pronouns, places, "right")]))
+    sides[mentions["gold_entity"][sides] != mentions["gold_entity"][order]] = -1
+    distance = np.where(sides >= 0, np.abs(mentions.head[sides] - mentions.head[order]), len(mentions.text.tokens))
+    nearest = np.empty(len(order), np.int64)
+    nearest[order] = sides[distance.argmin(axis=0), places]
+    return nearest
+
+
+def _usage_classes(votes: Array) -> Array:
+    votes = votes.reshape(len(votes), len(ATTRIBUTES), 3)
+    leads = votes.max(axis=2) > _LEAST_SHARE * votes.sum(axis=2)
+    return ((votes.argmax(axis=2) + 1) * leads << 2 * np.arange(len(ATTRIBUTES))).sum(axis=1).astype(np.uint8)

@@ -14,7 +14,7 @@ from coref_kernels.jit import kernel
 from coref_nb import read
 from coref_nb.annotation import annotate, annotate_texts
 from coref_nb.corpus.strings import Strings
-from coref_nb.discourse.name_words import name_words
+from coref_nb.discourse.names import name_words
 from coref_nb.language import given_names
 from coref_nb.language.knowledge import word_knowledge
 from coref_nb.mentions.document import analyse

@@ -8,7 +8,7 @@ from coref_kernels.grammar import Relation
 from coref_nb import preset
 from coref_nb.corpus.columns import Mentions
 from coref_nb.corpus.zeros import as_nodes
-from coref_nb.features.universal_pairs import fill_universal_pairs
+from coref_nb.features.universal import fill_universal_pairs
 from coref_nb.language.universal import FEMININE, FIRST, MASCULINE, PLURAL, SINGULAR, THIRD
 from coref_nb.mentions.candidates import candidate_spans
 from coref_nb.mentions.document import analyse

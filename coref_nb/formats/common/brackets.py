@@ -78,12 +78,7 @@ def pair_up(table: Table, brackets: Brackets, ids: Cells, keys: Array) -> tuple[
         cause = f"unbalanced bracket: a mention of entity {ids.shown(faulty)} closes here but was never opened"
         table.fail(brackets.line[faulty], f"{cause}; add the opening bracket or remove this one")
     opening = np.flatnonzero(brackets.kind != CLOSING)
-    table.refuse(
-        partner[opening] < 0,
-        brackets.line[opening],
-        lambda row: (
-            f"unbalanced bracket: a mention of entity {ids.shown(opening[row])} opens here and is never closed; "
-            "add the closing bracket or remove this one"
-        ),
-    )
+    if len(unclosed := opening[partner[opening] < 0]):
+        cause = f"unbalanced bracket: a mention of entity {ids.shown(unclosed[0])} opens here and is never closed"
+        table.fail(brackets.line[unclosed[0]], f"{cause}; add the closing bracket or remove this one")
     return opening, partner[opening]

@@ -131,9 +131,8 @@ def _json_format(head: bytes, named: Format | None, corpus_due: bool) -> Format:
     try:
         record = json.JSONDecoder(strict=False).raw_decode(head.decode(errors="replace").lstrip())[0]
     except (ValueError, RecursionError):
-        return (
-            Format.JSONLINES if _SENTENCES.search(head) else Format.TEXT if named == Format.TEXT else Format.JSON_ROWS
-        )
+        otherwise = Format.TEXT if named == Format.TEXT else Format.JSON_ROWS
+        return Format.JSONLINES if _SENTENCES.search(head) else otherwise
     if corpus_due and is_unsplit(record) and _CLUSTERS.search(head):
         return Format.JSONLINES
     sentences = record.get("sentences")

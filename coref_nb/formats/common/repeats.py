@@ -3,7 +3,7 @@
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import pair_keys
+from coref_nb.base.ragged import is_first, pair_keys
 from coref_nb.corpus.columns import Corpus, Mentions
 from coref_nb.errors import warn
 
@@ -14,9 +14,7 @@ def is_repeat(mentions: Mentions) -> Array:
     for row in np.flatnonzero(np.diff(mentions.node_offsets)):
         nodes = mentions.nodes[mentions.node_offsets[row] : mentions.node_offsets[row + 1]]
         keys[row] = known.setdefault(nodes.tobytes(), -1 - len(known))
-    repeats = np.ones(len(keys), np.bool_)
-    repeats[np.unique(keys, return_index=True)[1]] = False
-    return repeats
+    return ~is_first(keys)
 
 
 def warn_of_repeats(corpus: Corpus, file: str) -> None:

@@ -120,15 +120,11 @@ class ConllLayout:
             has_digit = np.isin(self.table.data[[cells.start, cells.end - 1]], list(b"0123456789")).any(axis=0)
             varies = any_in_group(ids != ids[documents[self.document]], documents)
             faulty |= varies & any_in_group(~has_digit & (index < self._word), documents)
-        self.table.refuse(
-            faulty[self.document] & ~numbered,
-            self.lines,
-            lambda row: (
-                f"column {self._word[row] + 1} ({self.words().shown(row)}) does not seem to hold the words; "
-                f"{self.width[row]} columns must be {_EXPECTED[self._word[row]]}, so rearrange them, or keep only "
-                "the words and the coreference"
-            ),
-        )
+        if len(rows := np.flatnonzero(faulty[self.document] & ~numbered)):
+            row, word = rows[0], self._word[rows[0]]
+            cause = f"column {word + 1} ({self.words().shown(row)}) does not seem to hold the words"
+            cure = "so rearrange them, or keep only the words and the coreference"
+            self.table.fail(self.lines[row], f"{cause}; {self.width[row]} columns must be {_EXPECTED[word]}, {cure}")
 
     def _field(self, index: Array | int) -> Cells:
         return self.table.fields(self._first_field + index)

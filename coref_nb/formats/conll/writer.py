@@ -9,20 +9,11 @@ from coref_kernels.jit import Array
 from coref_nb.base.ragged import offsets_of, owners, ranges, run_starts
 from coref_nb.corpus.columns import Corpus, Layer, Source
 from coref_nb.corpus.selection import take_mentions
+from coref_nb.formats.common import writable
 from coref_nb.formats.common.assembly import gathered, joined, numerals, repeated, spliced
 from coref_nb.formats.common.cells import Cells
 from coref_nb.formats.common.losses import Change, Changes
-from coref_nb.formats.common.writable import (
-    TextDocument,
-    check_source,
-    is_crossing,
-    is_unchanged,
-    local_entities,
-    one_line,
-    safe_texts,
-    safe_words,
-    token_spans,
-)
+from coref_nb.formats.common.writable import TextDocument, one_line, safe_texts, safe_words
 from coref_nb.formats.conll.layout import ConllLayout, ParsedSources
 from coref_nb.formats.conll.reader import read_mentions
 
@@ -32,11 +23,11 @@ _UNFIT_FOR_A_COLUMN = re.compile(rb"^#|^\xef\xbb\xbf|^$| ")
 
 def _coreference(corpus: Corpus, changes: Changes) -> Cells:
     """Each token's brackets, in the order in which the reference scorer will pair them as meant."""
-    spans = token_spans(corpus.mentions, changes)
-    crossing = is_crossing(spans.entity, spans.start, spans.end)
+    spans = writable.token_spans(corpus.mentions, changes)
+    crossing = writable.is_crossing(spans.entity, spans.start, spans.end)
     changes[Change.CROSSING] += int(crossing.sum())
     spans = take_mentions(spans, np.flatnonzero(~crossing)) if crossing.any() else spans
-    entity, single = local_entities(spans), spans.end - spans.start == 1
+    entity, single = writable.local_entities(spans), spans.end - spans.start == 1
     closed = np.flatnonzero(~single)[::-1]
     token = np.append(spans.start, spans.end[closed] - 1)
     order = np.argsort(token, kind="stable")
@@ -49,13 +40,13 @@ def rewrite_conll(corpus: Corpus, sources: Sequence[Source], changes: Changes) -
     """The documents as they were read, with the corpus's mentions in the last column."""
     parsed = corpus.sources
     column = parsed.column if isinstance(parsed, ParsedSources) else ConllLayout.of(sources).coreference_column()
-    check_source(corpus, column.document_tokens)
+    writable.check_source(corpus, column.document_tokens)
     brackets, rows = _coreference(corpus, changes), np.arange(corpus.token_count)
     blank = column.blank.repeat(np.diff(column.document_tokens)) * (brackets.sizes == 0)
     before = [Cells(byte, rows, rows + (byte > 0)) for byte in (column.separator, blank) if byte.any()]
     texts = spliced(sources, column.start, column.end, joined(*before, brackets))
     if corpus.mentions.antecedent is None:
-        same = is_unchanged(corpus, read_mentions(ConllLayout.of(sources)))
+        same = writable.is_unchanged(corpus, read_mentions(ConllLayout.of(sources)))
         texts = [sources[n].text if same[n] else text for n, text in enumerate(texts)]
     return [
         TextDocument(text + _END * bool(header and lacks_end), b"" if header else b"#begin document\n")

@@ -58,16 +58,13 @@ def compose_conllu(corpus: Corpus, changes: Changes) -> list[TextDocument]:
     first = numerals(empty.after, b"%d."), numerals(empty.rank, b"%d\t"), text(empty.word, b"_")
     last = b"\t_\t_\t", text(empty.dependencies, b"_"), b"\t", listed(entities[empty_rows]), b"\n"
     empty_lines = gathered(empty_rows, len(entities), *first, *tags(empty), *last)
-    bodies = gathered(
-        owners(bounds + group_offsets(empty.sentence, len(bounds) - 1)), len(bounds) - 1, lines, empty_lines
-    )
+    row_sentence = owners(bounds + group_offsets(empty.sentence, len(bounds) - 1))
+    bodies = gathered(row_sentence, len(bounds) - 1, lines, empty_lines)
     comments = _comments(corpus, words, text(tokens.speaker[bounds[:-1]] * ~several_speakers))
-    texts = map(
-        gathered(owners(corpus.document_sentences), len(corpus), comments, bodies, b"\n").raw, range(len(corpus))
-    )
+    documents = gathered(owners(corpus.document_sentences), len(corpus), comments, bodies, b"\n")
     names = [one_line(name, changes) for name in corpus.names]
     headers = map(_header, names, corpus.parts, new_declarations(corpus), parsed, corpus.has(Layer.MODEL_SYNTAX))
-    return [TextDocument(header + (text or b"\n")) for header, text in zip(headers, texts, strict=True)]
+    return [TextDocument(header + (documents.raw(n) or b"\n")) for n, header in enumerate(headers)]
 
 
 def _header(name: bytes, part: int, fields: str, parsed: bool, by_model: bool) -> bytes:

@@ -94,24 +94,17 @@ def read_entities(layout: ConlluLayout) -> tuple[Mentions, Cells, Callable[[], I
     position[mention[named]] = head_field[named].numbers()
     has_head = np.isin(np.arange(len(kept)), mention[named])
     size = np.where(is_listed, np.diff(node_offsets), (stop - first)[kept])
-    table.refuse(
-        has_head & ((position < 1) | (position > size)),
-        lines[kept],
-        lambda row: (
-            f"the head of mention {text.shown(kept[row])} must be a number from 1 to {size[row]}; "
-            "mend it, or check that '# global.Entity' names the fields in their order"
-        ),
-    )
+    if len(faulty := np.flatnonzero(has_head & ((position < 1) | (position > size)))):
+        cause = f"the head of mention {text.shown(kept[faulty[0]])} must be a number from 1 to {size[faulty[0]]}"
+        cure = "mend it, or check that '# global.Entity' names the fields in their order"
+        table.fail(lines[kept[faulty[0]]], f"{cause}; {cure}")
     head_row = np.where(is_listed, 0, first[kept] + position - 1)
     head_row[is_listed] = rows[(node_offsets[:-1] + np.maximum(position - 1, 0))[is_listed]]
     head = np.where(has_head, nodes[head_row], -1).astype(np.int32)
     document, numbers = table.line_document[lines[kept]], number_by_appearance(entity[kept])
     mentions = Mentions(document, start, end, numbers, head, node_offsets, nodes[rows])
-    return (
-        mentions,
-        ids[kept],
-        lambda: map(BracketLabel, first[kept].tolist(), position.tolist(), ids[kept].texts(), text[kept].texts()),
-    )
+    first, ids, text = first[kept], ids[kept], text[kept]
+    return mentions, ids, lambda: map(BracketLabel, first.tolist(), position.tolist(), ids.texts(), text.texts())
 
 
 def enclose(start: Array, end: Array, owner: Array, nodes: Array) -> tuple[Array, Array]:

@@ -33,11 +33,9 @@ class ConlluLayout:
         number, rest = ids.leading_numbers()
         second = rest.after(1).numbers()
         is_range, is_empty = rest.begins_with(b"-") & (second >= number), rest.begins_with(b".") & (second > 0)
-        table.refuse(
-            (number < 0) | ~(is_range | is_empty | (rest.sizes == 0)),
-            lines,
-            lambda row: f"{ids.shown(row)} is not a word id; write 1, 1-2 or 1.1, and start comments with #",
-        )
+        is_id = (number >= 0) & (is_range | is_empty | (rest.sizes == 0))
+        cure = "write 1, 1-2 or 1.1, and start comments with #"
+        table.refuse(~is_id, lines, lambda row: f"{ids.shown(row)} is not a word id; {cure}")
         is_word = ~is_range & ~is_empty
         self.token_lines, self.row_lines, self.range_lines = lines[is_word], lines[~is_range], lines[is_range]
         self.empty_lines, self.empty_after, self.empty_rank = lines[is_empty], number[is_empty], second[is_empty]

@@ -110,11 +110,8 @@ class _Editor:
         return not (self.edit.is_outdated(item.split("=", 1)[-1]) or (respelled and _RESPELLING.fullmatch(key)))
 
     def comments(self, comments: list[str], new: list[str], text: str | None, number: int) -> list[str]:
-        kept, name, part = (
-            [line for line in new if _key(line) in self.renewed],
-            self.edit.new.names[0],
-            self.edit.new.parts[0],
-        )
+        name, part = self.edit.new.names[0], self.edit.new.parts[0]
+        kept = [line for line in new if _key(line) in self.renewed]
         for line in comments:
             if (key := _key(line)) == "text":
                 kept.append(line if text is None else f"# text = {text}")

@@ -47,17 +47,14 @@ class Manifest:
             fields = json.loads(content)
             if (found := fields.pop("format_version")) <= FORMAT_VERSION:
                 manifest = Manifest(**fields)
-                manifest._check()
+                are_mappings = isinstance(manifest.settings, dict) and isinstance(manifest.inputs, dict)
+                if not (are_mappings and min(manifest.shard_bytes, manifest.batch_bytes, len(manifest.schema)) > 0):
+                    raise ValueError("inconsistent manifest")
                 return manifest
         except (ValueError, KeyError, TypeError, AttributeError, OSError, pa.ArrowException):
             raise InputError("this record of the run is damaged; start again with another --out folder", path) from None
         cause = f"this folder has format version {found}, and this release reads up to {FORMAT_VERSION}"
         raise InputError(f"{cause}; upgrade coref-nb", path)
-
-    def _check(self) -> None:
-        are_mappings = isinstance(self.settings, dict) and isinstance(self.inputs, dict)
-        if not (are_mappings and min(self.shard_bytes, self.batch_bytes, len(self.schema)) > 0):
-            raise ValueError("inconsistent manifest")
 
     def encoded(self) -> bytes:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}).encode() + b"\n"

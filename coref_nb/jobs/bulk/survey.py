@@ -48,6 +48,5 @@ def output_schema(files: Sequence[InputFile], samples: Iterable[Sample], added: 
     if any(format.is_corpus for format in formats):
         added.refuse("a corpus", "give raw text")
         return SCHEMA
-    return joined_schema(
-        schemas, [*added.fields(), *_SOURCE_FIELDS], failure is not None or Format.JSON_ROWS in formats
-    )
+    open_ended = failure is not None or Format.JSON_ROWS in formats
+    return joined_schema(schemas, [*added.fields(), *_SOURCE_FIELDS], open_ended)
