@@ -99,8 +99,8 @@ def _with_entities(corpus: Corpus, new: Spans, wanted: Array) -> Spans:
 
 def _universal_tags(findings: Findings) -> Array:
     """Ids among `_UNIVERSAL_LABELS`, as they follow the findings' labels."""
-    universal = label_numbers(findings.labels, TAGS).take(findings.tag)
-    relation = label_numbers(findings.labels, ("mark", "cop", "aux", "aux:pass")).take(findings.relation)
+    universal = findings.labels.once(label_numbers, TAGS).take(findings.tag)
+    relation = findings.labels.once(label_numbers, ("mark", "cop", "aux", "aux:pass")).take(findings.relation)
     universal[(relation == 1) & (universal == _PREPOSITION)] = _SUBORDINATOR
     universal[relation > 1] = _AUXILIARY
     return np.where(universal != 0, universal + len(findings.labels), 0)

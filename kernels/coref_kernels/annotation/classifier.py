@@ -63,15 +63,6 @@ def find_rows(classifier: Classifier, scratch: Scratch, count: int) -> None:
 
 
 @helper
-def _add_rows(weights: Array, places: Array, scores: Array) -> None:
-    for column in range(0, len(scores), NARROW_ROW):
-        total = zeros(np.int16, NARROW_ROW)
-        for index in range(len(places)):
-            total = total + resized(load(weights, np.int64(places[index]) + column, NARROW_ROW), np.int16)
-        store(scores, column, total)
-
-
-@helper
 def _best(scores: Array, classes: int) -> np.int64:
     """The first of the highest-scoring classes."""
     best = np.int32(_NO_SCORE * 64)
@@ -142,7 +133,12 @@ def decide(classifier: Classifier, scratch: Scratch, allowed: int, correct: int,
     """The best of the first `allowed` classes, given the sums of atoms. A learner also learns the `correct` one."""
     if learner is None:
         find_rows(classifier, scratch, len(scratch.keys))
-        _add_rows(classifier.weights, scratch.places, scratch.scores)
+        for column in range(0, len(scratch.scores), NARROW_ROW):
+            total = zeros(np.int16, NARROW_ROW)
+            for index in range(len(scratch.places)):
+                row = load(classifier.weights, np.int64(scratch.places[index]) + column, NARROW_ROW)
+                total = total + resized(row, np.int16)
+            store(scratch.scores, column, total)
     else:
         _learn(learner, classifier, scratch, allowed, correct)
     return _best(scratch.scores, allowed)
