@@ -87,3 +87,21 @@ def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
             continue
         if target.samefile(source) or Path(source).resolve() in target.resolve().parents:
             raise InputError("the output would overwrite an input; choose another name", path)
+
+
+@contextlib.contextmanager
+def locked(path: Path, shown: str | None = None) -> Iterator[None]:
+    """Keep other runs out. The system lets go of the lock however this process ends."""
+    with path.open("ab") as lock:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise InputError("another run is writing to this folder; wait for it or stop it", shown) from None
+        yield

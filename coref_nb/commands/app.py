@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import os
 import sys
 import warnings
@@ -22,7 +23,7 @@ from coref_nb.commands.predict import predict
 from coref_nb.commands.score import score, scorer
 from coref_nb.commands.train import train
 from coref_nb.errors import InputError, InputWarning
-from coref_nb.jobs.compiling import on_first_compile
+from coref_nb.resolver.compiling import on_first_compile
 
 _HELP = ["--help", "-h"]
 
@@ -54,7 +55,7 @@ def _start(
 ) -> None:
     """Resolve, train, score and analyse coreference on a CPU."""
     if sys.stderr.isatty() and set(_HELP).isdisjoint(sys.argv):
-        on_first_compile(lambda _: note("Compiling kernels for this machine. Later runs use the cached result."))
+        on_first_compile(lambda: note("Compiling kernels for this machine. Later runs use the cached result."))
 
 
 _shown: dict[str, Warning | str] = {}  # Each batch, on any thread, may raise the same warning.
@@ -70,6 +71,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # BLAS's idle threads would spin on our cores.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would give a redirected stream a code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.getLogger("coref_nb").setLevel(logging.ERROR)  # Commands speak of compiling only on a terminal.
     warnings.simplefilter("always", InputWarning)
     warnings.showwarning = _show_warning
     try:

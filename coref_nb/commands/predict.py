@@ -12,7 +12,7 @@ from coref_nb.commands.console import progress_bar
 from coref_nb.commands.resolver_options import ResultOptions, counting
 from coref_nb.commands.settings import with_options_of
 from coref_nb.errors import InputError
-from coref_nb.jobs.compiling import interpret_if_quicker
+from coref_nb.resolver.compiling import interpret_if_quicker
 
 Target = Literal["text", "jsonl", "csv", "tsv", "parquet", "conll", "conllu", "jsonlines", "html"]
 

@@ -10,7 +10,7 @@ from typer import Option
 from coref_nb.commands.console import Threads
 from coref_nb.config import MAX_LENGTH, Markup
 from coref_nb.errors import InputError
-from coref_nb.jobs.compiling import share_compiling
+from coref_nb.resolver.compiling import share_compiling
 
 if TYPE_CHECKING:
     from coref_nb.jobs.added import Added

@@ -10,8 +10,8 @@ from coref_nb.corpus.selection import select
 from coref_nb.datasets.sample import read_sample
 from coref_nb.formats.conll.reader import parse_conll
 from coref_nb.jobs.bulk.run import run_bulk
-from coref_nb.jobs.compiling import TEXT, compile_ahead
 from coref_nb.jobs.predict_files import FilePrediction
+from coref_nb.resolver.compiling import TEXT, share_compiling
 
 
 def compile_all(cores: int, on_job: Callable[[int, int], None] = lambda done, total: None) -> None:
@@ -35,8 +35,8 @@ def compile_all(cores: int, on_job: Callable[[int, int], None] = lambda done, to
         for preset in ("default", "sparse-tree", "pair"):
             coref_nb.train(read_sample(), coref_nb.preset(preset, epochs=1), threads=1)
 
-    compile_ahead(cores)
-    jobs = resolve_text, predict_corpora, train
+    share_compiling(cores)
+    jobs = predict_corpora, train, resolve_text  # The other cores compile for the last.
     with tempfile.TemporaryDirectory() as name:
         for done, job in enumerate(jobs):
             on_job(done, len(jobs))

@@ -25,6 +25,7 @@ from coref_nb.mentions.document import analyse
 from coref_nb.model.file import Model, load_model, with_encoder_options
 from coref_nb.model.prediction import TokenRanges, decode_entities, detect_mentions, predict, score_arcs, with_syntax
 from coref_nb.resolver.columns import ResultColumns
+from coref_nb.resolver.compiling import share_compiling
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus, checked_spans, spoken
 from coref_nb.resolver.mention_table import MentionTable
@@ -279,8 +280,9 @@ def load(
     min_confidence: resolved text makes only replacements that are at least this likely to be right. 0 makes all.
     keep_quotations: resolved text leaves direct quotations as they are.
     markup: "markdown", "html", "subtitles" or "text". By default a file's extension says, and a string is text.
-    enable_progress_bar: fastcoref's. It has no effect, since a library call prints nothing.
+    enable_progress_bar: fastcoref's. It has no effect, since a library call shows no progress.
     """
+    share_compiling(None, most=4)  # The program that calls may have little memory to spare.
     loaded = model if model is None or isinstance(model, Model) else load_model(model, features=features)
     if loaded is not None or (effort, device, encoder) != (None, None, None):
         loaded = with_encoder_options(loaded or load_model(), effort, device, encoder)

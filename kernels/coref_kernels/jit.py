@@ -1,6 +1,7 @@
 """The decorators of all compiled functions. These count no references, so they cannot allocate or return arrays."""
 
 import builtins
+import gc
 import operator
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import numba
 from numba import types
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
@@ -17,8 +19,33 @@ from coref_kernels.interpreted import interpreted
 Array = NDArray[Any]
 
 IS_INTERPRETED = bool(getattr(numba.config, "DISABLE_JIT", False))
+
+
+class _Compiler(CompilerBase):
+    """Numba's own, without its slow searches for closures and array expressions, which kernels do not use."""
+
+    def define_pipelines(self) -> list[Any]:
+        steps = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        steps.passes = [p for p in steps.passes if p[0].name() not in ("inline_closure_likes", "nopython_rewrites")]
+        steps.finalize()
+        return [steps]
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        resume = gc.enable if gc.isenabled() else gc.disable
+        gc.disable()  # Compiling makes many objects and little garbage.
+        try:
+            return super().compile_extra(function)
+        finally:
+            resume()
+
+
 # Reference counts slow the kernels down, and wrappers that nobody calls slow the compiler down.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+    "pipeline_class": _Compiler,
+}
 
 
 def kernel(function: Callable[..., Any]) -> Any:

@@ -12,7 +12,6 @@ import itertools
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -21,7 +20,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow import fs
 
-from coref_nb.base.output import UNFINISHED, open_output, unfinished_name
+from coref_nb.base.output import UNFINISHED, locked, open_output, unfinished_name
 from coref_nb.corpus.strings import storable
 from coref_nb.errors import InputError, without_secrets
 from coref_nb.formats.parquet.row_groups import RowGroupWriter
@@ -68,7 +67,7 @@ class Folder:
         names = {name for name in self.names() if not name.startswith(".")}
         if MANIFEST not in names and names - {LOCK}:
             raise InputError("the folder holds files that are not from a bulk run; name a new or empty one", self.shown)
-        with _locked(Path(self._path, LOCK), self.shown) if self._is_local else contextlib.nullcontext():
+        with locked(Path(self._path, LOCK), self.shown) if self._is_local else contextlib.nullcontext():
             self._remove_unfinished()
             yield
 
@@ -164,21 +163,3 @@ def _footer(file: object) -> Totals:
     footer = json.loads(pq.read_metadata(file).metadata[_FOOTER_KEY])
     failures = list(map(Failure._make, footer["failures"]))
     return Totals(Position(*footer["end"]), footer["documents"], footer["tokens"], failures)
-
-
-@contextlib.contextmanager
-def _locked(path: Path, shown: str) -> Iterator[None]:
-    """Keep other runs out. The system lets go of the lock however this process ends."""
-    with path.open("ab") as lock:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise InputError("another run is writing to this folder; wait for it or stop it", shown) from None
-        yield

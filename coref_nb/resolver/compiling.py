@@ -7,7 +7,7 @@ asked starts from the beginning, and they meet in the cache on disk.
 
 import atexit
 import contextlib
-import gc
+import logging
 import os
 import pickle
 import pkgutil
@@ -19,14 +19,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import coref_nb
 from coref_kernels.cache import is_cached, writable_cache
+from coref_nb.base.output import locked
 from coref_nb.base.parallel import thread_count
+from coref_nb.errors import InputError
 
 TEXT = 'Omar Haddad sold his boat to Maria Lopez. "I miss it," he told her. Ms. Lopez said that the boat was hers.'
-_MOST_COMPILERS = 7  # Each takes a few hundred megabytes, and compiles shared helpers again.
-_OBJECTS_PER_COLLECTION = 100_000  # The compiler makes many objects and little garbage.
+_NOTICE = "coref-nb is compiling kernels for this machine; this can take a minute. `coref-nb compile` does it ahead."
+_MOST_CORES = 8  # Each process takes a few hundred megabytes, and compiles shared helpers again.
 _MOST_INTERPRETED = 500  # characters
-_TELLING = ("annotation/parser.py", "linking/reporting.py")  # With these compiled, so is most that a text needs.
+# With these compiled, so is most that a text needs, even if the compiling was interrupted.
+_TELLING = ("annotation/parser.py", "mentions/describe.py", "linking/sieving.py", "linking/reporting.py")
+_asked = threading.Lock()
 Call = tuple[str, tuple[Any, ...]]  # a kernel's name and the types of its arguments
 
 
@@ -39,17 +44,17 @@ def interpret_if_quicker(characters: int) -> None:
         numba.config.reload_config()
 
 
-def on_first_compile(action: Callable[[str], None]) -> None:
-    """Call `action` with its cache folder when the first kernel has to be compiled."""
+def on_first_compile(action: Callable[[], None]) -> None:
+    """Call `action` when the first kernel has to be compiled."""
     from numba.core import event
 
     class Listener(event.Listener):
         is_first = True
 
         def on_start(self, started: event.Event) -> None:
-            if self.is_first and (path := started.data["dispatcher"].stats.cache_path):
+            if self.is_first and started.data["dispatcher"].py_func.__module__.startswith("coref_kernels."):
                 self.is_first = False
-                action(path)
+                action()
 
         def on_end(self, _: event.Event) -> None:
             pass
@@ -57,34 +62,32 @@ def on_first_compile(action: Callable[[str], None]) -> None:
     event.register("numba:compile", Listener())
 
 
-def share_compiling(threads: int | None) -> None:
-    """If a kernel has to be compiled into a nearly empty cache, set the other cores to work on the rest."""
+def share_compiling(threads: int | None, most: int = _MOST_CORES) -> None:
+    """If most kernels have to be compiled, say so and set other cores to work. A process's first call decides."""
+    compilers = min(thread_count(threads), most) - 1
 
-    def share(path: str) -> None:
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
-        with contextlib.suppress(OSError, RuntimeError):
-            if Path(path).is_relative_to(writable_cache()) and not any(map(is_cached, _TELLING)):
-                compile_ahead(thread_count(threads))
+    def share() -> None:
+        if not all(map(is_cached, _TELLING)):
+            logging.getLogger("coref_nb").warning(_NOTICE)
+            if compilers and Path(sys.executable or "").name.lower().startswith("python"):  # Not a frozen program.
+                threading.Thread(target=_share_out, args=(compilers,), daemon=True).start()
 
-    on_first_compile(share)
-
-
-def compile_ahead(cores: int) -> None:
-    """Start to compile what resolving a text needs, on the other cores. That stops when this process does."""
-    if cores > 1:
-        threading.Thread(target=_share_out, args=(min(cores - 1, _MOST_COMPILERS),), daemon=True).start()
+    if _asked.acquire(blocking=False):
+        on_first_compile(share)
 
 
 def _share_out(compilers: int) -> None:
-    with contextlib.suppress(OSError):  # Without this help, the caller compiles everything itself.
+    """Of the processes that use one cache, only one starts others. Each compiles what it still lacks."""
+    with contextlib.suppress(OSError, RuntimeError, InputError), contextlib.ExitStack() as running:
+        running.enter_context(locked(writable_cache() / "lock"))
         calls = _start("_scout", NUMBA_DISABLE_JIT="1").communicate()[0].splitlines(keepends=True)[::-1]
         for number in range(compilers if calls else 0):
-            share = b"".join(calls[number::compilers])
-            threading.Thread(target=_start("_compile").communicate, args=(share,), daemon=True).start()
+            with running.enter_context(_start("_compile")).stdin as share:  # type: ignore[union-attr]
+                share.writelines(calls[number::compilers])
 
 
 def _start(function: str, **variables: str) -> "subprocess.Popen[bytes]":
-    program = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import {function}; {function}()"
+    program = f"import sys; sys.path[:] = {list(map(str, sys.path))}; from {__name__} import {function}; {function}()"
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen([sys.executable, "-c", program], env=os.environ | variables, **pipes)
     atexit.register(process.kill)
@@ -114,10 +117,8 @@ def _scout() -> None:
         return call
 
     interpreted.interpreted = noting
-    from coref_nb.resolver.resolver import load
-
     try:
-        load().resolve(TEXT)
+        coref_nb.load().resolve(TEXT).to_dict()
     finally:
         # Two processes that cache different versions of one kernel at once can confuse Numba's index.
         versions = Counter(name for name, _ in calls)
@@ -125,7 +126,6 @@ def _scout() -> None:
 
 
 def _compile() -> None:
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     parent = os.getppid()
     for line in sys.stdin.readlines():
         if os.getppid() != parent:  # It was stopped by a signal, and could not stop this process.
