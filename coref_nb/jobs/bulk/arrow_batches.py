@@ -10,7 +10,7 @@ from coref_nb.base.arguments import items_of, of_type
 from coref_nb.base.parallel import in_batches
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.errors import InputError
-from coref_nb.formats.rows.columns import TEXT, kept_name
+from coref_nb.formats.rows.columns import TEXT, making_way
 from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.formats.rows.schema import array_of, check_text_column
 from coref_nb.jobs.added import Added
@@ -44,7 +44,7 @@ def resolve_batch(
         for field in arrays:
             values = iter(found[field.name])
             arrays[field].append(array_of([None if text is None else next(values) for text in chunk], field.type))
-    kept = [kept_name(name, batch.schema.names, added.names) for name in batch.schema.names]
+    kept = list(making_way(dict.fromkeys(batch.schema.names), added.names))
     batch = batch.rename_columns(kept).replace_schema_metadata(batch.schema.metadata)
     for field, parts in arrays.items():
         batch = batch.append_column(field, pa.chunked_array(parts, field.type).combine_chunks())
