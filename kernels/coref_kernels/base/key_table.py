@@ -36,7 +36,7 @@ def _slot(key: np.uint64, displacement: int, slots: int) -> np.uint64:
 @helper
 def find(displacements: Array, slots: Array, key: np.uint64) -> np.uint32:
     """The key's payload, or 0 if it is absent."""
-    entry = slots[_slot(key, displacements[_bucket(key, len(displacements))], len(slots))]
+    entry = slots[_slot(key, np.int64(displacements[_bucket(key, len(displacements))]), len(slots))]
     return np.uint32(entry & _LOW) if entry >> _HALF == key & _LOW else np.uint32(0)
 
 

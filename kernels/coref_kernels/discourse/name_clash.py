@@ -57,11 +57,11 @@ def _people_clash(one: Any, other: Any) -> Clash:
     same_given |= _holds(one, other.nickname) | _holds(other, one.nickname)
     same_surname = _holds(one, other.surname) | _holds(other, one.surname)
     is_shared = same_given | same_surname | _holds(one, other.word) | _holds(other, one.word)
-    if differ(one.gender, other.gender) and one.gender_is_clear and other.gender_is_clear:
+    if differ(one.gender + 0, other.gender + 0) and one.gender_is_clear and other.gender_is_clear:
         return Clash.CONTRADICTORY
     if (one.given and other.given and not same_given) or (one.surname and other.surname and not same_surname):
         return Clash.CONTRADICTORY
-    if same_surname and not same_given and (differ(one.initial, other.initial) or ranks_differ(one, other)):
+    if same_surname and not same_given and (differ(one.initial + 0, other.initial + 0) or ranks_differ(one, other)):
         return Clash.CONTRADICTORY
     return Clash.COMPATIBLE if is_shared else Clash.UNRELATED
 
@@ -75,7 +75,7 @@ def names_clash(one: Any, other: Any) -> Clash:
         return Clash.CONTRADICTORY
     shared = one.words & other.words
     is_within = shared == one.words or shared == other.words
-    if is_within and differ(one.suffix, other.suffix):
+    if is_within and differ(one.suffix + 0, other.suffix + 0):
         return Clash.CONTRADICTORY
     if one.entity_type == EntityType.PERSON and other.entity_type == EntityType.PERSON:
         clash: Clash = _people_clash(one, other)

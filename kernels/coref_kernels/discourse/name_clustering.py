@@ -53,14 +53,14 @@ def order_forms(rows: Array, forms: Array, votes: Array, uses: Uses, priorities:
     for index in forms:
         row = rows[index]
         if row.entity_type == EntityType.PERSON and row.length > 1:
-            parts[claim(keys, row.document, row.given)] |= GIVEN_NAME
-            parts[claim(keys, row.document, row.surname)] |= SURNAME
+            parts[claim(keys, row.document, row.given + 0)] |= GIVEN_NAME
+            parts[claim(keys, row.document, row.surname + 0)] |= SURNAME
     for is_titled in (True, False):
         for at, index in enumerate(forms):
             row = rows[index]
             if row.length != 1 or not row.word or row.end > row.stop or (row.rank != NameRole.NONE) != is_titled:
                 continue
-            slot = claim(keys, row.document, row.word)
+            slot = claim(keys, row.document, row.word + 0)
             part = parts[slot]
             if is_titled:
                 if row.rank == NameRole.OFFICE and (part != GIVEN_NAME or not row.groups):
@@ -89,7 +89,7 @@ def _absorb(entity: Any, row: Any) -> None:
     if row.gender_is_sure > entity.gender_is_sure or row.gender_is_clear > entity.gender_is_clear or not entity.gender:
         entity.gender, entity.gender_is_sure = row.gender, row.gender_is_sure
         entity.gender_is_clear = row.gender_is_clear
-    if differ(row.given, entity.given) and not entity.nickname:
+    if differ(row.given + 0, entity.given + 0) and not entity.nickname:
         entity.nickname = row.given
     if not entity.given:
         entity.given, entity.groups = row.given, row.groups
@@ -109,7 +109,7 @@ def _key(row: Any, which: int) -> int:
 @helper
 def _weight(rows: Array, votes: Array, uses: Uses, row: Any, entity: int) -> int:
     """A given name is likelier to be that of a member of a family that the document often names."""
-    family = uses.titled[slot_of(uses.keys, row.document, rows[entity].surname)] if row.given else 0
+    family = uses.titled[slot_of(uses.keys, row.document, rows[entity].surname + 0)] if row.given else 0
     return votes[entity, COUNT] + family  # type: ignore[no-any-return]
 
 
@@ -171,12 +171,12 @@ def _is_alias(tokens: Array, words: Array, before: Any, row: Any) -> bool:
     for between in range(before.end, at):
         is_known |= words[tokens[between].string].role == NameRole.KNOWN
     cue = words[tokens[at].string].role
-    if among(tag_near(tokens, row, row.end), MODIFIED):
+    if among(tag_near(tokens, row, row.end + 0), MODIFIED):
         return False
     if opener == NameRole.BRACKET and at == before.end:
         long, short = words[tokens[before.first].string], words[tokens[row.first].string]
         is_short = short.shape == Shape.UPPER and long.shape != Shape.UPPER and row.length == 1
-        is_acronym = is_short and first_letters(long, 1) == first_letters(short, 1)
+        is_acronym = is_short and first_letters(long, np.int64(1)) == first_letters(short, np.int64(1))
         return (is_quoted or is_acronym) and before.entity_type != EntityType.PERSON
     is_aside = opener == NameRole.COMMA or opener == NameRole.BRACKET
     return bool(is_aside and (cue == NameRole.ALIAS or (is_known and cue == NameRole.AS)))

@@ -43,14 +43,14 @@ def mark_name_words(tokens: Array, words: Array, bounds: Array, likely: Array, s
         word = words[token.string]
         is_plain = among(token.tag, PROPER_NOUNS) and word.shape != Shape.LOWER and not _capital_is_forced(tokens, at)
         if token.entity == NamedEntity.PERSON if word.role == NameRole.MONTH else is_plain:
-            claim(seen, token.document, word.key)
+            claim(seen, token.document, word.key + 0)
     for at in likely:
         token, before, after = tokens[at], tokens[max(at - 1, 0)], tokens[min(at + 1, len(tokens) - 1)]
         word = words[token.string]
         has_before, has_after = at > bounds[token.sentence], at + 1 < bounds[token.sentence + 1]
         next_word = words[after.string if has_after else 0]
         follows_name, precedes_capital = has_before and marks[at - 1], next_word.shape >= Shape.CAPITALISED
-        is_forced, is_seen = _capital_is_forced(tokens, at), seen[slot_of(seen, token.document, word.key)] != 0
+        is_forced, is_seen = _capital_is_forced(tokens, at), seen[slot_of(seen, token.document, word.key + 0)] != 0
         if word.role == NameRole.NEVER or word.role >= NameRole.OF or word.shape <= Shape.DIGITS:
             is_name = False
         elif word.shape >= Shape.PLACEHOLDER:

@@ -35,7 +35,7 @@ class Forms(NamedTuple):
 
 @helper
 def _full_name_match(row: Any, bearer: Any) -> NameMatch:
-    if row.surname != bearer.surname or differ(row.middle, bearer.middle):
+    if row.surname != bearer.surname or differ(row.middle + 0, bearer.middle + 0):
         return NameMatch.NONE
     if row.suffix != bearer.suffix:  # John Hale Jr. may be John Hale's son.
         return NameMatch.NONE
@@ -65,7 +65,8 @@ def _one_word_match(row: Any, bearer: Any, is_later: bool) -> NameMatch:
         return NameMatch.PLAIN
     if same_title:  # Miss Jane Bennet is called so because Miss Bennet is her sister.
         return NameMatch.PLAIN if among(row.rank, _FOR_ANY_BEARER) else NameMatch.CLOSE
-    is_other_gender = differ(row.gender, bearer.gender) or (row.rank == NameRole.MRS and not bearer.gender_is_clear)
+    may_be_wife = row.rank == NameRole.MRS and not bearer.gender_is_clear
+    is_other_gender = differ(row.gender + 0, bearer.gender + 0) or may_be_wife
     if bearer.length == 1 or is_titled_woman or (row.gender_is_sure and is_other_gender):
         return NameMatch.NONE
     return NameMatch.PLAIN
@@ -78,9 +79,9 @@ def _match_by_parts(row: Any, bearer: Any, is_later: bool, is_thing: bool) -> Na
     if row.end - row.start == 1 and is_spelt and is_long and row.acronym == bearer.acronym:
         is_telling = bearer.entity_type != EntityType.PERSON or row.acronym >> 2 * LETTER_BITS != 0
         return NameMatch.CLOSE if is_telling else NameMatch.NONE
-    if ranks_differ(row, bearer) or differ(row.suffix, bearer.suffix):
+    if ranks_differ(row, bearer) or differ(row.suffix + 0, bearer.suffix + 0):
         return NameMatch.NONE
-    if differ(row.gender, bearer.gender) and row.gender_is_clear and bearer.gender_is_clear:
+    if differ(row.gender + 0, bearer.gender + 0) and row.gender_is_clear and bearer.gender_is_clear:
         return NameMatch.NONE
     if row.text == bearer.text and row.length > 1:
         return NameMatch.CLOSE if row.kind == bearer.kind else NameMatch.NONE

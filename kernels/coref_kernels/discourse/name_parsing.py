@@ -76,7 +76,7 @@ def parse_names(tokens: Array, words: Array, rows: Array) -> None:
             if at > row.first and (word.role == NameRole.SUFFIX or word.shape == Shape.DIGITS):
                 row.suffix = word.key
                 continue
-            root = first_letters(word, _ROOT_LETTERS) * _PRIME
+            root = first_letters(word, np.int64(_ROOT_LETTERS)) * _PRIME
             row.words |= np.uint64(1) << np.uint64(root >> 26 & 63) | np.uint64(1) << np.uint64(root >> 18 & 63)
             is_spelt = word.shape == Shape.INITIALS or (word.shape == Shape.UPPER and word.length < 5)
             spelt = word.length if is_spelt else 1
@@ -89,7 +89,7 @@ def parse_names(tokens: Array, words: Array, rows: Array) -> None:
                 continue
             if row.length == 0:
                 row.shape, row.kind, row.groups = word.shape, word.kind, word.groups
-                row.initial = first_letters(word, 1)
+                row.initial = first_letters(word, np.int64(1))
                 row.given = word.front if is_split else 0
                 if word.shape == Shape.UPPER and row.end == at + 1 and word.length <= MOST_LETTERS:
                     acronym = word.letters
@@ -125,7 +125,7 @@ def is_thinglike(tokens: Array, words: Array, row: Any) -> bool:
     """Whether the name is used as a person's hardly is: the Gazette, in Paris."""
     if row.rank != NameRole.NONE or tag_near(tokens, row, row.start - 1) == Tag.NONE:
         return False
-    if among(tag_near(tokens, row, row.end), MODIFIED):
+    if among(tag_near(tokens, row, row.end + 0), MODIFIED):
         return False
     before = tokens[row.start - 1]
     return bool(before.word_class == WordClass.THE or words[before.string].role == NameRole.LOCATIVE)

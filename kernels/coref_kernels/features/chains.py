@@ -23,7 +23,7 @@ _FADING, _LINK_ODDS = 0.7, 2.0  # of salience, each sentence; in favour of a lin
 
 @helper
 def _odds_step(probability: float) -> int:
-    return min(max(int(1.5 * np.log(probability / (1.001 - probability) + 1e-9) + 12), 0), 20)
+    return min(max(np.int64(1.5 * np.log(probability / (1.001 - probability) + 1e-9) + 12), 0), 20)
 
 
 @helper
@@ -52,9 +52,9 @@ def follow_chains(mentions: Array, roots: Array, arcs: Arcs, probabilities: Arra
             if antecedent != ROOT:
                 chain = chains[chains[antecedent].chain]
                 own.chain_odds, listed.noun = _odds_step(np.float64(chain.probability)), chain.noun
-                own.chain_size, own.chain_subjects = bucket(chain.size), bucket(chain.subjects)
+                own.chain_size, own.chain_subjects = bucket(chain.size + 0), bucket(chain.subjects + 0)
                 own.chain_share = bucket(64 * chain.size // (index - opening + 1))
-                own.chain_salience = bucket(int(4 * _salience(mentions, chain, mention.sentence)))
+                own.chain_salience = bucket(np.int64(4 * _salience(mentions, chain, mention.sentence)))
                 own.chain_opening = bucket(chain.chain - opening)
                 own.chain_pronouns, own.is_chain_end = chain.pronouns, chain.last == antecedent
                 own.chain_noun_distance = bucket(mention.sentence - mentions[chain.noun].sentence)

@@ -115,7 +115,7 @@ def compare_in_cohesion(
                 relation = ClauseRelation.SAME_SUBJECT.value
             pair.clause_relation = relation
             fits = (pair.fit > Compatibility.UNLIKELY) & (i.kind != Kind.VERB)
-            pair.fitting_rank = (1 + bucket(fitting)) * fits
+            pair.fitting_rank = (1 + bucket(fitting + 0)) * fits
             pair.subjects_between = min(subjects - (subject == cluster), 2)
             fitting += fits
             is_subject = fits & (i.relation == Relation.NSUBJ) & (i.kind != Kind.PRONOUN) & (cluster != subject)

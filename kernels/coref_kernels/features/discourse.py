@@ -142,7 +142,7 @@ def _note_path(tokens: Array, i: np.record, j: np.record, pair: np.record) -> No
 def _similarity(vectors: Array, one: int, other: int) -> int:
     """1 + the cosine in tenths, with everything below zero as zero; 0 if a word has no vector."""
     first, second = load(vectors, one * _VECTOR_SIZE, _VECTOR_SIZE), load(vectors, other * _VECTOR_SIZE, _VECTOR_SIZE)
-    product = int(dot(resized(first, np.int16), resized(second, np.int16)))
+    product = np.int64(dot(resized(first, np.int16), resized(second, np.int16)))
     return (1 + max(product, 0) * 10 // _VECTOR_SCALE) * (product != 0)
 
 
@@ -205,7 +205,7 @@ def compare_in_discourse(
         _note_path(tokens, i, j, pair)
         pair.match, pair.agreement = match(i, j), agreement_level(i, j)
         agrees = pair.agreement != 0
-        pair.agreeing_rank = (1 + bucket(agreeing)) * agrees
+        pair.agreeing_rank = (1 + bucket(agreeing + 0)) * agrees
         pair.subject_rank = (1 + min(subjects, 3)) * agrees
         pair.match_rank = (1 + min(matching, 3)) * (pair.match != 0)
         agreeing += agrees & (i.kind != Kind.VERB)

@@ -125,7 +125,7 @@ def compatibility(names: Array, one: Any, other: Any) -> int:
     is_gendered = (one.likely == other.likely) & ((shared == MAN) | (shared == WOMAN))
     is_same_type = (one.entity_type == other.entity_type) & (one.entity_type != 0) & ((one.name ^ other.name) < 0)
     verdict = Compatibility.POSSIBLE.value + max(is_gendered + 0, 2 * is_same_type)
-    is_other = differ(one.occupation, other.occupation) & (one.name < 0) & (other.name < 0)
+    is_other = differ(one.occupation + 0, other.occupation + 0) & (one.name < 0) & (other.name < 0)
     verdict += is_other * (Compatibility.KNOWN_OTHERWISE.value - verdict)
     return verdict + (shared == 0) * (Compatibility.UNLIKELY.value - verdict)
 

@@ -53,9 +53,9 @@ def _hash_words(tokens: Array, mention: np.record) -> None:
     capitals = 0
     for at in range(mention.start, min(mention.end, mention.start + LONGEST_MENTION)):
         token = tokens[at]
-        text = combine(text, token.word)
+        text = combine(text, token.word + 0)
         if not among(token.tag, _NOT_IN_BARE_TEXT) or at == mention.head:
-            bare = combine(bare, token.word)
+            bare = combine(bare, token.word + 0)
         if at == mention.anchor:
             mention.text_to_head = bare
         if among(token.tag, CONTENT_WORDS):
@@ -175,7 +175,7 @@ def _hash_phrases(words: Array, offsets: Array, hashes: Array) -> None:
     for phrase in range(len(hashes)):
         hashes[phrase] = EMPTY_HASH
         for at in range(offsets[phrase], offsets[phrase + 1]):
-            hashes[phrase] = combine(hashes[phrase], words[at])
+            hashes[phrase] = combine(hashes[phrase], np.int64(words[at]))
 
 
 def phrase_hashes(words: Array, offsets: Array) -> Array:
