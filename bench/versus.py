@@ -21,9 +21,15 @@ import statistics, sys, timeit, coref_nb
 resolver = coref_nb.load()
 print(statistics.median(timeit.repeat(lambda: resolver.resolve(sys.argv[1]).clusters, number=1, repeat=200)))
 """
+_README_EXAMPLE = """
+import coref_nb
+result = coref_nb.load().resolve("Nora opened the door.\\n\\nShe smiled as she left.")
+print(result.get_clusters(), result.resolved_text, result.clusters[0].name, result.chunks(30))
+"""
 
 
 class Section(StrEnum):
+    FIRST = "first"
     COLD = "cold"
     BULK = "bulk"
     PREDICT = "predict"
@@ -40,6 +46,10 @@ class Installation(NamedTuple):
     def run(self, *arguments: object) -> Usage:
         return measure(*self.program, *arguments, cache=self.cache)
 
+    def cold(self, *command: object) -> float:
+        shutil.rmtree(self.cache, ignore_errors=True)
+        return measure(*command, cache=self.cache).seconds
+
 
 class Contest:
     """Each section is the method of its name. A ratio above 1 means that this checkout does better."""
@@ -51,12 +61,12 @@ class Contest:
         self.ours = Installation((sys.executable,), PROGRAM, caches / "this")
         self.rows: list[list[object]] = []
 
-    def cold(self) -> None:
-        def first_run(installation: Installation) -> float:
-            shutil.rmtree(installation.cache, ignore_errors=True)
-            return installation.run("predict", "--text", SHORT_TEXT).seconds
+    def first(self) -> None:
+        self._row("the README's example, empty cache, s", lambda one: one.cold(*one.python, "-c", _README_EXAMPLE))
+        self._row("compile, empty cache, s", lambda one: one.cold(*one.program, "compile"))
 
-        self._row("first predict --text, s", first_run, runs=1)
+    def cold(self) -> None:
+        self._row("first predict --text, s", lambda one: one.cold(*one.program, "predict", "--text", SHORT_TEXT), 1)
         self._row("warm predict --text, s", lambda one: one.run("predict", "--text", SHORT_TEXT).seconds)
 
     def bulk(self) -> None:

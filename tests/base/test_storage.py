@@ -121,6 +121,9 @@ def test_the_kernel_cache_is_never_stale_and_never_required(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).strip()
 
     assert [outcome(), outcome()] == ["12 compiled", "12 cached"]
+    for source in package.rglob("*.py"):  # as in a container's image
+        os.utime(source, (whole := int(source.stat().st_mtime), whole))
+    assert outcome() == "12 cached"
     assert outcome(NUMBA_BOUNDSCHECK="1") == "checked"
     (package / "nested" / "callee.py").write_text(CALLEE.format(20))
     assert outcome() == "22 compiled"

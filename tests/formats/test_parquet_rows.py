@@ -7,6 +7,7 @@ import itertools
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -128,3 +129,14 @@ def test_one_path_in_two_stores_is_two_files(monkeypatch, tmp_path):
     assert [file.name for file in files] == ["s3://bucket/a.txt", "s3://two/bucket/a.txt"]
     with files[1].open() as stream:
         assert stream.read() == b"two"
+
+
+def test_more_columns_do_not_mean_more_batches():
+    def batches(width):
+        numbers = {f"x{n}": np.arange(300) / 7 for n in range(width)}
+        pq.write_table(pa.table({"text": [TEXT] * 300, **numbers}), file := io.BytesIO())
+        file.seek(0)
+        return [len(batch) for batch in row_batches(Input(file, "rows.parquet"), None)]
+
+    narrow, wide = batches(200), batches(2000)
+    assert sum(narrow) == sum(wide) == 300 and len(wide) <= len(narrow)
