@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import typer
-from coref_nb.commands.tables import print_table
 
+from coref_nb.commands.console import print_table
 from measuring import PROGRAM, measure
 
 

@@ -31,12 +31,10 @@ def test_the_scout_names_the_very_versions_that_resolving_uses():
 # It has no main guard, and stays until its input ends.
 SCRIPT = """
 import gc, pathlib, sys, coref_nb
-from coref_kernels.base.repeats import number_by_appearance
-import numpy as np
 sys.path.append(pathlib.Path("not a string"))
 sys.addaudithook(lambda event, arguments: event == "subprocess.Popen" and print("started", file=sys.stderr, flush=True))
 coref_nb.load(), coref_nb.load()
-number_by_appearance(np.arange(3))
+coref_nb.from_sentences([[['Hi']]]).strings.hashes
 print(gc.isenabled(), flush=True)
 sys.stdin.read()
 """

@@ -79,12 +79,13 @@ def _take_turn(cues: Array, rows: Array, index: int, neighbour: int, gap: int) -
     if offered.value < row.speaker_evidence:
         row.speaker, row.known_as, row.speaker_id, row.gender = other.hearer, -1, other.hearer_id, other.hearer_gender
         row.speaker_evidence = offered.value
-    elif offered < Evidence.GUESS and _is_pronoun(cues, row) and not differ(row.gender, other.hearer_gender):
-        is_new_remark = gap == 0 or cues[max(row.start, other.start)] & PARAGRAPH or differ(row.gender, other.gender)
+    elif offered < Evidence.GUESS and _is_pronoun(cues, row) and not differ(row.gender + 0, other.hearer_gender + 0):
+        is_new_remark = gap == 0 or cues[max(row.start, other.start)] & PARAGRAPH
+        is_new_remark = is_new_remark or differ(row.gender + 0, other.gender + 0)
         hears_another = other.hearer >= 0 and other.hearer_id != row.speaker_id
         if is_new_remark and hears_another and (is_after or other.hearer_id > 0):
             row.known_as, row.speaker_id = other.hearer, other.hearer_id
-    is_other = differ(row.gender, other.gender) or (row.speaker_id > 0 and other.speaker_id > 0)
+    is_other = differ(row.gender + 0, other.gender + 0) or (row.speaker_id > 0 and other.speaker_id > 0)
     is_near = is_after and gap <= _LONGEST_ASIDE and is_other
     is_firm = other.speaker_evidence < Evidence.GUESS and (is_close or is_near)
     heard = (Evidence.ALTERNATION if is_firm else Evidence.GUESS).value

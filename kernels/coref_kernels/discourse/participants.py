@@ -87,7 +87,7 @@ def name_key(tokens: Array, cues: Array, start: int, end: int) -> int:
     key = np.uint64(tokens[start].document)
     for at in range(start, end):
         if cues[at] & (cue.WORD | cue.NUMBER):
-            key = combine(key, tokens[at].word)
+            key = combine(key, tokens[at].word + 0)
     return int(np.int64(key >> np.uint64(2) | _SPELLED))
 
 

@@ -106,7 +106,7 @@ def _read_name(tokens: Array, cues: Array, record: np.record, start: int, stop: 
     for at in range(start, stop):
         token, cue = tokens[at], cues[tokens[at].string]
         if at > start or not cue & WordCue.ARTICLE:
-            words = combine(words, token.word)
+            words = combine(words, token.word + 0)
         if is_capitalised(token) and not among(token.word_class, TITLES) and not cue & WordCue.ARTICLE:
             record.first_word = token.word if record.name_words == 0 else record.first_word
             record.name_words += 1
