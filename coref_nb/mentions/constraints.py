@@ -66,6 +66,9 @@ def _context(mentions: MentionSet) -> Context:
     tokens, every = mentions.text.tokens, np.arange(len(mentions))
     arguments, at_head = np.full((len(tokens), 3), -1, np.int32), np.full((len(tokens), 2), -1)
     find_arguments(tokens, arguments)
+    titled = (mentions["naming_head"] != mentions.head).nonzero()[0]  # "Ada" and "Voss" lead to "chairman Ada Voss".
+    at_head[mentions.text.names.rows["first"][mentions["name"][titled]]] = titled[:, None]
+    at_head[mentions["naming_head"][titled]] = titled[:, None]
     at_head[mentions.head[::-1], OUTERMOST], at_head[mentions.head, INNERMOST] = every[::-1], every
     return Context(tokens, arguments, at_head, *mentions.text.speech)
 

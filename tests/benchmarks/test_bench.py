@@ -115,18 +115,19 @@ def test_stages_account_for_the_whole_job(job, stages, kernel):
     assert row["unit"] == "feature" and float(row["units/token"]) > 1
 
 
-def test_a_captured_call_is_the_largest_and_repeats_from_the_same_state():
+def test_a_captured_call_is_the_largest_and_can_be_repeated():
     from captured_call import CapturedCall
-    from coref_kernels.base.repeats import number_by_appearance
+    from coref_kernels.linking.decoding import softmax
 
-    small, large = np.array([5]), np.array([7, 3, 7])
-    call = CapturedCall("base.repeats._number", lambda: list(map(number_by_appearance, (small, large, small))))
-    after_one_call = call._given["keys"].tolist()  # The kernel scrambles them in place.
+    def work():
+        return [softmax(np.array([0, size]), np.zeros(size, np.float32)) for size in (1, 4, 2)]
+
+    call = CapturedCall("linking.decoding._softmax", work)
     call.repeat(0)
     call.repeat(0)
-    assert len(after_one_call) == 3 and call._given["keys"].tolist() == after_one_call != large.tolist()
-    with pytest.raises(SystemExit, match="never calls other; it calls base.repeats._number"):
-        CapturedCall("other", lambda: number_by_appearance(small))
+    assert call._given["probabilities"].tolist() == [0.25] * 4
+    with pytest.raises(SystemExit, match="never calls other; it calls linking.decoding._softmax"):
+        CapturedCall("other", work)
 
 
 def test_one_kernel_can_be_profiled():

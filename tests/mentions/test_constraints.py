@@ -65,6 +65,19 @@ def test_speech_links_i_and_you_and_keeps_he_from_the_speaker():
     } <= pairs
 
 
+@pytest.mark.parametrize(
+    "text, pair",
+    [
+        ("Her name is Edith Marsh.", ("Her", "Edith Marsh", "NAME")),
+        ("Hugh and I set out early. We took the train.", ("Hugh and I", "We", "SPEAKER")),
+        ('"I quit," said Varn finance director Edith Marsh.', ("Varn finance director Edith Marsh", "I", "SPEAKER")),
+        ("I know that he lied.", ("I", "he", "CANNOT_LINK")),
+    ],
+)
+def test_what_the_words_settle(text, pair):
+    assert pair in pairs_of(coref_nb.annotate_texts([text])[0])
+
+
 def test_a_participant_points_to_its_earlier_mention_however_far_back():
     said = "I/PRP/2/nsubj agree/VBP/0/root"
     turns = [f"A: {said}", *["B: Rain/NN/2/nsubj fell/VBD/0/root"] * 40, "B: You/PRP/2/nsubj know/VBP/0/root"]

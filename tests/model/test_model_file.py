@@ -11,7 +11,7 @@ import coref_nb
 from command_line import FIXTURES
 from coref_nb import Config, InputError
 from coref_nb.base.archive import read_archive, read_versioned_archive, write_archive
-from coref_nb.model import version_1
+from coref_nb.model.earlier_versions import upgraded
 from coref_nb.model.file import FORMAT_VERSION
 from resolver_support import decisions, few_documents
 
@@ -19,8 +19,8 @@ OLD = FIXTURES / "model-v1" / "default.model"
 
 
 def test_every_setting_has_a_value_for_version_1():
-    recorded = read_versioned_archive(OLD, "model", FORMAT_VERSION)[1]["config"]
-    assert (recorded | version_1.LATER_SETTINGS).keys() == Config().to_dict().keys()
+    header = read_versioned_archive(OLD, "model", FORMAT_VERSION)[1]
+    assert upgraded(header, 1)["config"].keys() == Config().to_dict().keys()
 
 
 def test_a_version_1_model_is_saved_as_the_newest_version_and_stays_the_same(tmp_path):
@@ -28,7 +28,7 @@ def test_a_version_1_model_is_saved_as_the_newest_version_and_stays_the_same(tmp
     old.save(tmp_path / "model")
     version, meta, _ = read_versioned_archive(tmp_path / "model", "model", FORMAT_VERSION)
     new = coref_nb.load_model(tmp_path / "model")
-    assert (old.format_version, version, new.format_version, meta["language"]) == (1, 2, 2, "en")
+    assert (old.format_version, version, new.format_version, meta["language"]) == (1, 3, 3, "en")
     assert [(stage["name"], stage["kind"]) for stage in meta["stages"]] == [(name, "linear") for name in old.stages]
     assert old.fingerprint == new.fingerprint
     before, after = (decisions(coref_nb.load(model).predict_corpus(few_documents())) for model in (old, new))

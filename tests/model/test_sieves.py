@@ -13,6 +13,7 @@ from resolver_support import plain_sample, sample_mentions
 
 EVERY = 1000
 PARTICIPANTS = (FineType.I, FineType.YOU, FineType.WE)
+THIRD_PERSON = (FineType.HE, FineType.SHE, FineType.IT, FineType.THEY)
 
 
 def alias(tokens, i, j):
@@ -86,9 +87,14 @@ def scanned(sieve):
     return found
 
 
-def proposed(sieves, window=0, reach=EVERY, skip_embedded=False, **options):
+def likelihoods():
+    return np.random.default_rng(0).random(len(sample_mentions()), np.float32)
+
+
+def proposed(sieves, window=0, reach=EVERY, skip_embedded=False, threshold=0.0, pronoun_window=0, **options):
     mentions, mask = sample_mentions(), sum(1 << sieve for sieve in sieves)
-    blocks = arc_blocks(mentions.text.tokens, mentions.rows, Sieving(mask, window, reach, skip_embedded), **options)
+    rules = Sieving(mask, window, reach, skip_embedded, threshold, pronoun_window)
+    blocks = arc_blocks(mentions.text.tokens, mentions.rows, likelihoods(), rules, **options)
     arcs = join_arcs(list(blocks))
     assert np.array_equal(arcs.anaphor, np.repeat(np.arange(len(mentions)), np.diff(arcs.offsets)))
     assert np.all(arcs.antecedent[arcs.offsets[:-1]] == ROOT)
@@ -121,6 +127,23 @@ def test_sieves_add_up_and_the_filter_applies_to_all(skip_embedded):
         union = set(scanned(Sieve.DISTANCE)[later][:4]).union(*(scanned(sieve)[later] for sieve in ACCEPTS))
         kept = [earlier for earlier in union if not (skip_embedded and mentions[earlier].end > mentions[later].start)]
         assert found == sorted(kept, reverse=True)
+
+
+def test_third_person_pronouns_have_a_window_of_their_own():
+    windows = [9 if mention.fine_type in THIRD_PERSON else 2 for mention in plain_sample()[1]]
+    expected = [row[:window] for row, window in zip(scanned(Sieve.DISTANCE), windows, strict=True)]
+    assert proposed([Sieve.DISTANCE], window=2, pronoun_window=9) == expected
+
+
+def test_the_threshold_drops_arcs_between_unlikely_mentions_but_none_of_a_pronoun():
+    (_, mentions), likely = plain_sample(), likelihoods()
+
+    def is_kept(i, j):
+        joint = likely[i] * likely[j] * (8 if mentions[i].prefix == mentions[j].prefix else 1)
+        return joint >= 0.1 or mentions[j].fine_type in THIRD_PERSON
+
+    expected = [[i for i in row[:5] if is_kept(i, j)] for j, row in enumerate(scanned(Sieve.DISTANCE))]
+    assert proposed([Sieve.DISTANCE], window=5, threshold=0.1) == expected != proposed([Sieve.DISTANCE], window=5)
 
 
 @pytest.mark.parametrize("block_arcs", [0, 1, 50, 1000])

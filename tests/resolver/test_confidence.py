@@ -93,7 +93,7 @@ def test_trees_equal_their_plain_reading(located):
     evidence = evidence_of(records, np.arange(200, dtype=np.int32))
     leaf = (evidence[:, trees.facts] > trees.thresholds) @ 2 ** np.arange(trees.facts.shape[1])[::-1]
     total = trees.leaves[np.arange(len(trees.leaves)), leaf].sum(axis=1)
-    assert trees.confidence(evidence) == pytest.approx(1 / (1 + np.exp(-total)), abs=1e-5)
+    assert trees.log_odds(evidence) == pytest.approx(total, abs=1e-4)
 
 
 def test_only_english_is_rewritten():

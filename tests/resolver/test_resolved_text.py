@@ -71,7 +71,11 @@ CASES = {
     "[1 Lena] gave [1 her] speech.": "Lena gave Lena's speech.",
     "[1 Lena] left, and Omar gave [1 her] coat to Tom.": "Lena left, and Omar gave Lena's coat to Tom.",
     "[1 Lena] left, and Omar gave [1 her] mother a ring.": "Lena left, and Omar gave Lena's mother a ring.",
+    "[1 Ines] rang. Speak to [1 her] this evening.": "Ines rang. Speak to Ines this evening.",
     # Clean names
+    "[1 Our kettle] leaks, so I replaced [1 it].": "Our kettle leaks, so I replaced our kettle.",
+    "[1 Steel giant Varn] is growing. [1 It] hires.": "Steel giant Varn is growing. Varn hires.",
+    "[1 The Leeds native] sang. [1 Wick] bowed. [1 He] left.": "The Leeds native sang. Wick bowed. Wick left.",
     '"[1 My dear Mr. Quill]," I said, but [1 he] left.': '"My dear Mr. Quill," I said, but Mr. Quill left.',
     "Open [1 the **vault]** now. [1 It] is full.": "Open the **vault** now. The **vault** is full.",
     "I read [1 the “Tides] ” once. [1 It] is long.": "I read the “Tides ” once. The Tides is long.",
@@ -89,6 +93,9 @@ LEFT_ALONE = [
     "[1 A picture of [1 its] frame] hung there.",
     "[1 Every sailor] has [1 his] own bunk.",
     "[1 No ship] came. [1 It] was late.",
+    "[1 Ines] rang. Write to [1 her] tomorrow.",
+    "I baked [1 four pies] and sold [1 them] all.",
+    "[1 Ravi and Mei] came. Both of [1 them] sang.",
     "[1 Many sailors] lost [1 their] hats.",
     "[1 The printer] broke, so I rang [1 IT] today.",
     "[1 A user] forgets [1 his] or [1 her] key, and [1 he]/[1 she] rings.",
@@ -114,6 +121,11 @@ def test_resolved_text_reads_properly(marked):
 def test_left_alone(marked):
     result = result_of(marked)
     assert result.clusters and result.resolved_text == result.text
+
+
+def test_a_generic_plural_keeps_the_pronoun_that_it_binds():
+    marked, links = "[1 Farmers] insure [1 their] crops. [1 They] must.", [(-1, 0), (0, 1), (1, 1)]
+    assert result_of(marked, links, min_confidence=0).resolved_text == "Farmers insure their crops. Farmers must."
 
 
 def test_first_and_second_person_on_request():

@@ -212,8 +212,9 @@ def test_each_path_of_the_tree_is_a_template():
 
 
 @pytest.mark.parametrize("scale", [1, 5000])
-def test_calibration_recovers_a_logistic_curve(scale):
-    random = np.random.default_rng(0)
-    margins = random.normal(0, 2, 20_000)
-    curve = calibrate(margins * scale, random.random(20_000) < 1 / (1 + np.exp(0.5 - 1.5 * margins)))
-    assert (curve.slope * scale, curve.intercept) == pytest.approx((1.5, -0.5), abs=0.07)
+def test_calibration_recovers_each_sorts_logistic_curve(scale):
+    random, weights = np.random.default_rng(0), np.array([[1.5, -0.5, 0, 1, 0], [0.5, 1, 0.5, 0, -1]])
+    sorts, facts = random.integers(0, 2, 40_000), random.normal(0, 2, (40_000, 5))
+    is_right = random.random(40_000) < 1 / (1 + np.exp(-(weights[sorts] * facts).sum(axis=1)))
+    units = np.array([scale, 1, 1, 1, 1])
+    assert calibrate(sorts, facts * units, is_right).links[:2] * units == pytest.approx(weights, abs=0.07)

@@ -17,10 +17,13 @@ _SPELLED = np.uint64(SPELLED_ID)
 
 
 @helper
-def _begins_title(cues: Array, at: int) -> bool:
-    """As "managing" does in "Acme managing director Ada Voss"."""
-    precedes_noun = cues[at] & (cue.MODIFIER | cue.VERB) and not cues[at] & cue.FINITE and cues[at + 1] & cue.NOUN
-    return bool(precedes_noun and not cues[at + 1] & cue.CAPITAL and (cues[at + 2] | cues[at + 3]) & cue.NAME)
+def _is_in_title(cues: Array, at: int) -> bool:
+    """As "managing" is in "Acme managing director Ada Voss": only nouns come between it and a name."""
+    after = at + 1
+    while after < at + 3 and cues[after] & cue.NOUN and not cues[after] & cue.NAME:
+        after += 1
+    is_modifier = cues[at] & (cue.MODIFIER | cue.VERB * (after > at + 1)) and not cues[at] & cue.FINITE
+    return bool(is_modifier and cues[after] & cue.NAME)
 
 
 @helper
@@ -44,7 +47,7 @@ def phrase_end(cues: Array, start: int) -> int:
             end = at + 1
         elif at == start:
             break
-        elif before & cue.CAPITAL and _begins_title(cues, at):
+        elif before & (cue.CAPITAL | cue.NOUN) and _is_in_title(cues, at):
             has_noun = False
         elif not (here & cue.PARTICLE or (here & cue.DASH and here & before & cue.GLUED and cues[at + 1] & cue.NOUN)):
             between_adjectives = here & (cue.COMMA | cue.ADVERB) and cues[at + 1] & cue.MODIFIER
