@@ -48,7 +48,9 @@ def test_each_first_call_says_so_once_and_only_one_process_starts_others(tmp_pat
     options |= {"text": True, "env": os.environ | {"COREF_NB_CACHE": str(tmp_path / "cache")}}
     with subprocess.Popen([sys.executable, script], **options) as first:
         assert "`coref-nb compile`" in first.stderr.readline()
-        assert first.stderr.readline() == "started\n"
+        assert first.stderr.readline() == "started\n" and first.stdout.readline() == "True\n"
+        for index in tmp_path.rglob("*.nbi"):  # So that the second has something to compile too.
+            index.unlink()
         output, errors = subprocess.Popen([sys.executable, script], **options).communicate()
         assert output == "True\n" and len(errors.splitlines()) == 1 and "`coref-nb compile`" in errors
         while not list(tmp_path.rglob("evidence.*.nbi")):  # Another process begins with the last kernels.
