@@ -57,10 +57,9 @@ class ParsedRows:
 
 def records_of(table: Any) -> list[Record]:
     """An Arrow table's rows. Python has no type for nanoseconds, so such times become strings."""
-    for index, column in enumerate(table.schema):
-        if str(column.type).startswith(("timestamp[ns", "time64[ns", "duration[ns")):
-            table = table.set_column(index, column.name, table[index].cast("string"))
-    return table.to_pylist()
+    too_fine = "timestamp[ns", "time64[ns", "duration[ns"
+    columns = [column.cast("string") if str(column.type).startswith(too_fine) else column for column in table.columns]
+    return table.from_arrays(columns, table.column_names).to_pylist()
 
 
 def parse_rows(batches: Iterable[RowBatch]) -> ParsedRows:
