@@ -27,12 +27,10 @@ from coref_nb.errors import InputError
 
 TEXT = 'Omar Haddad sold his boat to Maria Lopez. "I miss it," he told her. Ms. Lopez said that the boat was hers.'
 _NOTICE = "coref-nb is compiling kernels for this machine; this can take a minute. `coref-nb compile` does it ahead."
-_MOST_CORES = 8  # Each process takes a few hundred megabytes, and compiles shared helpers again.
 _MOST_INTERPRETED = 500  # characters
 # With these compiled, so is most that a text needs, even if the compiling was interrupted.
 _TELLING = ("annotation/parser.py", "mentions/describe.py", "linking/sieving.py", "linking/reporting.py")
-_asked = threading.Lock()
-Call = tuple[str, tuple[Any, ...]]  # a kernel's name and the types of its arguments
+_asked = threading.Lock()  # taken for good by the first call
 
 
 def interpret_if_quicker(characters: int) -> None:
@@ -62,9 +60,9 @@ def on_first_compile(action: Callable[[], None]) -> None:
     event.register("numba:compile", Listener())
 
 
-def share_compiling(threads: int | None, most: int = _MOST_CORES) -> None:
+def share_compiling(threads: int | None, most: int = 8) -> None:
     """If most kernels have to be compiled, say so and set other cores to work. A process's first call decides."""
-    compilers = min(thread_count(threads), most) - 1
+    compilers = min(thread_count(threads), most) - 1  # Each takes a few hundred megabytes.
 
     def share() -> None:
         if not all(map(is_cached, _TELLING)):
@@ -100,7 +98,7 @@ def _scout() -> None:
 
     from coref_kernels import interpreted
 
-    calls: dict[Call, None] = {}
+    calls: dict[tuple[str, tuple[Any, ...]], None] = {}  # a kernel's name and the types of its arguments
     interpret, running = interpreted.interpreted, list[str]()
 
     def noting(function: Callable[..., Any]) -> Callable[..., Any]:

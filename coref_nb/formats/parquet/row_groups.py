@@ -8,11 +8,6 @@ import pyarrow.parquet as pq
 _GROUP_BYTES = 8 << 20
 
 
-def bytes_for_width(least: int, columns: int) -> int:
-    """The size of a batch. Each costs time for every column, so a wide table's must not have fewer and fewer rows."""
-    return max(least, (columns - 32) * 4096)
-
-
 class RowGroupWriter:
     """Gathers small tables into row groups. Leaving its `with` block finishes the file."""
 
@@ -25,7 +20,7 @@ class RowGroupWriter:
         if len(table):
             self._pending.append(table)
             self._pending_bytes += table.nbytes
-        if self._pending_bytes >= bytes_for_width(_GROUP_BYTES, table.num_columns):
+        if self._pending_bytes >= max(_GROUP_BYTES, 4096 * table.num_columns):  # A group has a cost for each column.
             self._flush()
 
     def _flush(self) -> None:

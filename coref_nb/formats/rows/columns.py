@@ -20,19 +20,15 @@ def column_names(records: Sequence[Record]) -> list[str]:
     return [name for n, name in enumerate(counts) if n < _MOST_SPARSE_COLUMNS or 2 * counts[name] > len(records)]
 
 
-def kept_name(name: str, theirs: Collection[str], ours: Collection[str]) -> str:
-    """The name of an input's column in the output, where it gives way to a column that is added."""
-    if name in ours:
-        while name in ours or name in theirs:
-            name = f"input_{name}"
-    return name
-
-
 def making_way(record: Record, ours: Collection[str]) -> Record:
-    """The record with its fields under their kept names."""
+    """The record under its names in the output, where a field gives way to a column that is added."""
     if record.keys().isdisjoint(ours):
         return record
-    return {kept_name(name, record, ours): value for name, value in record.items()}
+
+    def unused(name: str) -> str:
+        return unused(f"input_{name}") if name in ours or name in record else name
+
+    return {unused(name) if name in ours else name: value for name, value in record.items()}
 
 
 def no_such_column(column: str, names: Iterable[str]) -> str:

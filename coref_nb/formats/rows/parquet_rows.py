@@ -11,7 +11,6 @@ from coref_nb.base.ragged import run_starts
 from coref_nb.errors import InputError
 from coref_nb.formats import Input
 from coref_nb.formats.parquet.file import refusing_damage
-from coref_nb.formats.parquet.row_groups import bytes_for_width
 from coref_nb.formats.rows.columns import holds_turns
 from coref_nb.formats.rows.schema import check_text_column
 
@@ -38,7 +37,7 @@ def table_slices(source: Input, column: str, batch_bytes: int, row_bytes: int) -
             raise InputError(error.cause, source.name) from None
         if not file.metadata.num_rows:
             yield file.schema_arrow.empty_table(), 0
-        read_bytes = bytes_for_width(batch_bytes, file.metadata.num_columns)
+        read_bytes = batch_bytes * max(file.metadata.num_columns // 32, 1)  # A batch has a cost for each column.
         for index in range(file.num_row_groups):
             group = file.metadata.row_group(index)
             rows = min(max(read_bytes * group.num_rows // max(group.total_byte_size, 1), 1), _MOST_ROWS)
