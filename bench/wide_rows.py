@@ -15,8 +15,9 @@ from measuring import PROGRAM, measure
 
 
 def main(
-    columns: Annotated[int, typer.Option(min=1, help="Of the narrower file. The wider has four times as many.")] = 2000,
+    columns: Annotated[int, typer.Option(min=1, help="Of the narrower file. The wider has four times as many.")] = 4000,
     rows: Annotated[int, typer.Option(min=1)] = 1000,
+    runs: Annotated[int, typer.Option(min=1, help="Report the least of so many.")] = 3,
 ) -> None:
     def cpu_seconds(command: str, width: int) -> float:
         numbers = {f"x{n}": values for n, values in enumerate(np.random.default_rng(0).random((width, rows)))}
@@ -30,7 +31,8 @@ def main(
         folder = Path(name)
         cpu_seconds("bulk", 0)  # This fills the caches.
         for command in ("predict", "bulk"):
-            start, narrow, wide = (cpu_seconds(command, width) for width in (0, columns, 4 * columns))
+            turns = [[cpu_seconds(command, width) for width in (0, columns, 4 * columns)] for _ in range(runs)]
+            start, narrow, wide = map(min, zip(*turns, strict=True))
             table.append([command, start, narrow, wide, (wide - start) / (narrow - start) / 4])
     print_table(["CPU s", "text alone", f"{columns} columns", f"{4 * columns} columns", "ratio per column"], table)
 
