@@ -92,7 +92,7 @@ def train(
     if encoder is None:
         return cascade.train()
     with encodings_folder(encodings) as folder:
-        return train_with_encoder(cascade, encoder, Path(folder), dev=dev, base=base, on_epoch=on_epoch)
+        return train_with_encoder(cascade, encoder, Path(folder), dev=dev, base=base, on_epoch=on_epoch)[0]
 
 
 def training_language(corpus: Corpus, name: str | None, base: Model | None, annotator: str | None) -> str:

@@ -5,18 +5,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
-from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label, softmax
-from coref_nb.base.ragged import any_in_group, greatest_per_group
+from coref_nb.base.ragged import greatest_per_group
 from coref_nb.config import Config
 from coref_nb.corpus.columns import Layer
-from coref_nb.encoder.choices import Choices
 from coref_nb.encoder.inputs import Inputs, Store
 from coref_nb.features.graph import Graph
 from coref_nb.training.cascade import document_groups
-from coref_nb.training.gold import UNKNOWN, Gold
+from coref_nb.training.gold import Gold
 
 if TYPE_CHECKING:
     from coref_nb.encoder.learning import TrainingBatch
@@ -35,14 +32,14 @@ class TrainingSet:
     def __init__(self, inputs: Inputs, gold: Gold, config: Config) -> None:
         choices, corpus = inputs.choices, inputs.choices.mentions.corpus
         self._inputs, self._config, self._document = inputs, config, choices.mentions["document"]
-        self._links, self._spans = labels_of(choices, gold)
+        self._links = gold.link_labels(choices, config, choices.spans)
+        self._spans = gold.span_labels(choices.spans, choices.mentions)
         risk = _risk(choices, self._links) + _risk(choices.spans, self._spans)
         self._share = np.where(risk < _EASY_RISK, _EASY_SHARE, 1) * (risk > 0)
         taught = np.bincount(self._document[risk > 0], minlength=len(corpus))
         self._weights = np.where(gold.is_partial, np.clip(_SPARSE_DOCUMENT / np.maximum(taught, 1), 1, _MOST_WEIGHT), 1)
         groups = document_groups(corpus)
-        rank = np.searchsorted(np.unique(groups[~gold.is_partial]), groups)
-        self.is_held_out = ~gold.is_partial & (rank % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1)
+        self.is_held_out = groups % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1
         self.is_held_out &= self.is_held_out[self._document].sum() >= _LEAST_HELD_OUT
         texts = np.column_stack((groups, corpus.parts, np.diff(corpus.document_tokens)))
         self._text = np.unique(texts, axis=0, return_inverse=True)[1].ravel()
@@ -69,36 +66,5 @@ class TrainingSet:
 
 def _risk(graph: Graph, labels: Array) -> Array:
     """Per anaphor: the prior probability of its wrong arcs."""
-    wrong = softmax(graph.arcs.offsets, graph.prior_scores()) * (labels == Label.WRONG_LINK)
+    wrong = softmax(graph.arcs.offsets, graph.prior_scores()) * ~np.isin(labels, (Label.CORRECT, Label.IGNORED))
     return np.bincount(graph.arcs.anaphor, wrong, len(graph.roots))
-
-
-def labels_of(choices: Choices, gold: Gold) -> tuple[Array, Array]:
-    """Of links and of spans. A mention has the entity of any span that it could take, since it may yet take it."""
-    mentions, arcs, spans = choices.mentions, choices.arcs, choices.spans
-    is_partial = gold.is_partial[mentions["document"]]
-    of_span = np.append(gold.entities(spans.mentions, exactly=True), UNKNOWN)[spans.arcs.antecedent]
-    entity = gold.entities(mentions)
-    entity = np.where(
-        (entity >= 0) | is_partial, entity, greatest_per_group(spans.arcs.anaphor, of_span, len(mentions))
-    )
-    span_labels = _labels(spans.arcs.offsets, of_span >= 0)
-    span_labels[is_partial[spans.arcs.anaphor]] = Label.IGNORED
-
-    own, other = entity[arcs.anaphor], np.append(entity, UNKNOWN)[arcs.antecedent]
-    labels = _labels(arcs.offsets, (own >= 0) & (own == other))
-    is_linked = labels[choices.roots] != Label.CORRECT
-    is_unknown = is_partial[arcs.anaphor] & (own >= 0) & (other == UNKNOWN) & (arcs.antecedent != ROOT)
-    doubtful = np.flatnonzero(is_unknown & is_linked[arcs.anaphor])
-    labels[doubtful[gold.resembles(mentions, arcs.antecedent[doubtful], own[doubtful])]] = Label.IGNORED
-    labels[is_unknown & ~is_linked[arcs.anaphor]] = Label.CORRECT  # Only what it is not is known.
-    is_taught = ~is_partial | (entity >= 0) & np.isin(mentions["kind"], (Kind.PRONOUN, Kind.NAME))
-    labels[~is_taught[arcs.anaphor]] = Label.IGNORED
-    return labels, span_labels
-
-
-def _labels(offsets: Array, correct: Array) -> Array:
-    """The root is right where nothing else is."""
-    correct = correct.copy()
-    correct[offsets[:-1]] = ~any_in_group(correct, offsets)
-    return np.where(correct, np.uint8(Label.CORRECT), np.uint8(Label.WRONG_LINK))

@@ -66,7 +66,8 @@ def train_with_encoder(
     dev: Corpus | None = None,
     base: Model | None = None,
     on_epoch: Callable[[Epoch], None] = lambda epoch: None,
-) -> Model:
+) -> tuple[Model, Scored, Array]:
+    """The model, its scores of the training corpus, and which documents its network was not shown."""
     from coref_nb.encoder.learning import NetworkLearner, starting_weights
 
     config, names = cascade.config, stage_names(cascade.config)
@@ -103,13 +104,12 @@ def train_with_encoder(
             conll = cascade.conll_f1(dev, finished(watched, thorough.score(watched)))
         on_epoch(Epoch(NETWORK.name, epoch + 1, config.encoder_epochs, conll))
 
-    calibration = linear.calibration
-    if training_set.is_held_out.any():
-        windows = np.unique(inputs.window_of[training_set.is_held_out[choices.mentions["document"]]])
-        scores = stage.scores_of(inputs, windows.tolist(), store)
-        calibration = cascade.calibration(finished(choices, scores), training_set.is_held_out)
+    is_held_out = training_set.is_held_out
+    windows = np.unique(inputs.window_of[is_held_out[choices.mentions["document"]]])
+    scored = finished(choices, stage.scores_of(inputs, windows.tolist(), store))
+    calibration = cascade.calibration(scored, is_held_out) if is_held_out.any() else linear.calibration
     stages = {name: linear.stages.get(name, stage) for name in names}
-    return replace(linear, stages=stages, calibration=calibration)
+    return replace(linear, stages=stages, calibration=calibration), scored, is_held_out
 
 
 def _encoded(inputs: Inputs, encoder: "Encoder", folder: Path, on_epoch: Callable[[Epoch], None]) -> Store:

@@ -8,7 +8,7 @@ from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
-from coref_nb.base.ragged import any_in_group, owners, pair_keys
+from coref_nb.base.ragged import any_in_group, greatest_per_group, owners, pair_keys
 from coref_nb.config import Config, decodes_entities
 from coref_nb.corpus.columns import Mentions
 from coref_nb.features.graph import Graph
@@ -57,16 +57,21 @@ class Gold:
         by_head = at_head[candidates["anchor"], candidates["coordinated"]]
         return np.where(by_head == UNKNOWN, at_head[candidates["naming_head"], candidates["coordinated"]], by_head)
 
-    def span_labels(self, graph: Graph) -> Array:
+    def span_labels(self, graph: Graph, anaphors: MentionSet | None = None) -> Array:
         is_mention = np.append(self.entities(graph.mentions, exactly=True) >= 0, False)
         labels = _labels(graph, is_mention[graph.arcs.antecedent])
-        labels[self.is_partial[graph.mentions["document"]][graph.arcs.anaphor]] = Label.IGNORED
+        labels[self.is_partial[(anaphors or graph.mentions)["document"]][graph.arcs.anaphor]] = Label.IGNORED
         return labels
 
-    def link_labels(self, graph: Graph, config: Config) -> Array:
+    def link_labels(self, graph: Graph, config: Config, spans: Graph | None = None) -> Array:
+        """A mention that may yet take one of its `spans` has the entity of any of them."""
         if graph.proposals is not None:
             return self._merge_labels(graph, graph.proposals.entities.nodes["root"])
         arcs, entities = graph.arcs, self.entities(graph.mentions)
+        if spans is not None:
+            of_span = np.append(self.entities(spans.mentions, exactly=True), NO_MENTION)[spans.arcs.antecedent]
+            of_any = greatest_per_group(spans.arcs.anaphor, of_span, len(entities))
+            entities = np.where(entities == NO_MENTION, of_any, entities)
         # An antecedent with the wrong edges is still the right one, and a better link than none.
         meant = np.maximum(entities, self._by_head(graph.mentions)) if decodes_entities(config) else entities
         of_antecedent = np.append(meant, NO_MENTION)[arcs.antecedent]
@@ -83,7 +88,7 @@ class Gold:
         doubtful = np.flatnonzero((of_antecedent == UNKNOWN) & (labels == Label.WRONG_LINK))
         might_corefer = self.resembles(graph.mentions, arcs.antecedent[doubtful], entities[arcs.anaphor[doubtful]])
         labels[doubtful[might_corefer]] = Label.IGNORED
-        if config.substructure == "pair":
+        if config.substructure == "pair" and spans is None:
             labels[_outside_training_pairs(graph, correct, entities)] = Label.IGNORED
         return labels
 
