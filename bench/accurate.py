@@ -21,7 +21,7 @@ import coref_nb
 from coref_nb.annotation import annotate
 from coref_nb.commands.console import print_table
 from coref_nb.corpus.columns import Corpus
-from coref_nb.encoder.stage import DEFAULT_EFFORT, EncoderStage, doubtful_windows
+from coref_nb.encoder.stage import EncoderStage, doubtful_windows
 from coref_nb.formats import read_gap
 from coref_nb.mentions.document import analyse
 from coref_nb.model.network_choices import choices_of
@@ -31,7 +31,7 @@ from coref_nb.resolver.gap_answers import gap_answers
 from coref_nb.scoring import score_gap
 from measuring import cpu_seconds, output_of
 
-EFFORTS = (0.0, 0.35, 0.5, DEFAULT_EFFORT, 1.0)
+EFFORTS = (0.0, 0.2, 0.35, 0.5, 1.0)
 FIGURES = Path(__file__).with_suffix(".json")
 PLOT = Path(__file__).parents[1] / "docs" / "accurate.png"
 TIMED_DOCUMENTS = range(1, 30, 3)

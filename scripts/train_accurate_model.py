@@ -26,6 +26,7 @@ from coref_nb.model.pipeline import NETWORK
 from coref_nb.training.cascade import Cascade
 from coref_nb.training.encoder_fitting import train_with_encoder
 
+_EFFORT = 0.5
 _EXCERPT_EVERY = 3  # Each is encoded by itself, which is slow.
 _JUDGED = ("own syntax", "litbank", "tne", "masc", "craft")  # for the confidence of replacements
 
@@ -43,7 +44,7 @@ def main() -> None:
     full["own syntax"] = own = jackknifed(full["dependencies"], encoder, folder, seed)
     full["excerpts"] = select(short := excerpts(own), range(0, len(short), _EXCERPT_EVERY))
     partial = {name: parsed(corpus, parser, encoder, folder) for name, corpus in partial.items()}
-    config = CONFIG.replace(seed=seed, encoder=ENCODER, min_count=5, folds=4)
+    config = CONFIG.replace(seed=seed, encoder=ENCODER, min_count=5, folds=4, encoder_epochs=10)
     cascade = Cascade(concatenate(full.values()), config, partial=concatenate(partial.values()), memory_mb=4000)
     model, scored, is_held_out = train_with_encoder(cascade, encoder, folder)
 
@@ -53,7 +54,7 @@ def main() -> None:
     is_judged = np.repeat([name in _JUDGED for name in keys], list(map(len, keys.values()))) & is_held_out
     curve = fitted_curve(examples_of(scored, model, concatenate(keys.values()), cascade.gold.is_partial, is_judged))
     assert isinstance(stage := model.stages[NETWORK.name], EncoderStage)
-    stages = {**model.stages, NETWORK.name: replace(stage, parser=parser)}
+    stages = {**model.stages, NETWORK.name: replace(stage, parser=parser, effort=_EFFORT)}
     replace(model, stages=stages, calibration=model.calibration._replace(replacements=curve)).save(options.out)
 
 

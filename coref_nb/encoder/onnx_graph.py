@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Mapping
+from typing import Any
 
 import onnxruntime
 
@@ -43,7 +44,7 @@ def _attribute(name: str, value: float | list[int]) -> bytes:
     return _message({1: name, field: value, 20: kind})
 
 
-def _message(fields: Mapping[int, object]) -> bytes:
+def _message(fields: Mapping[int, Any]) -> bytes:
     """Protocol Buffers, by field number."""
     message = b""
     for number, values in fields.items():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from coref_kernels.grammar import Kind
+from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array
 from coref_nb.corpus.columns import Corpus
 from coref_nb.encoder.arithmetic import Arithmetic
@@ -31,6 +31,7 @@ DEFAULT_EFFORT = 0.75
 LOCAL_OPTIONS = ("device", "folder")  # These go to workers, but not into a file.
 _USUAL_DOUBT = 0.03  # per word: an effort of one half reads the windows that have more
 _PRONOUN_WEIGHT = 3
+_THIRD_PERSON_WEIGHT, _THIRD_PERSON_DOUBT = 10, 0.1  # These are replaced, and meaning can overturn even a sure link.
 _PARSER = "parser."
 
 
@@ -144,5 +145,7 @@ def doubtful_windows(choices: Choices, effort: float) -> Array:
     """Those in which the linear stages expect enough mistakes for the cost of reading them."""
     windows, window_of = choices.windows, choices.windows.of_tokens(choices.mentions.start)
     doubt = choices.doubt * np.where(choices.mentions["kind"] == Kind.PRONOUN, _PRONOUN_WEIGHT, 1)
+    is_third_person = np.isin(choices.mentions["fine_type"], range(FineType.HE, FineType.THEY + 1))
+    doubt = np.where(is_third_person, _THIRD_PERSON_WEIGHT * (choices.doubt + _THIRD_PERSON_DOUBT), doubt)
     per_word = np.bincount(window_of, doubt, len(windows.end)) / (windows.end - windows.first)
     return np.flatnonzero(effort * per_word >= (1 - effort) * _USUAL_DOUBT)

@@ -83,6 +83,9 @@ class Gold:
         labels = _labels(graph, correct)
         is_linked = labels[graph.roots] == Label.FALSE_NEW
         is_taught = (graph.mentions["kind"] == Kind.PRONOUN) & (is_linked | self._refers_to_nothing(graph, entities))
+        if spans is not None:  # Another scheme shows a noun's antecedent, but not whether ours would link it.
+            is_ranked = is_linked & ~is_taught & self.is_partial[graph.mentions["document"]]
+            labels[graph.roots[is_ranked]], is_taught = Label.IGNORED, is_taught | is_ranked
         is_untaught = self.is_partial[graph.mentions["document"]] & ~is_taught
         labels[is_untaught[arcs.anaphor]] = Label.IGNORED
         doubtful = np.flatnonzero((of_antecedent == UNKNOWN) & (labels == Label.WRONG_LINK))

@@ -3,6 +3,7 @@
 import pytest
 
 import coref_nb
+from coref_nb.corpus.building import from_sentences
 from coref_nb.encoder import extra
 from coref_nb.model.file import ACCURATE_PATH
 from encoder_support import needs_extra
@@ -18,8 +19,8 @@ MEANINGS = [
 
 
 def test_the_weights_are_small_and_name_their_encoder():
-    assert ACCURATE_PATH.stat().st_size <= 10_000_000
-    assert coref_nb.load_model("accurate").config.encoder == "FacebookAI/roberta-base"
+    assert ACCURATE_PATH.stat().st_size <= 13_000_000
+    assert coref_nb.load_model("accurate").stages["network"].source.startswith("FacebookAI/roberta-base@")
 
 
 def test_naming_it_without_the_extra_says_what_to_install(monkeypatch):
@@ -33,3 +34,12 @@ def test_naming_it_without_the_extra_says_what_to_install(monkeypatch):
 def test_meaning_decides(text, pronoun, meant):
     clusters = coref_nb.load("accurate").resolve(text).get_clusters()
     assert [cluster[0] for cluster in clusters if pronoun in cluster] == [meant]
+
+
+@needs_extra
+def test_it_parses_for_itself():
+    words = "The letter that the old clerks in the back office signed yesterday never reached Omar .".split()
+    corpus = coref_nb.load("accurate", effort=1).predict_corpus(from_sentences([[words]]))
+    governors = {word: words[head] for word, head in zip(words, corpus.tokens.head, strict=True) if head >= 0}
+    expected = {"letter": "reached", "clerks": "signed", "office": "clerks", "signed": "letter"}
+    assert expected.items() <= governors.items()

@@ -59,6 +59,20 @@ def test_the_network_learns_and_leaves_the_linear_stages_alone():
         assert np.array_equal(stage.weights, model.stages[name].weights)
 
 
+def test_another_scheme_teaches_a_nouns_antecedent_but_not_whether_it_has_one():
+    from coref_kernels.grammar import Kind
+    from coref_kernels.linking.decoding import Label
+    from coref_nb.model.network_choices import choices_of
+    from coref_nb.training.cascade import Cascade
+
+    cascade = Cascade(coref_nb.select(sample(), [0, 1]), CONFIG, partial=coref_nb.select(sample(), [2, 3, 4]))
+    choices = choices_of([*cascade.stages()][-1].scored, CONFIG)
+    labels, mentions = cascade.gold.link_labels(choices, CONFIG, choices.spans), choices.mentions
+    is_noun = (mentions["document"] >= 2) & (mentions["kind"] != Kind.PRONOUN)
+    assert set(labels[choices.roots[is_noun]]) == {Label.IGNORED}
+    assert Label.CORRECT in labels[is_noun[choices.arcs.anaphor]]
+
+
 def test_training_again_reads_only_what_is_missing_and_gives_the_same_model(windows_read):
     lost, damaged = sorted(Path(encodings().name).glob("*.npz"))[:2]
     lost.unlink()
@@ -79,7 +93,7 @@ def test_results_do_not_depend_on_batches_threads_or_storage(tmp_path, monkeypat
 
 def test_more_effort_reads_more_windows(windows_read):
     corpus, counts = coref_nb.select(sample(), range(10, 14)), []
-    for effort in (0, 0.2, 1):
+    for effort in (0, 0.02, 1):
         windows_read.clear()
         coref_nb.load(small_model(), effort=effort).predict_corpus(corpus)
         counts.append(len(windows_read))
