@@ -27,6 +27,7 @@ from coref_nb.training.cascade import Cascade
 from coref_nb.training.encoder_fitting import train_with_encoder
 
 _EFFORT = 0.5
+_DEV_SHIFT = 0.14  # of the replacements' log odds, which are otherwise two points too modest on the dev sets
 _EXCERPT_EVERY = 3  # Each is encoded by itself, which is slow.
 _JUDGED = ("own syntax", "litbank", "tne", "masc", "craft")  # for the confidence of replacements
 
@@ -52,7 +53,9 @@ def main() -> None:
     gum = select(gum, map(gum.names.index, own.names))
     keys = full | {"own syntax": replace(own, mentions=gum.mentions)} | partial
     is_judged = np.repeat([name in _JUDGED for name in keys], list(map(len, keys.values()))) & is_held_out
-    curve = fitted_curve(examples_of(scored, model, concatenate(keys.values()), cascade.gold.is_partial, is_judged))
+    examples = examples_of(scored, model, concatenate(keys.values()), cascade.gold.is_partial, is_judged)
+    slope, intercept = fitted_curve(examples)
+    curve = slope, intercept + _DEV_SHIFT
     assert isinstance(stage := model.stages[NETWORK.name], EncoderStage)
     stages = {**model.stages, NETWORK.name: replace(stage, parser=parser, effort=_EFFORT)}
     replace(model, stages=stages, calibration=model.calibration._replace(replacements=curve)).save(options.out)

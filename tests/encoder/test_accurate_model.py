@@ -38,8 +38,8 @@ def test_meaning_decides(text, pronoun, meant):
 
 @needs_extra
 def test_it_parses_for_itself():
-    words = "The letter that the old clerks in the back office signed yesterday never reached Omar .".split()
+    words = "The plans that the council approved last week cost more than expected .".split()
     corpus = coref_nb.load("accurate", effort=1).predict_corpus(from_sentences([[words]]))
     governors = {word: words[head] for word, head in zip(words, corpus.tokens.head, strict=True) if head >= 0}
-    expected = {"letter": "reached", "clerks": "signed", "office": "clerks", "signed": "letter"}
+    expected = {"plans": "cost", "council": "approved", "approved": "plans", "week": "approved"}
     assert expected.items() <= governors.items()
