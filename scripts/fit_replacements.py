@@ -35,12 +35,12 @@ def examples_of(held_out: Scored, model: Model, key: Corpus, is_partial: Array, 
     """The replacements that held-out scores of the key's text give. Each document has a flag and a weight, or 0."""
     gold = as_written(key)
     table, keys = MentionTable.of(gold.with_entities(decode_entities(held_out, model))), keys_of(gold, is_partial)
-    records, rows = table.records, Rewriting("all").replaceable(table.records)
+    records, rows = table.records, Rewriting("all").replaceable(table.records)[0]
     rows = rows[(weights[table.owner[rows]] > 0) & (records["representative"] != records["row"])[rows]]
     places, names = records[["start", "end", "head_start"]].tolist(), table.base + records["representative"]
     verdicts = np.array([keys[table.owner[row]].verdict(places[row], places[names[row]]) for row in rows], float)
     rows, is_right = rows[~np.isnan(verdicts)], verdicts[~np.isnan(verdicts)]
-    is_third_person = np.isin(rows, Rewriting().replaceable(records))
+    is_third_person = np.isin(rows, Rewriting().replaceable(records)[0])
     return Examples(evidence_of(records, rows), is_right, is_third_person, weights[table.owner[rows]])
 
 

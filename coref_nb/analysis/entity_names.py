@@ -10,7 +10,7 @@ from coref_nb.corpus.selection import take_mentions
 from coref_nb.language.profiles import ENGLISH, language_of
 from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe
-from coref_nb.resolver.entities import names_of_rows
+from coref_nb.resolver.entities import entity_column
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_table import MentionTable
 
@@ -27,6 +27,5 @@ def entity_names(corpus: Corpus) -> dict[int, str]:
     located = LocatedCorpus.spelled_out(annotate(corpus) if language == ENGLISH else corpus)
     found = describe(analyse(located.corpus, language), mentions.start, mentions.end)
     located = replace(located, corpus=replace(located.corpus, mentions=mentions), found=found)
-    table = MentionTable.of(located)
-    chosen = table.representatives
-    return dict(zip(given.entity[rows[chosen]].tolist(), names_of_rows(table, chosen), strict=True))
+    names = (entity["name"] for entities in entity_column(MentionTable.of(located)) for entity in entities)
+    return dict(zip(dict.fromkeys(given.entity[rows].tolist()), names, strict=True))

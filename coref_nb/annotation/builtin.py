@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, OUTSIDE, find_boundaries, label_entities
+from coref_kernels.annotation.entities import BEGIN, INSIDE, MEMORY, find_boundaries, label_entities
 from coref_kernels.annotation.network import UNITS, NetworkLayer
 from coref_kernels.annotation.parser import parse_sentences
 from coref_kernels.annotation.sheet import FIELDS
@@ -29,7 +29,7 @@ _ANSWERS = slice(FIELDS.index("tag"), FIELDS.index("entity") + 1)
 def fill_in(corpus: Corpus, weights: Weights | None = None) -> Corpus:
     """Add the layers that each document lacks."""
     wanted = missing_layers(corpus)
-    if not np.count_nonzero(wanted):
+    if not any(map(np.count_nonzero, wanted)):
         return corpus
     return merged(corpus, _find(corpus, wanted, weights or bundled_weights()), wanted)
 
@@ -38,16 +38,17 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
     stages = weights.stages
     tagger, boundaries, labeller = (stages[name].with_scratch() for name in ("tags", "boundaries", "entities"))
     sentence_tokens, sentence_document = corpus.sentence_tokens.astype(np.int64), owners(corpus.document_sentences)
-    stack = np.empty((sentence_tokens[1:] - sentence_tokens[:-1]).max(initial=0), np.int64)
+    stack = np.empty(max((sentence_tokens[1:] - sentence_tokens[:-1]).tolist(), default=0), np.int64)
     sums = aligned_empty((OF_STACK + len(stack), UNITS), np.int16)
     layer = NetworkLayer(weights.parser_outputs, np.zeros(UNITS, np.int16), sums)
     parser = weights.possible_relations, *stages["parser"].with_scratch(), layer
     memory = np.zeros(REMEMBERED_NAMES, MEMORY)
     shown = with_placeholders(corpus)
     descriptions = describe_words(shown.strings, weights.sure_tags)
-    given_tags = label_numbers(corpus.strings, TAGS).take(corpus.tokens.tag)
-    answers = np.empty((5, corpus.token_count), np.int32)
-    tag, head, relation, boundary, entity = answers
+    has_tags = np.count_nonzero(corpus.tokens.tag)
+    given_tags = label_numbers(corpus.strings, TAGS).take(corpus.tokens.tag) if has_tags else None
+    answers = np.zeros((5, corpus.token_count + 1), np.int32)  # The last token's next boundary is OUTSIDE.
+    tag, head, relation, boundary, entity = answers[:, :-1]
 
     for first, stop in sentence_blocks(sentence_tokens, _BLOCK_TOKENS):
         documents, bounds = sentence_document[first:stop], sentence_tokens[first : stop + 1]
@@ -55,7 +56,8 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
         tokens, starts, stops = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0], bounds[1:] - bounds[0]
         sheet = new_sheet(descriptions, shown.words[tokens])
         tagged = untagged | parsed | searched
-        np.copyto(sheet["tag"][:-1], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
+        if given_tags is not None:
+            np.copyto(sheet["tag"][:-1], given_tags[tokens], "unsafe", where=given_tags[tokens] != 0)
         tag_sentences(sheet, starts[tagged], stops[tagged], KINDS, *tagger, None)
         if len(chosen := starts[parsed]):
             parse_sentences(sheet, chosen, stops[parsed], stack, *parser, None, None)
@@ -63,15 +65,16 @@ def _find(corpus: Corpus, wanted: Wanted, weights: Weights) -> Findings:
             find_boundaries(sheet, chosen, stops[searched], *boundaries, None)
             label_entities(sheet, chosen, stops[searched], documents[searched], memory, *labeller, None)
         answers[:, tokens] = np.ndarray((len(sheet) - 1, len(FIELDS)), np.int32, sheet)[:, _ANSWERS].T
-        head[tokens] += tokens.start
+        head[tokens] += sentence_tokens.item(first)
     relations = stages["parser"].labels
     tag[shown.is_noise] = 1 + TAGS.index("SYM")
     if len(shown.quotes):
         _restore_quotes(shown.quotes, relations, tag, head, relation)
     start = (boundary == BEGIN).nonzero()[0]
-    end = 1 + ((boundary != OUTSIDE) & (np.concatenate((boundary[1:], [OUTSIDE])) != INSIDE)).nonzero()[0]
+    end = 1 + np.logical_and(boundary, answers[3, 1:] != INSIDE).nonzero()[0]
     spans = Spans(start, end, entity[start] + (1 + len(TAGS) + len(relations)))
-    return Findings(weights.labels, tag, np.where(relation == 0, -1, head), relation + (1 + len(TAGS)), spans)
+    head[relation == 0] = -1
+    return Findings(weights.labels, tag, head, relation + (1 + len(TAGS)), spans)
 
 
 def _restore_quotes(quotes: Array, relations: tuple[str, ...], tag: Array, head: Array, relation: Array) -> None:
@@ -85,6 +88,6 @@ def _restore_quotes(quotes: Array, relations: tuple[str, ...], tag: Array, head:
 
 def sentence_blocks(sentence_tokens: Array, size: int) -> Iterator[tuple[int, int]]:
     """Runs of whole sentences, of about `size` tokens each."""
-    cuts = sentence_tokens.searchsorted(range(sentence_tokens[0], sentence_tokens[-1], size)).tolist()
+    cuts = sentence_tokens.searchsorted(np.arange(sentence_tokens.item(0), sentence_tokens.item(-1), size)).tolist()
     bounds = sorted({*cuts, len(sentence_tokens) - 1})
     return zip(bounds, bounds[1:], strict=False)

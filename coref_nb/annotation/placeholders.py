@@ -43,19 +43,21 @@ class ShownText(NamedTuple):
 
 
 def with_placeholders(corpus: Corpus) -> ShownText:
-    strings, words, rules = corpus.strings, corpus.tokens.word, _Rules(corpus)
+    strings, words = corpus.strings, corpus.tokens.word
     shown, first_words, quotes = words.copy(), [], np.zeros((0, 2), np.int64)
-    for placeholder, is_name in (
-        (rules.lower_case_genders, rules.is_in_lower_case_text),
-        (rules.also_word_genders, rules.is_subject),
-        (_ACRONYMS.of(strings), rules.is_acronym),
-    ):
-        if len(at := placeholder.take(words).nonzero()[0]):
-            at = at[is_name(at)]
-            shown[at] = np.int32(len(strings)) + placeholder[words[at]]
-    if len(at := (rules.cue == _QUOTE).take(words).nonzero()[0]):
-        quotes = at[rules.opens_nickname(at), None] + (0, 2)
-        shown[quotes] = shown[quotes[:, 0] + 1] = len(strings) + _MAN
+    if _may_mislead(strings):
+        rules = _Rules(corpus)
+        for placeholder, is_name in (
+            (rules.lower_case_genders, rules.is_in_lower_case_text),
+            (rules.also_word_genders, rules.is_subject),
+            (_ACRONYMS.of(strings), rules.is_acronym),
+        ):
+            if len(at := placeholder.take(words).nonzero()[0]):
+                at = at[is_name(at)]
+                shown[at] = np.int32(len(strings)) + placeholder[words[at]]
+        if len(at := (rules.cue == _QUOTE).take(words).nonzero()[0]):
+            quotes = at[rules.opens_nickname(at), None] + (0, 2)
+            shown[quotes] = shown[quotes[:, 0] + 1] = len(strings) + _MAN
     if joined := joined_words(strings):
         ids, first_words = np.arange(len(strings) + 1 + len(_PLACEHOLDERS), dtype=np.int32), joined.first_words
         ids[joined.placeholders] = len(strings) + _BY_ENTITY_TYPE[joined.entity_types]
@@ -65,6 +67,13 @@ def with_placeholders(corpus: Corpus) -> ShownText:
     if np.count_nonzero(shown != words):
         strings = strings.extended(Strings.of((*_PLACEHOLDERS, *first_words)))
     return ShownText(strings, shown, quotes, is_noise)
+
+
+def _may_mislead(strings: Strings) -> bool:
+    """Whether any rule could apply. In most short texts none can."""
+    is_name = word_knowledge(strings)["capitalisation"] == _ALWAYS_CAPITALISED
+    signs = is_name & (strings.hashes == strings.folded_hashes), _CUES.of(strings) == _QUOTE
+    return any(map(np.count_nonzero, (*signs, ALSO_WORDS.of(strings), _ACRONYMS.of(strings))))
 
 
 class _Rules:

@@ -1,6 +1,7 @@
 """The built-in annotator's classifiers, and the file that holds them."""
 
 import functools
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -36,10 +37,14 @@ class Component:
         return Classifier(seeds, self.features, self.weights, len(self.labels))
 
     def with_scratch(self) -> tuple[Classifier, Scratch]:
-        """The classifier, and working memory for one thread."""
+        """The classifier, and the calling thread's working memory."""
+        return self.classifier, self._scratch(threading.get_ident())
+
+    @functools.lru_cache(maxsize=256)  # noqa: B019  (Components live as long as the process.)
+    def _scratch(self, thread: int) -> Scratch:
         count, focus = len(TEMPLATES[self.name]), np.zeros(len(SLOTS[self.name]), np.uint32)
         keys, places, found = np.zeros(count, np.uint64), np.zeros(count, np.uint64), np.zeros(count, np.uint32)
-        return self.classifier, Scratch(focus, keys, places, found, np.zeros(self.weights.shape[1], np.int16))
+        return Scratch(focus, keys, places, found, np.zeros(self.weights.shape[1], np.int16))
 
 
 @dataclass(frozen=True, eq=False)

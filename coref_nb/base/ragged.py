@@ -14,6 +14,13 @@ def offsets_of(sizes: Any, dtype: type = np.int32) -> Array:
     return offsets
 
 
+def nowhere(shape: int | tuple[int, int], dtype: type = np.int64) -> Array:
+    """Places that are all -1. For a few of them `np.full` is slow."""
+    places: Array = np.empty(shape, dtype)
+    places.fill(-1)
+    return places
+
+
 def owners(offsets: Array) -> Array:
     """For each item, the group that it is in."""
     return np.arange(len(offsets) - 1, dtype=np.int32).repeat(offsets[1:] - offsets[:-1])

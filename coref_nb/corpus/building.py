@@ -19,8 +19,8 @@ TEXT_COLUMNS = (*WORD_COLUMNS, "relation", "speaker", "sense")
 
 def plain_tokens(word: Array, **columns: Array) -> Tokens:
     """Tokens that have no value in any column but those given."""
-    blank = {name: np.zeros(len(word), np.int32) for name in TEXT_COLUMNS}
-    unparsed = {"head": np.full(len(word), -1, np.int32), "space_after": np.ones(len(word), np.bool_)}
+    blank = dict(zip(TEXT_COLUMNS, np.zeros((len(TEXT_COLUMNS), len(word)), np.int32), strict=True))
+    unparsed = {"head": blank["word"] - 1, "space_after": blank["word"] == 0}
     return Tokens(**{**blank, **unparsed, "word": word, **columns})
 
 

@@ -142,10 +142,10 @@ class Corpus:
     starts_paragraph: Array  # bool per sentence
     tokens: Tokens
     mentions: Mentions
-    constituents: Spans = field(default_factory=Spans)  # properly nested, in pre-order, without pre-terminals
-    named_entities: Spans = field(default_factory=Spans)  # never overlapping; OntoNotes labels
-    roles: Roles = field(default_factory=Roles)
-    empty_nodes: EmptyNodes = field(default_factory=EmptyNodes)
+    constituents: Spans = Spans()  # properly nested, in pre-order, without pre-terminals
+    named_entities: Spans = Spans()  # never overlapping; OntoNotes labels
+    roles: Roles = Roles()
+    empty_nodes: EmptyNodes = EmptyNodes()
     sources: tuple[Source | None, ...] | None = None  # per document; whatever changes the tokens must drop them
     hearers: Array | None = None  # per token, whom a chat's roles say that it addresses, or 0; never stored
 
@@ -159,7 +159,7 @@ class Corpus:
     @cached_property
     def document_tokens(self) -> Array:
         """Offsets into tokens."""
-        return self.sentence_tokens[self.document_sentences]
+        return self.sentence_tokens.take(self.document_sentences)
 
     def has(self, layer: Layer) -> Array:
         """For each document, whether it carries any of the given layers."""

@@ -4,20 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.records import copied
 from coref_kernels.discourse import name_clustering as clustering
 from coref_kernels.discourse.name_finding import delimit_names, mark_name_words
 from coref_kernels.discourse.name_matching import Forms
 from coref_kernels.discourse.name_parsing import COLUMNS, gather_votes, parse_names, settle_forms
 from coref_kernels.discourse.name_records import COURTESIES, NAME, NAME_WORD, EntityType, NameRole, Shape, open_table
 from coref_kernels.discourse.name_spelling import classify_name_words, spell_name_words
-from coref_kernels.grammar import Gender, Tag
+from coref_kernels.grammar import PROPER_NOUNS, Gender
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import ranges
+from coref_nb.base.ragged import nowhere
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.strings import Strings
 from coref_nb.language import english_names, given_names
 from coref_nb.language.knowledge import word_knowledge
 from coref_nb.language.placeholders import joined_words
+
+_IS_COURTESY, _IS_PROPER = (mask >> np.arange(64) & 1 != 0 for mask in (COURTESIES, PROPER_NOUNS))
 
 
 class Names(NamedTuple):
@@ -31,24 +34,14 @@ def find_names(corpus: Corpus, tokens: Array, knowledge: Array) -> Names:
     words = name_words(corpus.strings, knowledge)
     rows = _occurrences(corpus, tokens, words)
     parse_names(tokens, words, rows)
-    entity = _entities(tokens, words, rows)
-    named = rows.take(entity)
-    for field in ("start", "end", "first", "stop"):
-        named[field] = rows[field]
-    first_rows = np.full(len(rows), len(rows))
-    np.minimum.at(first_rows, entity, np.arange(len(rows)))
-    named["identity"], is_person = first_rows[entity], named["entity_type"] == EntityType.PERSON.value
-    for field in ("gender", "gender_is_sure", "gender_is_clear"):
-        named[field] *= is_person
-    name_at = np.full(len(tokens), -1, np.int32)
-    name_at[ranges(rows["start"], rows["end"])] = np.repeat(np.arange(len(rows)), rows["end"] - rows["start"])
-    return Names(name_at, named)
+    names = Names(nowhere(len(tokens), np.int32), copied(rows))
+    clustering.spread_entities(rows, _entities(tokens, words, rows), np.zeros(len(rows), np.int32), *names)
+    return names
 
 
 def _occurrences(corpus: Corpus, tokens: Array, words: Array) -> Array:
-    may_be_name = (words["shape"] >= Shape.CAPITALISED.value) | (COURTESIES >> words["role"].astype(np.int64) & 1 != 0)
-    tag = tokens["tag"].copy()
-    likely = (may_be_name.take(corpus.tokens.word) | (tag == Tag.NNP.value) | (tag == Tag.NNPS.value)).nonzero()[0]
+    may_be_name = (words["shape"] >= Shape.CAPITALISED.value) | _IS_COURTESY.take(words["role"])
+    likely = (may_be_name.take(corpus.tokens.word) | _IS_PROPER.take(tokens["tag"])).nonzero()[0]
     seen, marks = open_table(min(len(likely), 2 * len(corpus) * len(words))), np.zeros(len(tokens), np.bool_)
     mark_name_words(tokens, words, corpus.sentence_tokens, likely, seen, marks)
     marked = marks.nonzero()[0]
@@ -68,7 +61,7 @@ def _entities(tokens: Array, words: Array, rows: Array) -> Array:
     if len(distinct) < 2:
         return form
 
-    blank = np.full((7, len(rows)), -1)
+    blank = nowhere((7, len(rows)))
     by_form = np.argsort(form, kind="stable")
     blank[0, by_form[:-1]] = np.where(form[by_form[1:]] == form[by_form[:-1]], by_form[1:], -1)
     forms = Forms(form, blank[0], votes, blank[1], blank[2:4].reshape(-1, 2))

@@ -1,11 +1,11 @@
 """Who says each token of a text, and to whom."""
 
 import functools
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from coref_kernels.base.repeats import number_by_appearance
 from coref_kernels.discourse import cues as cue
 from coref_kernels.discourse import utterances
 from coref_kernels.discourse.attribution import read_tags
@@ -18,7 +18,7 @@ from coref_kernels.discourse.utterances import GIVEN_ID, UTTERANCE, Evidence, Sp
 from coref_kernels.discourse.vocatives import find_vocatives
 from coref_kernels.grammar import Tag, WordClass
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import any_in_group, owners, pair_keys, ranges, run_starts
+from coref_nb.base.ragged import any_in_group, nowhere, pair_keys, ranges, run_starts
 from coref_nb.corpus.columns import Corpus
 from coref_nb.discourse.names import Names
 from coref_nb.language.speech_words import word_cues
@@ -38,12 +38,18 @@ class Speech(NamedTuple):
     role: Array  # uint8 SpeechRole per token
     utterances: Array  # UTTERANCE rows in order of start, the outer first
 
+    @property
+    def has_turns(self) -> bool:
+        """Whether any utterance is a turn or a letter."""
+        return max(self.utterances["kind"].tolist(), default=0) > UtteranceKind.QUOTATION
+
 
 class _Padded(NamedTuple):
     """A text as the kernels of speech see it. Until `unpad`, every token number counts the padding."""
 
     tokens: Array
     cues: Array
+    found: int  # all the cues together
     places: Array  # of the text's own tokens
     start: Array  # per document
     end: Array
@@ -54,7 +60,7 @@ class _Padded(NamedTuple):
 def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Names) -> Speech:
     padded = _padded(corpus, own_tokens, knowledge, names)
     tokens, cues = padded.tokens, padded.cues
-    role, utterance = np.zeros(len(tokens), np.uint8), np.full(len(tokens), -1, np.int32)
+    role, utterance = np.zeros(len(tokens), np.uint8), nowhere(len(tokens), np.int32)
     given = _given_turns(corpus, own_tokens, padded)
     turns = _in_order(given, _labelled_turns(padded, given, role))
     rows = _in_order(_narrations(padded), turns, _letters(padded, turns, role))
@@ -64,24 +70,24 @@ def find_speech(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Name
         rows = _in_order(rows, quotations)
         utterances.nest(rows, utterance)
         read_tags(tokens, cues, rows)
-    if rows["kind"].any():
+    if np.count_nonzero(rows["kind"]):
         find_vocatives(tokens, cues, utterance, rows, role)
     if len(turns):
         _find_listeners(padded, rows)
         _note_given_hearers(corpus, own_tokens, padded, rows)
-    if len(quotations) or (rows["hearer"] >= 0).any():
+    if len(quotations) or np.count_nonzero(rows["hearer"] >= 0):
         identify_participants(tokens, *names, rows)
     if len(quotations):
         follow_conversations(tokens, cues, rows)
-    speaker_ids = number_by_appearance(np.append(0, np.array((rows["speaker_id"], rows["hearer_id"])).T))
-    utterances.unpad(tokens, rows, speaker_ids)
+    numbers, keys = {0: -1}, chain(*zip(rows["speaker_id"].tolist(), rows["hearer_id"].tolist(), strict=True))
+    utterances.unpad(tokens, rows, np.array([numbers.setdefault(key, len(numbers) - 1) for key in keys], np.int32))
     return Speech(utterance[padded.places], role[padded.places], rows)
 
 
 def note_quotations(speech: Speech, tokens: Array) -> None:
     """Give each token the number of its outermost quotation, and the speaker that a tag names."""
     is_quotation = speech.utterances["kind"] == UtteranceKind.QUOTATION.value
-    if not is_quotation.any():
+    if not np.count_nonzero(is_quotation):
         return
     outer = speech.utterances[is_quotation & ~is_quotation[speech.utterances["parent"]]]
     inside, lengths = ranges(outer["start"], outer["end"]), outer["end"] - outer["start"]
@@ -94,14 +100,11 @@ def _padded(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Names) -
     size = corpus.token_count + cue.PADDING * (len(corpus) + 1)
     tokens, cues = np.zeros(size, cue.PADDED_TOKEN), np.full(size, cue.BOUNDARY)
     places = np.empty(corpus.token_count, np.int64)
-    cue.pad_tokens(own_tokens, corpus.strings.offsets, tokens, places)
+    documents, sentences = np.zeros((2, len(corpus)), np.int32), np.empty((2, len(corpus.starts_paragraph)), np.int32)
+    cue.pad_tokens(own_tokens, corpus.strings.offsets, tokens, places, documents, sentences)
     of_words = word_cues(corpus.strings, knowledge)
-    cue.mark_cues(own_tokens, of_words, *_grammar_cues(), corpus.tokens.space_after, cues)
-    cue.mark_names(names.rows, cues)
-    shift, sentences = np.arange(cue.PADDING, size - len(places), cue.PADDING, dtype=np.int32), corpus.sentence_tokens
-    start, end = corpus.document_tokens[:-1] + shift, corpus.document_tokens[1:] + shift
-    shift = shift.take(owners(corpus.document_sentences))
-    return _Padded(tokens, cues, places, start, end, sentences[:-1] + shift, sentences[1:] + shift)
+    found = cue.mark_cues(own_tokens, of_words, *_grammar_cues(), corpus.tokens.space_after, names.rows, cues)
+    return _Padded(tokens, cues, found, places, documents[0], documents[1], sentences[0], sentences[1])
 
 
 @functools.cache
@@ -129,7 +132,7 @@ def _narrations(padded: _Padded) -> Array:
 
 
 def _given_turns(corpus: Corpus, own_tokens: Array, padded: _Padded) -> Array:
-    if not corpus.tokens.speaker.any():
+    if not np.count_nonzero(corpus.tokens.speaker):
         return _NO_UTTERANCES
     speaker = own_tokens["speaker"]
     speaker_id = pair_keys(own_tokens["document"], speaker) | GIVEN_ID
@@ -151,7 +154,7 @@ def _documents_of(padded: _Padded, rows: Array) -> Array:
 
 
 def _labelled_turns(padded: _Padded, given: Array, role: Array) -> Array:
-    if not may_have_labels(padded.cues, padded.sentence_end):
+    if not may_have_labels(padded.found, padded.cues, padded.sentence_end):
         return _NO_UTTERANCES
     labels = np.empty(len(padded.sentence_start), LABEL)
     labels = labels[: find_labels(padded.tokens, padded.cues, padded.sentence_start, labels)]
@@ -191,7 +194,7 @@ def _are_turns(labels: Array, offset: Array) -> Array:
 
 def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
     """A transcript is no letter, whatever greetings it holds."""
-    if not may_have_letters(padded.cues, padded.sentence_start, padded.sentence_end):
+    if not may_have_letters(padded.found, padded.cues, padded.sentence_start, padded.sentence_end):
         return _NO_UTTERANCES
     is_free = ~_documents_of(padded, turns)[padded.tokens["document"][padded.sentence_start]]
     starts, ends = padded.sentence_start[is_free], padded.sentence_end[is_free]
@@ -212,7 +215,7 @@ def _letters(padded: _Padded, turns: Array, role: Array) -> Array:
 
 def _quotations(corpus: Corpus, padded: _Padded, frame: Array, frames: Array) -> Array:
     cues = padded.cues
-    if not np.bitwise_or.reduce(cues) & cue.QUOTE:
+    if not padded.found & cue.QUOTE:
         return _NO_UTTERANCES
     is_place = cues & (cue.QUOTE | cue.PARAGRAPH) != 0
     is_place[frames["start"]] = is_place[frames["end"]] = True

@@ -37,6 +37,9 @@ class MentionFamily(NamedTuple):
     record: np.dtype
     fill: Callable[[MentionSet, Array], None]  # writes to a record of zeros for each mention
 
+    def records(self, mentions: MentionSet) -> Array:
+        return np.ndarray(len(mentions), self.record, mentions.once(_filled, self))
+
     def features(self) -> list[MentionFeature]:
         return [_field_feature(name, self, Bits.of(self.record, name)) for name in self.record.names or ()]
 
@@ -73,11 +76,8 @@ class FeatureTable:
         words = dict.fromkeys((feature.source, feature.bits.word) for feature in fields)
         near = sorted(word for word in words if not isinstance(word[0], MentionFamily))
         self._near = np.array([(*source, word) for source, word in near], FIELD)
-        self._families: dict[MentionFamily, list[int]] = {}
-        for source, word in words:
-            if isinstance(source, MentionFamily):
-                self._families.setdefault(source, []).append(word)
-        rows = [*near, *((family, word) for family, own in self._families.items() for word in own)]
+        self._families = list(dict.fromkeys(source for source, _ in words if isinstance(source, MentionFamily)))
+        rows = [*near, *((family, word) for family in self._families for word in range(family.record.itemsize // 4))]
         self._computed = list(enumerate((one for one in features if not isinstance(one, FieldFeature)), len(rows)))
         self.bits = {one.name: one.bits._replace(word=rows.index((one.source, one.bits.word))) for one in fields}
         self.bits |= {feature.name: Bits(row) for row, feature in self._computed}
@@ -88,19 +88,18 @@ class FeatureTable:
         table = np.empty((self._size, count), np.uint32)
         if row:
             read_records(*mentions.once(_records), self._near, table)
-        for family, words in self._families.items():
-            filled = mentions.once(_filled, family)
-            for word in words:
-                table[row], row = filled[:, word], row + 1
+        for family in self._families:
+            words = mentions.once(_filled, family).T
+            table[row : row + len(words)], row = words, row + len(words)
         for row, feature in self._computed:
             table[row] = checked(feature.values(mentions), count, feature.name)
         return table
 
 
 def _filled(mentions: MentionSet, family: MentionFamily) -> Array:
-    records = np.zeros(len(mentions), family.record)
-    family.fill(mentions, records)
-    return as_words(records)
+    words = np.zeros((len(mentions), family.record.itemsize // 4), np.uint32)
+    family.fill(mentions, np.ndarray(len(words), family.record, words))
+    return words
 
 
 def places_of(mentions: MentionSet) -> Array:

@@ -75,7 +75,8 @@ def _surroundings(mentions: MentionSet, rows: Array) -> None:
     describe_surroundings(text.tokens, mentions.rows, offsets, text.next_tokens, inside, origins, rows)
 
 
-OF_SURROUNDINGS = MentionFamily(SURROUNDINGS, _surroundings).features()
+SURROUNDINGS_FAMILY = MentionFamily(SURROUNDINGS, _surroundings)
+OF_SURROUNDINGS = SURROUNDINGS_FAMILY.features()
 
 
 @mention_feature

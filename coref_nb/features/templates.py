@@ -107,12 +107,12 @@ class Templates:
         values[is_mention] = basic.of_mentions[word, mentions[is_mention]] >> shift & mask
         return values
 
-    def low_bytes(self, basic: BasicFeatures, names: Template, rows: Array) -> Array:
-        """uint8 [row, feature]: small features of the given arcs, or else small ones of the given mentions."""
+    def low_bytes(self, basic: BasicFeatures, names: Template, rows: Array | None) -> Array:
+        """uint8 [row, feature]: small features of the given mentions, or else of all the arcs."""
         if names not in self._bytes:
             self._bytes[names] = np.array([4 * word + shift // 8 for _, word, shift, _ in map(self._place, names)])
-        words = basic.of_pairs if _source_of(names[0]) == Side.PAIR else basic.of_mentions.T
-        return np.ascontiguousarray(words[rows]).view(np.uint8).take(self._bytes[names], axis=1)
+        words = basic.of_pairs if rows is None else np.ascontiguousarray(basic.of_mentions.T[rows])
+        return words.view(np.uint8).take(self._bytes[names], axis=1)
 
 
 def is_root_only(template: Template) -> bool:

@@ -43,7 +43,7 @@ def foreign_documents(corpus: Corpus) -> Array:
     code, bounds = _FUNCTION_WORDS.of(corpus.strings), corpus.document_tokens
     sure = (code == _ENGLISH).take(corpus.tokens.word).nonzero()[0].searchsorted(bounds)
     is_foreign = sure[1:] - sure[:-1] < _SURE_SHARE * (bounds[1:] - bounds[:-1])
-    if is_foreign.any():
+    if np.count_nonzero(is_foreign):
         first, stop = bounds[:-1][is_foreign], bounds[1:][is_foreign]
         evidence = _evidence(corpus.strings, code, corpus.tokens.word[ranges(first, stop)])
         english, other = (np.add.reduceat(weights, offsets_of(stop - first)[:-1]) for weights in evidence)

@@ -51,7 +51,9 @@ def joined_words(strings: Strings) -> JoinedWords | None:
         text = strings[index := after - 1]
         if (entity_type := _sort_of(text)) is not None:
             entity_types[index] = entity_type
-        elif all(part.isalpha() and part[0].isupper() for part in text.split("_")) and not text.isupper():
+        elif (
+            "_" in text and all(part.isalpha() and part[0].isupper() for part in text.split("_")) and not text.isupper()
+        ):
             first_words[index] = text.partition("_")[0]
     if not entity_types and not first_words:
         return None

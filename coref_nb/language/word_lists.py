@@ -24,11 +24,11 @@ class WordList:
 
     def of(self, strings: Strings) -> Array:
         """A number per string; the empty string gets 0."""
-        if (listed := len(_LISTED[self._exact])) not in self._by_row:
+        if (by_row := self._by_row.get(listed := len(_LISTED[self._exact]))) is None:
             by_row = np.full(listed + 2, self._default, self._values.dtype)
             by_row[_rows(Strings.of(self._words), self._exact, listed)[::-1]] = self._values[::-1]
             self._by_row[listed] = by_row
-        return self._by_row[listed].take(strings.once(_rows, self._exact, listed))
+        return by_row[strings.once(_rows, self._exact, listed)]
 
 
 def _rows(strings: Strings, exact: bool, listed: int) -> Array:

@@ -21,7 +21,7 @@ from coref_kernels.linking.constraints import (
 from coref_kernels.linking.entities import CANNOT_LINK, NODE, Entities
 from coref_kernels.linking.participants import PARTICIPANT, note_participants
 from coref_kernels.linking.salience import INNERMOST, OUTERMOST, SYNTAX, Context, note_syntax
-from coref_nb.base.ragged import any_in_group
+from coref_nb.base.ragged import any_in_group, nowhere
 from coref_nb.language.english import WORD_KINDS
 from coref_nb.mentions.mention_set import MentionSet
 
@@ -51,10 +51,10 @@ def _constraints(mentions: MentionSet) -> Constraints:
     word_kinds = WORD_KINDS.of(mentions.corpus.strings)
     note_attributes(document.tokens, word_kinds, names, rows, entities.attributes)
     note_syntax(context, rows, entities.attributes, syntax)
-    note_participants(context, rows, entities.attributes, np.full((speakers, 3), -1, np.int32), participants)
+    note_participants(context, rows, entities.attributes, nowhere((speakers, 3), np.int32), participants)
     pairs = np.empty(PAIRS_PER_MENTION * len(rows) + speakers + 1, PAIR)
-    count = name_constraints(rows, probabilities, names, np.full((len(names), 2), -1), pairs)
-    count += speech_constraints(context, rows, probabilities, np.full((speakers, 4), -1), pairs[count:])
+    count = name_constraints(rows, probabilities, names, nowhere((len(names), 2)), pairs)
+    count += speech_constraints(context, rows, probabilities, nowhere((speakers, 4)), pairs[count:])
     count += binding_constraints(context, word_kinds, rows, syntax, pairs[count:])
     entities.nodes["postcedent"] = syntax["postcedent"]
     entities = entities._replace(cannot_links=np.zeros(2 * count, CANNOT_LINK))
@@ -64,11 +64,11 @@ def _constraints(mentions: MentionSet) -> Constraints:
 
 def _context(mentions: MentionSet) -> Context:
     tokens, every = mentions.text.tokens, np.arange(len(mentions))
-    arguments, at_head = np.full((len(tokens), 3), -1, np.int32), np.full((len(tokens), 2), -1)
+    arguments, at_head = nowhere((len(tokens), 3), np.int32), nowhere((len(tokens), 2))
     find_arguments(tokens, arguments)
-    titled = (mentions["naming_head"] != mentions.head).nonzero()[0]  # "Ada" and "Voss" lead to "chairman Ada Voss".
-    at_head[mentions.text.names.rows["first"][mentions["name"][titled]]] = titled[:, None]
-    at_head[mentions["naming_head"][titled]] = titled[:, None]
+    if len(titled := (mentions["naming_head"] != mentions.head).nonzero()[0]):  # "Ada" leads to "chairman Ada Voss".
+        at_head[mentions.text.names.rows["first"][mentions["name"][titled]]] = titled[:, None]
+        at_head[mentions["naming_head"][titled]] = titled[:, None]
     at_head[mentions.head[::-1], OUTERMOST], at_head[mentions.head, INNERMOST] = every[::-1], every
     return Context(tokens, arguments, at_head, *mentions.text.speech)
 
@@ -78,8 +78,8 @@ def lone_entities(mentions: MentionSet, must_agree: bool = True) -> Entities:
     nodes, attributes = np.zeros(len(mentions), NODE), np.zeros(len(mentions), ATTRIBUTES)
     nodes["root"], nodes["size"] = np.arange(len(mentions)), 1
     nodes["antecedent"] = nodes["postcedent"] = attributes["name"] = -1
-    attributes["possible"] = attributes["likely"] = _CLASSES[mentions["fine_type"] * must_agree]
-    if must_agree and (mentions.text.speech.utterances["kind"] > UtteranceKind.QUOTATION.value).any():
+    attributes["possible"] = attributes["likely"] = _CLASSES.take(mentions["fine_type"]) if must_agree else ANYTHING
+    if must_agree and mentions.text.speech.has_turns:
         attributes["speaker"] = _speakers(mentions)
     return Entities(nodes, attributes, np.zeros(0, CANNOT_LINK), mentions.text.names.rows)
 

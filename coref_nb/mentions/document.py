@@ -1,6 +1,6 @@
 """All that is known of some documents before any mention is: their tokens and trees, their names, and who speaks."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from coref_kernels.features.next_tokens import find_next_tokens
 from coref_kernels.grammar import TOKEN
 from coref_kernels.jit import Array
+from coref_nb.base.frozen import changed
 from coref_nb.corpus.columns import COREFERENCE_LAYERS, NO_MENTIONS, Corpus, Spans
 from coref_nb.corpus.zeros import node_order, places_of, with_zeros_as_words
 from coref_nb.discourse.names import Names, find_names
@@ -62,7 +63,7 @@ class Document:
 
 def analyse(corpus: Corpus, language: str = ENGLISH) -> Document:
     """Features see a corpus only through this, so its coreference, and the file's text that holds it, stay outside."""
-    corpus = replace(corpus, mentions=NO_MENTIONS, sources=None, layers=corpus.layers & ~COREFERENCE_LAYERS)
+    corpus = changed(corpus, mentions=NO_MENTIONS, sources=None, layers=corpus.layers & ~COREFERENCE_LAYERS)
     grammar = nodes = None
     if language == ENGLISH:
         knowledge = word_knowledge(corpus.strings)
@@ -70,7 +71,7 @@ def analyse(corpus: Corpus, language: str = ENGLISH) -> Document:
     else:
         order = node_order(corpus)
         nodes = order if len(order) > corpus.token_count else None
-        corpus = with_zeros_as_words(replace(corpus, hearers=None), order)
+        corpus = with_zeros_as_words(changed(corpus, hearers=None), order)
         knowledge, tokens, constituents = np.zeros(len(corpus.strings), KNOWLEDGE), tokens_as_read(corpus), Spans()
         grammar = read_universally(tokens, corpus, is_zero=order < 0)
     names = find_names(corpus, tokens, knowledge)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from coref_kernels.base.records import taken
 from coref_kernels.grammar import Kind
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import Arcs
@@ -68,7 +69,7 @@ class MentionSet:
 
     def take(self, indices: Array) -> "MentionSet":
         columns = {name: column[indices] for name, column in self.columns.items()}
-        return MentionSet(self.text, self.rows.take(indices), columns)
+        return MentionSet(self.text, taken(self.rows, indices), columns)
 
     def with_columns(self, **columns: Array) -> "MentionSet":
         extended = MentionSet(self.text, self.rows, {**self.columns, **columns}, self.candidates)

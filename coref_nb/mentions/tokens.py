@@ -9,7 +9,7 @@ from coref_kernels.jit import Array
 from coref_kernels.mentions.head_rules import derive_dependencies
 from coref_kernels.mentions.tokens import copy_word_facts, link_trees, read_columns
 from coref_kernels.mentions.words import describe_words
-from coref_nb.base.ragged import any_in_group, owners, run_starts
+from coref_nb.base.ragged import run_starts
 from coref_nb.corpus.columns import Corpus, Layer, Spans
 from coref_nb.corpus.strings import Strings
 from coref_nb.language import english
@@ -29,16 +29,12 @@ def english_tokens(corpus: Corpus, knowledge: Array) -> tuple[Array, Spans]:
 
 def tokens_as_read(corpus: Corpus) -> Array:
     strings, source, tokens = corpus.strings, corpus.tokens, np.zeros(corpus.token_count, TOKEN)
-    document = owners(corpus.document_sentences)
-    is_first = run_starts(document)
-    # A paragraph's number is negative in a document without breaks, whose format may not have kept them.
-    has_breaks = any_in_group(corpus.starts_paragraph & ~is_first, corpus.document_sentences)
-    paragraph = np.cumsum(corpus.starts_paragraph | is_first) * np.where(has_breaks, 1, -1)[document]
+    sentences = corpus.document_sentences, corpus.sentence_tokens, corpus.starts_paragraph
     columns = source.word, source.tag, source.universal_tag, source.head, source.relation
     codes = english.TAGS.of(strings), english.RELATIONS.of(strings), english.NAMED_ENTITIES.of(strings)
     entities = corpus.named_entities.start, corpus.named_entities.end, corpus.named_entities.label
-    read_columns(columns, (corpus.sentence_tokens, document, paragraph.astype(np.int32)), entities, codes, tokens)
-    if source.speaker.any():
+    read_columns(columns, sentences, entities, codes, tokens)
+    if np.count_nonzero(source.speaker):
         _note_turns(corpus, tokens)
     return tokens
 

@@ -20,9 +20,9 @@ Curve = tuple[float, float]  # a slope and an intercept, for log odds
 def link_facts(mentions: MentionSet, links: Links) -> tuple[Array, Array]:
     """Each mention's sort; and its margin, 1, how likely it and its antecedent are as mentions, and if they match."""
     likelihood, text = np.log(mentions["mention_probability"] + np.float32(0.01)), mentions["text"]
-    facts = np.ones((len(mentions), FACTS), np.float32)
-    facts[:, 0], facts[:, 2], facts[:, 3] = links.margin, likelihood, likelihood[links.antecedent]
-    facts[:, 4] = text == text[links.antecedent]
+    facts = np.empty((len(mentions), FACTS), np.float32)
+    facts[:, 0], facts[:, 1], facts[:, 2], facts[:, 3] = links.margin, 1, likelihood, likelihood.take(links.antecedent)
+    facts[:, 4] = text == text.take(links.antecedent)
     return _SORT_OF.take(mentions["fine_type"]), facts
 
 
@@ -32,6 +32,6 @@ class Calibration(NamedTuple):
 
     def confidence(self, mentions: MentionSet, links: Links) -> Array:
         sorts, facts = link_facts(mentions, links)
-        odds = (np.array(self.links, np.float32).take(sorts, axis=0) * facts).sum(axis=1)
+        odds = np.vecdot(np.array(self.links, np.float32).take(sorts, axis=0), facts)
         confidence: Array = 1 / (1 + np.exp(-np.minimum(np.maximum(odds, -15), 15)))
         return confidence

@@ -10,14 +10,13 @@ from coref_kernels.linking.detection import Keeping, keep_likely, span_arcs
 from coref_kernels.mentions.spans import Origin
 from coref_nb.config import Config, decodes_entities
 from coref_nb.features.graph import Graph, Scored
-from coref_nb.features.local import OF_SURROUNDINGS
+from coref_nb.features.local import SURROUNDINGS_FAMILY
 from coref_nb.mentions.candidates import candidate_spans, text_order_keys
 from coref_nb.mentions.document import Document
 from coref_nb.mentions.mention_set import MentionSet, describe
 from coref_nb.mentions.rules import slides_mentions, thesis_mentions
 
 _PROBABILITY_OF_GIVEN = 0.9
-_BEFORE_PRONOUN = next(feature for feature in OF_SURROUNDINGS if feature.name == "precedes_pronoun")
 
 
 def propose(text: Document, config: Config) -> MentionSet:
@@ -47,16 +46,15 @@ def span_graph(candidates: MentionSet) -> Graph:
 def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False) -> MentionSet:
     """Each head's best span where it is likely enough, or is a noun phrase and all those are wanted."""
     arcs, candidates, scores = scored.graph.arcs, scored.mentions, scored.scores
-    antecedents = (
-        (_BEFORE_PRONOUN.values(candidates) != 0) if config.pronoun_ranker else np.zeros(len(candidates), np.bool_)
-    )
+    antecedents = np.zeros(len(candidates), np.bool_)
+    if config.pronoun_ranker:
+        antecedents = SURROUNDINGS_FAMILY.records(candidates)["precedes_pronoun"] != 0
     # The universal profile's mentions are matched by their heads, so any of a head's spans will do.
     keeping = Keeping(
         config.mention_threshold, candidates.text.is_universal, all_noun_phrases, decodes_entities(config), antecedents
     )
-    of_spans, of_names = (
-        np.full(count, -1, np.float32) for count in (len(candidates), len(candidates.text.names.rows) + 1)
-    )
+    unset = np.zeros(len(candidates) + len(candidates.text.names.rows) + 1, np.float32) - 1
+    of_spans, of_names = unset[: len(candidates)], unset[len(candidates) :]
     keep_likely(candidates.rows, arcs, scores, softmax(arcs.offsets, scores), keeping, of_names, of_spans)
     kept = (of_spans >= 0).nonzero()[0]
     mentions = candidates.take(kept).with_columns(mention_probability=of_spans.take(kept))

@@ -9,6 +9,7 @@ from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import join_arcs
 from coref_nb.annotation.annotators import completed
 from coref_nb.annotation.layers import missing_layers
+from coref_nb.base.frozen import changed
 from coref_nb.base.parallel import ordered_map
 from coref_nb.base.ragged import run_starts
 from coref_nb.config import decodes_entities
@@ -80,9 +81,9 @@ def detect_mentions(
 ) -> MentionSet:
     """The `given` spans, or else those that the model takes for mentions. `singletons` None follows its scheme."""
     corpus, config = document.corpus, model.config
-    if (lacking := ~corpus.has(Layer.TAGS) & (corpus.document_tokens[1:] > corpus.document_tokens[:-1])).any():
-        name = corpus.names[int(lacking.argmax())]
-        raise InputError(f"document {name!r} has no part-of-speech tags; run an annotator over it first")
+    for at in (~corpus.has(Layer.TAGS)).nonzero()[0]:
+        if corpus.document_tokens[at] < corpus.document_tokens[at + 1]:
+            raise InputError(f"document {corpus.names[at]!r} has no part-of-speech tags; annotate it first")
     if document.is_universal:
         check_familiar(document, model.lexicon)
     spans = propose(document, config) if given is None else given_mentions(document, *given)
@@ -129,4 +130,4 @@ def decode_entities(
 
 
 def with_predictions(corpus: Corpus, mentions: Mentions) -> Corpus:
-    return dataclasses.replace(corpus, mentions=mentions, layers=corpus.layers | COREFERENCE_LAYERS)
+    return changed(corpus, mentions=mentions, layers=corpus.layers | COREFERENCE_LAYERS)

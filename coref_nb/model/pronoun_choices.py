@@ -13,6 +13,7 @@ from coref_nb.mentions.constraints import constraints_of
 
 # People ask again about what they asked about before. The corpora hold too few such questions to teach that.
 _TOPIC_BIAS, _SHORT_TURN = np.float32(3), 25
+_TINY = np.float32(1e-12)
 
 
 def pronoun_choices(scored: Scored, config: Config) -> PronounChoices:
@@ -21,16 +22,16 @@ def pronoun_choices(scored: Scored, config: Config) -> PronounChoices:
     roots = constraints_of(mentions).entities.nodes["root"].copy()
     ranked = ranked[: follow_chains(mentions.rows, roots, arcs, probabilities, np.zeros(len(mentions), CHAIN), ranked)]
     antecedent, anaphor = arcs.antecedent.take(ranked["arc"]), arcs.anaphor.take(ranked["arc"])
-    own = Arcs(np.append(antecedent == ROOT, True).nonzero()[0], antecedent, anaphor)
+    own = Arcs(np.concatenate(((antecedent == ROOT).nonzero()[0], [len(ranked)])), antecedent, anaphor)
     whole = Scored(scored.graph, _logarithm(probabilities))
     return PronounChoices(mentions, own, whole.scores.take(ranked["arc"]), whole=whole, ranked=ranked)
 
 
 def with_ranked_pronouns(choices: PronounChoices, scores: Array) -> Scored:
     whole = choices.whole.scores.copy()
-    whole[choices.ranked["arc"]] = _logarithm(
-        softmax(choices.arcs.offsets, scores + _TOPIC_BIAS * _follows_up(choices))
-    )
+    if choices.mentions.text.speech.has_turns:
+        scores = scores + _TOPIC_BIAS * _follows_up(choices)
+    whole[choices.ranked["arc"]] = _logarithm(softmax(choices.arcs.offsets, scores))
     return Scored(choices.whole.graph, whole)
 
 
@@ -38,12 +39,10 @@ def _follows_up(choices: PronounChoices) -> Array:
     """Whether an arc leads from a short turn of a conversation to an earlier turn of the same speaker."""
     (utterance, _, said), head, arcs = choices.mentions.text.speech, choices.mentions.head, choices.arcs
     is_short = (said["kind"] > UtteranceKind.QUOTATION.value) & (said["end"] - said["start"] <= _SHORT_TURN)
-    if not is_short.any():
-        return np.zeros(len(arcs.anaphor), np.bool_)
     own, earlier = utterance.take(head.take(arcs.anaphor)), utterance.take(head.take(arcs.antecedent))
     is_same_speaker = said["speaker_id"][earlier] == said["speaker_id"][own]
     return np.asarray(is_short[own] & is_same_speaker & (earlier < own) & (arcs.antecedent != ROOT))
 
 
 def _logarithm(probabilities: Array) -> Array:
-    return np.log(probabilities + np.float32(1e-12))
+    return np.log(probabilities + _TINY)

@@ -92,16 +92,16 @@ class RankerStage:
         mentions, arcs, text = choices.mentions, choices.arcs, choices.mentions.text
         is_root, basic = arcs.antecedent == ROOT, self._templates.basic_features(choices)
         both = np.concatenate((np.where(is_root, arcs.anaphor, arcs.antecedent), choices.ranked["noun"]))
-        is_needed = np.bincount(both) > 0
-        antecedents, ends = is_needed.nonzero()[0], (is_needed.cumsum() - 1).take(both)
-        rows = {"anaphor": arcs.anaphor[is_root], "antecedent": antecedents, "pair": np.arange(len(is_root))}
+        antecedents = (place := np.bincount(both)).nonzero()[0]
+        place[antecedents] = np.arange(len(antecedents))
+        rows = {"anaphor": arcs.anaphor[is_root], "antecedent": antecedents, "pair": None}
         values = {name: self._templates.low_bytes(basic, tuple(self.features[name]), rows[name]) for name in rows}
         places, strings = places_of(mentions), text.column("string")
         words = {side: strings.take(places.take(rows[side], axis=0).take(own, axis=1)) for side, own in _PLACES.items()}
         vectors = {
             side: text.vectors.take(words[side], axis=0).reshape(-1, VECTOR_SIZE * len(_PLACES[side])) for side in words
         }
-        return Batch(values, vectors, arcs.offsets, ends.reshape(2, -1), is_root)
+        return Batch(values, vectors, arcs.offsets, place.take(both).reshape(2, -1), is_root)
 
     def forward(self, batch: Batch, dropped: Any = lambda values: values) -> Pass:
         """In training, `dropped` hides some of the vectors' and the mentions' values."""
@@ -110,9 +110,7 @@ class RankerStage:
         inputs["pair"] = np.empty((len(batch.is_root), 3 * units["anaphor"].shape[1]), np.float32)
         pair_units(batch.offsets, batch.ends, units["anaphor"], units["antecedent"], inputs["pair"])
         units["pair"] = self._layer("pair", batch, inputs["pair"])
-        return Pass(
-            inputs, units, np.einsum("ij,ij->i", units["pair"], self.weights["output"].take(batch.is_root, axis=0))
-        )
+        return Pass(inputs, units, np.vecdot(units["pair"], self.weights["output"].take(batch.is_root, axis=0)))
 
     def _layer(self, name: str, batch: Batch, inputs: Array) -> Array:
         units = np.empty((len(inputs), self.weights[name].shape[1]), np.float32)

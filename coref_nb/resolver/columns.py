@@ -1,5 +1,6 @@
 """Everything that can be said of some texts, as columns with a row per text. A `Result` is a view of one row."""
 
+import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,7 +22,7 @@ from coref_nb.resolver.rewriting import Rewriting
 from coref_nb.resolver.source_edits import source_edits
 from coref_nb.resolver.structure import TextStructure
 
-_KINDS = np.array([kind.name.lower() for kind in Kind], object)
+_KINDS = [kind.name.lower() for kind in Kind]
 _MENTION_COLUMN = ("text", "start", "end", "sentence", "cluster", "kind", "antecedent", "confidence")
 
 
@@ -60,19 +61,20 @@ class ResultColumns:
     @cached_property
     def mention_fields(self) -> dict[str, list[Any]]:
         """Each field of a `Mention`, in their order, for all the rows of the table."""
-        records, words, (starts, ends) = self.table.records, self.table.words, self.table.in_source.T.tolist()
-        is_linked, confidence = records["antecedent"] >= 0, records["confidence"]
-        texts = map(self.table.texts.__getitem__, self.table.owner.tolist())
+        records, (starts, ends) = self.table.records, self.table.in_source.T.tolist()
+        links = zip(antecedents := records["antecedent"].tolist(), records["confidence"].tolist(), strict=True)
+        texts = [self.table.texts[owner] for owner in self.table.owner.tolist()]
+        heads = zip(texts, records["head_start"].tolist(), records["head_end"].tolist(), strict=True)
         return {
             "text": [source_of(text)[start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
             "start": starts,
             "end": ends,
             **{name: records[name].tolist() for name in ("token_start", "token_end", "sentence")},
-            "head": words(slice(None), "head_start", "head_end"),
-            "kind": _KINDS[records["kind"]].tolist(),
+            "head": [text[start:end] for text, start, end in heads],
+            "kind": [_KINDS[kind] for kind in records["kind"].tolist()],
             "cluster": records["cluster"].tolist(),
-            "antecedent": np.where(is_linked, records["antecedent"], np.array(None)).tolist(),
-            "confidence": np.where(is_linked & ~np.isnan(confidence), confidence, np.array(None)).tolist(),
+            "antecedent": [row if row >= 0 else None for row in antecedents],
+            "confidence": [None if row < 0 or math.isnan(confidence) else confidence for row, confidence in links],
         }
 
     @cached_property

@@ -13,7 +13,7 @@ _MOST_NESTING = 4  # "it" becomes "Omar's sister's dog's bowl", and no more
 
 
 class Replacement(NamedTuple):
-    """A mention that is to be replaced, and the form that its place calls for."""
+    """The fields of a REPLACEMENT."""
 
     row: int  # in its text
     cluster: int
@@ -21,12 +21,12 @@ class Replacement(NamedTuple):
     representative: int
     start: int
     end: int
+    verb_start: int  # -1 if no verb changes
+    verb_end: int
     possessive: bool
     needs_article: bool  # "two of them" becomes "two of the sailors"
     plural: bool
     capital: bool
-    verb_start: int  # -1 if no verb changes
-    verb_end: int
     singular_verb: bool
     perfect: bool
 
@@ -92,7 +92,7 @@ class EditWriter:
         if sum(len(edit.text) for edit in inner) > _MOST_INNER_CHARACTERS:
             inner = []
         words = wording.tidy(self._text, start, end, edited(self._text, inner, start, end))
-        if wording.is_only_marks(words):
+        if not words[:1].isalnum() and wording.is_only_marks(words):
             return "", False
         if common_start and not (inner and inner[0].start == start):
             words = wording.mid_sentence(words)

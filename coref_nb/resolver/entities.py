@@ -1,51 +1,51 @@
 """What each cluster's mentions say of it as an entity."""
 
-from collections import defaultdict
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from coref_kernels.grammar import Kind
-from coref_kernels.jit import Array
 from coref_kernels.results.records import EntityClass
 from coref_nb.language import wording
 from coref_nb.resolver.mention_table import MentionTable
 
 _TYPES = [entity_class.name.lower() for entity_class in EntityClass]
+_FIELDS = "cluster spelling representative full_name cluster_type kind name_start name_end head_start head_end".split()
+_NAME, _PRONOUN = Kind.NAME.value, Kind.PRONOUN.value
 
 
 def entity_column(table: MentionTable) -> list[list[dict[str, Any]]]:
     """For each text, the fields of a `Cluster` that describe each of its entities."""
-    records, chosen, slots = table.records, table.representatives, table.slot[table.representatives]
-    spelling = table.base + records["spelling"]
-    uses = np.bincount(spelling, minlength=len(records))
-    commonest_first = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
-    is_other_name = records["kind"] == Kind.NAME.value
-    is_other_name[spelling[chosen]] = False
-    other_names = commonest_first[is_other_name[commonest_first]]
-    pronouns = commonest_first[records["kind"][commonest_first] == Kind.PRONOUN.value]
-    full_names = (table.base + records["full_name"])[chosen[records["full_name"][chosen] >= 0]]
-
-    names_in, pronouns_in = defaultdict(list), defaultdict(list)
-    for slot, name in zip(table.slot[other_names].tolist(), names_of_rows(table, other_names), strict=True):
-        names_in[slot].append(name)
-    for slot, word in zip(table.slot[pronouns].tolist(), table.words(pronouns, "head_start", "head_end"), strict=True):
-        pronouns_in[slot].append(wording.citation_form(word))
-    keys = dict(zip(table.slot[full_names].tolist(), names_of_rows(table, full_names), strict=True))
-    types, counts = records["cluster_type"][chosen].tolist(), np.bincount(table.slot)[slots].tolist()
-    entities = [
-        {
-            "name": name,
-            "key": wording.name_key(keys[slot]) if slot in keys else None,
-            "type": _TYPES[code],
-            "other_names": names_in[slot],
-            "pronouns": pronouns_in[slot],
-            "mention_count": count,
-        }
-        for slot, name, code, count in zip(slots.tolist(), names_of_rows(table, chosen), types, counts, strict=True)
+    fields = {name: table.records[name].tolist() for name in _FIELDS}
+    bounds = pairwise(table.bounds.tolist())
+    return [
+        _entities(text, *(values[first:stop] for values in fields.values()))
+        for text, (first, stop) in zip(table.texts, bounds, strict=True)
     ]
-    return table.by_text(chosen, entities)
 
 
-def names_of_rows(table: MentionTable, rows: Array) -> list[str]:
-    return table.words(rows, "name_start", "name_end", wording.tidy)
+def _entities(text: str, *fields: list[int]) -> list[dict[str, Any]]:
+    clusters, spelling, representative, full_name, types, kind, name_start, name_end, head_start, head_end = fields
+    uses: dict[int, dict[int, int]] = {}
+    for cluster, row in zip(clusters, spelling, strict=True):
+        own = uses.setdefault(cluster, {})
+        own[row] = own.get(row, 0) + 1
+
+    def name(row: int) -> str:
+        return wording.tidy(text, name_start[row], name_end[row])
+
+    entities = []
+    for own in uses.values():
+        rows = sorted(own, key=own.__getitem__, reverse=True)
+        chosen = representative[rows[0]]
+        pronouns = (text[head_start[row] : head_end[row]] for row in rows if kind[row] == _PRONOUN)
+        entities.append(
+            {
+                "name": name(chosen),
+                "key": wording.name_key(name(full_name[chosen])) if full_name[chosen] >= 0 else None,
+                "type": _TYPES[types[chosen]],
+                "other_names": [name(row) for row in rows if kind[row] == _NAME and row != spelling[chosen]],
+                "pronouns": list(map(wording.citation_form, pronouns)),
+                "mention_count": sum(own.values()),
+            }
+        )
+    return entities

@@ -1,7 +1,7 @@
 """A corpus tied to the texts that it was made from, and spans carried between characters and tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from coref_kernels.jit import Array
 from coref_nb.base.arguments import listed
+from coref_nb.base.frozen import changed
 from coref_nb.base.ragged import offsets_of, owners
 from coref_nb.corpus.character_spans import with_speakers
 from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions
@@ -37,7 +38,7 @@ class LocatedCorpus:
     @staticmethod
     def spelled_out(corpus: Corpus, paragraphs: bool = False) -> "LocatedCorpus":
         """Make the texts of a tokenised corpus by joining its words. Empty nodes have no place in a text."""
-        corpus = replace(corpus, empty_nodes=EmptyNodes(), mentions=Mentions.plain([], [], [], []))
+        corpus = changed(corpus, empty_nodes=EmptyNodes(), mentions=Mentions.plain([], [], [], []))
         types, word = np.unique(corpus.tokens.word, return_inverse=True)
         spellings = [corpus.strings[string] for string in types.tolist()]
         bounds = corpus.document_tokens
@@ -65,8 +66,8 @@ class LocatedCorpus:
         return source_spans(self.texts, self.corpus.document_tokens, self.char_start, self.char_end)
 
     def with_entities(self, entities: Prediction) -> "LocatedCorpus":
-        named = replace(entities.mentions, head=entities.found["naming_head"])
-        return replace(self, corpus=with_predictions(self.corpus, named), found=entities.found)
+        named = changed(entities.mentions, head=entities.found["naming_head"])
+        return changed(self, corpus=with_predictions(self.corpus, named), found=entities.found)
 
     def tokens_of(self, spans: Sequence[Sequence[int]]) -> tuple[Array, Array]:
         """For character spans of the only text, the tokens that each one touches."""
@@ -79,7 +80,7 @@ class LocatedCorpus:
     def with_speakers(self) -> "LocatedCorpus":
         """With each turn of the texts that are conversations given to its speaker."""
         corpus = with_speakers(self.corpus, self.char_start, self.char_end, self.texts)
-        return self if corpus is self.corpus else replace(self, corpus=corpus)
+        return self if corpus is self.corpus else changed(self, corpus=corpus)
 
 
 def spoken(text: str, speakers: Sequence[tuple[int, int, str]]) -> Conversation:

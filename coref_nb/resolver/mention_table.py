@@ -1,30 +1,24 @@
 """One record per predicted mention, holding all that results and resolved text need to know of the tokens."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
+from coref_kernels.base.records import filled
 from coref_kernels.jit import Array
 from coref_kernels.results.records import MENTION_RECORD, Code
 from coref_kernels.results.representatives import TALLY, choose_representatives
-from coref_nb.base.ragged import cut, group_offsets, offsets_of, owners, pair_keys
+from coref_nb.base.ragged import offsets_of, owners, pair_keys
 from coref_nb.corpus.prose import FIXED, UNFIT, Prose, source_spans
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.mention_records import describe_mentions
 
-Item = TypeVar("Item")
-
-
-def _excerpt(text: str, start: int, end: int) -> str:
-    return text[start:end]
-
 
 @dataclass(frozen=True, eq=False)
 class MentionTable:
-    """The mentions of many texts. A cluster's *slot* is its number plus the row of its text's first mention."""
+    """The mentions of many texts."""
 
     texts: Sequence[str]
     records: Array  # MENTION_RECORD, in text order
@@ -34,8 +28,8 @@ class MentionTable:
     @staticmethod
     def of(located: LocatedCorpus) -> "MentionTable":
         mentions = located.corpus.mentions
-        records = np.zeros(len(mentions), MENTION_RECORD)
-        table = MentionTable(located.texts, records, group_offsets(mentions.document, len(located.texts)))
+        records = filled(len(mentions), MENTION_RECORD, 0)
+        table = MentionTable(located.texts, records, mentions.document.searchsorted(np.arange(len(located.texts) + 1)))
         if not len(mentions):
             return table
         describe_mentions(located, table.base, records)
@@ -46,10 +40,10 @@ class MentionTable:
                     before = offsets_of(text.roles & role != 0)
                     own[flag] |= before[own["name_end"]] > before[own["name_start"]]
         first: dict[int, int] = {}
-        keys = pair_keys(table.slot, records["words"]).tolist()
+        keys = pair_keys(table.base + records["cluster"], records["words"]).tolist()
         records["spelling"] = list(map(first.setdefault, keys, records["row"].tolist()))
         choose_representatives(records, np.zeros(len(records), TALLY))
-        if located.is_foreign is not None:  # Like code, another language is never rewritten.
+        if located.is_foreign is not None and np.count_nonzero(located.is_foreign):  # Like code, it is left alone.
             records["code"][located.is_foreign[mentions.document]] = Code.BLOCK
         return table
 
@@ -64,30 +58,9 @@ class MentionTable:
         return self.bounds[self.owner]
 
     @cached_property
-    def slot(self) -> Array:
-        return self.base + self.records["cluster"]
-
-    @cached_property
     def in_source(self) -> Array:
         """Where each mention starts and ends in its text's source. The records count characters of the prose."""
-        return np.column_stack(source_spans(self.texts, self.bounds, self.records["start"], self.records["end"]))
-
-    @cached_property
-    def representatives(self) -> Array:
-        """Their rows, cluster by cluster."""
-        rows = np.flatnonzero(self.records["representative"] == self.records["row"])
-        return rows[np.argsort(self.slot[rows])]
+        return np.array(source_spans(self.texts, self.bounds, self.records["start"], self.records["end"])).T
 
     def rows_of(self, text: int) -> slice:
         return slice(*self.bounds[text : text + 2].tolist())
-
-    def by_text(self, rows: Array, items: list[Item]) -> list[list[Item]]:
-        """Items that belong to the given rows, which come text by text, as a list for each text."""
-        return cut(items, group_offsets(self.owner[rows], len(self.texts)))
-
-    def words(
-        self, rows: Array | slice, start: str, end: str, read: Callable[[str, int, int], str] = _excerpt
-    ) -> list[str]:
-        """The text between two fields of each of the given rows."""
-        texts = map(self.texts.__getitem__, self.owner[rows].tolist())
-        return list(map(read, texts, self.records[start][rows].tolist(), self.records[end][rows].tolist()))

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, get_args, overload
 
+import numpy as np
+
 from coref_nb.annotation.annotators import check_annotator, prepared, prepared_texts
 from coref_nb.base.arguments import listed, of_type, share_of, texts_in
+from coref_nb.base.frozen import changed
 from coref_nb.base.output import StrPath, check_output, open_output
 from coref_nb.base.parallel import in_batches, ordered_map, thread_count
 from coref_nb.config import MAX_LENGTH, Markup
@@ -183,7 +186,7 @@ class Resolver:
         mentions = detect_mentions(document, model, given, singletons)
         arcs = score_arcs(mentions, model)
         entities = decode_entities(arcs, model, self.threshold, singletons, may_cross=given is not None)
-        return self._identified(dataclasses.replace(located, corpus=corpus)).with_entities(entities)
+        return self._identified(changed(located, corpus=corpus)).with_entities(entities)
 
     def results(self, located: LocatedCorpus) -> list[Result]:
         columns = result_columns(self, located)
@@ -195,14 +198,14 @@ class Resolver:
         texts = [prose_of(text, self.markup) for text in texts]
         located = LocatedCorpus(texts, *prepared_texts(texts, self.annotator, self.model.language))
         located = self._identified(located.with_speakers())
-        if located.is_foreign is not None and located.is_foreign.any():
+        if located.is_foreign is not None and np.count_nonzero(located.is_foreign):
             warn_of_other_language("a text")
         return located
 
     def _identified(self, located: LocatedCorpus) -> LocatedCorpus:
         if self.model.language != ENGLISH or located.is_foreign is not None:
             return located
-        return dataclasses.replace(located, is_foreign=foreign_documents(located.corpus))
+        return changed(located, is_foreign=foreign_documents(located.corpus))
 
     def _prepared(self, corpus: Corpus) -> Corpus:
         check_corpus_length(of_type(corpus, Corpus, "read"), self.max_length)

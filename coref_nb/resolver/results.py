@@ -15,6 +15,7 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_kernels.results.records import MENTION_RECORD, Naming
 from coref_nb.base.arguments import of_type
+from coref_nb.base.frozen import made
 from coref_nb.corpus.prose import source_of
 from coref_nb.errors import InputError
 from coref_nb.resolver.chunk_cuts import Chunking
@@ -51,7 +52,8 @@ class Result:
     @cached_property
     def mentions(self) -> list[Mention]:
         """In text order, an outer mention before those inside it."""
-        return list(map(Mention, *(values[self._rows] for values in self._columns.mention_fields.values())))
+        columns = (values[self._rows] for values in self._columns.mention_fields.values())
+        return [made(Mention, values) for values in zip(*columns, strict=True)]
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -63,7 +65,7 @@ class Result:
         clusters = []
         for mentions, row, entity in zip(members, self._representatives(), entities, strict=True):
             facts = entity["name"], entity["key"], entity["type"], (*entity["other_names"],), (*entity["pronouns"],)
-            clusters.append(Cluster(tuple(mentions), self.mentions[row], *facts))
+            clusters.append(made(Cluster, (tuple(mentions), self.mentions[row], *facts)))
         return clusters
 
     def _representatives(self) -> list[int]:

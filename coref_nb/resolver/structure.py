@@ -32,9 +32,9 @@ def structures_of(located: LocatedCorpus, clusters: Array) -> list[TextStructure
 def _quotations(located: LocatedCorpus, clusters: Array) -> list[list[list[int]]]:
     found = located.described
     utterances = found.text.speech.utterances
-    said = utterances[utterances["kind"] == UtteranceKind.QUOTATION.value]
-    if not len(said):
+    if not len(rows := (utterances["kind"] == UtteranceKind.QUOTATION.value).nonzero()[0]):
         return [[] for _ in located.texts]
+    said = utterances[rows]
 
     # Each of these arrays ends in an entry for -1. A name stands for all its tokens by its first.
     names, speaker, tokens = found.text.names, said["speaker"], np.arange(located.corpus.token_count + 1)

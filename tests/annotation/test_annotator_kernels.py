@@ -10,7 +10,6 @@ import pytest
 from coref_kernels.annotation import parser, templates
 from coref_kernels.annotation.classifier import decide
 from coref_kernels.annotation.network import UNITS, NetworkLayer
-from coref_kernels.annotation.sheet import ROW, spell
 from coref_kernels.annotation.tagger import tag_sentences
 from coref_kernels.annotation.templates import SLOTS, TEMPLATES
 from coref_kernels.base.key_table import find_all
@@ -197,9 +196,7 @@ def test_the_oracle_allows_just_the_moves_that_lead_to_the_gold_tree(size):
 
 def test_words_share_a_shape_just_when_their_patterns_agree():
     words = "boat Boat BOAT Émile émile Łukasz a A 7 1999 123456 3.5 12.5 McKay x-ray ’s 's “ \" U.S.".split()
-    strings = Strings.of(words)
-    rows = np.zeros(len(strings), ROW)
-    spell(strings.data, strings.offsets, rows)
+    rows = describe_words(Strings.of(words), bundled_weights().sure_tags)
 
     def pattern(word):
         kinds = "".join("X" if c.isupper() else "x" if c.islower() else "d" if c.isdigit() else c for c in word)

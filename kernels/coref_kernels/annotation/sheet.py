@@ -24,6 +24,7 @@ QUOTE, OPENER, CLOSER, STOP = range(11, 15)
 # Values of `capital`.
 LOWER, TITLE, UPPER = 1, 2, 3
 _SMALL, _CAPITAL, _DIGIT, _APOSTROPHE, _QUOTE = b"xXd'\""
+_HTT, _WWW, _SCHEME_LENGTH = int.from_bytes(b"htt"), int.from_bytes(b"www"), len("https://")
 
 
 @helper
@@ -40,8 +41,8 @@ def _character_kind(data: Array, position: int, start: int, stop: int) -> int:
 
 
 @kernel
-def spell(data: Array, offsets: Array, rows: Array) -> None:
-    """Fill in what the letters of each string tell.
+def describe_strings(data: Array, offsets: Array, known: Array, unseen_tags: tuple[int, int], rows: Array) -> None:
+    """Fill in what the letters of each string tell, and what is `known` of it.
 
     A shape is the first kinds of character, with runs cut to two (`Xxx`, `dd.d`) or, for digits, to four.
     """
@@ -62,6 +63,17 @@ def spell(data: Array, offsets: Array, rows: Array) -> None:
         row.suffix2 = hash_folded(data, max(start, stop - 2), stop)
         row.suffix3 = hash_folded(data, max(start, stop - 3), stop)
         row.suffix4 = hash_folded(data, max(start, stop - 4), stop)
+        word = known[index]
+        row.fine, row.coarse, row.classes = word.fine_cluster, word.coarse_cluster, word.word_classes
+        row.usual, row.tags, row.name = word.usual_tag, np.int64(word.usual_tag) << 8 | word.second_tag, word.name_kind
+        row.casing, row.animacy, row.sense = word.capitalisation, word.animacy, word.supersense
+        # Treebanks have too few emoji and addresses to teach their tags.
+        opening = np.int64(data[start]) << 8 | data[start + 1] if stop > start + 1 else 0
+        if opening == 0xF09F or 0xE298 <= opening <= 0xE29E:
+            row.tag = unseen_tags[0]
+        elif stop - start > _SCHEME_LENGTH:
+            lower_case = opening << 8 | data[start + 2] | 0x202020
+            row.tag = unseen_tags[1] if lower_case == _HTT or lower_case == _WWW else row.tag
 
 
 @helper

@@ -14,6 +14,10 @@ def as_words(records: Array) -> Array:
     return np.ndarray((len(records), records.itemsize // 4), np.uint32, records)
 
 
+def taken(records: Array, rows: Array) -> Array:
+    return np.ndarray(len(rows), records.dtype, as_words(records).take(rows, axis=0))
+
+
 def filled(count: int, record: np.dtype, byte: int) -> Array:
     """Records that have one value in all their bytes."""
     memory = np.empty(count * record.itemsize, np.uint8)

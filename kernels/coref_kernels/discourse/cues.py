@@ -97,7 +97,8 @@ def add_spelling(data: Array, offsets: Array, knowledge: Array, word_cues: Array
 
 
 @kernel
-def pad_tokens(tokens: Array, offsets: Array, padded: Array, places: Array) -> None:
+def pad_tokens(tokens: Array, offsets: Array, padded: Array, places: Array, documents: Array, sentences: Array) -> None:
+    """`documents` and `sentences` get a row of starts and one of ends. An empty document's stay as they are."""
     for index in range(len(tokens)):
         token = tokens[index]
         shift = PADDING * (token.document + 1)
@@ -107,12 +108,19 @@ def pad_tokens(tokens: Array, offsets: Array, padded: Array, places: Array) -> N
         copy.tag, copy.relation, copy.word_class = token.tag, token.relation, token.word_class
         copy.gender, copy.reflexive = token.gender, token.reflexive
         copy.length = min(offsets[token.string + 1] - offsets[token.string], _MOST)
+        if index == 0 or token.document != tokens[index - 1].document:
+            documents[0, token.document] = index + shift
+        if index == 0 or token.sentence != tokens[index - 1].sentence:
+            sentences[0, token.sentence] = index + shift
+        documents[1, token.document] = sentences[1, token.sentence] = index + shift + 1
 
 
 @kernel
-def mark_cues(tokens: Array, word_cues: Array, tag_cues: Array, class_cues: Array, spaced: Array, cues: Array) -> None:
-    """From the tokens as they were to padded `cues`, which come filled with `BOUNDARY`."""
-    document = paragraph = sentence = -1
+def mark_cues(
+    tokens: Array, word_cues: Array, tag_cues: Array, class_cues: Array, spaced: Array, names: Array, cues: Array
+) -> int:
+    """From the tokens as they were to padded `cues`, which come filled with `BOUNDARY`. Returns all that it found."""
+    document, paragraph, sentence, together = -1, -1, -1, 0
     for index in range(len(tokens)):
         token = tokens[index]
         found = word_cues[token.string] | tag_cues[token.tag]
@@ -124,14 +132,9 @@ def mark_cues(tokens: Array, word_cues: Array, tag_cues: Array, class_cues: Arra
             found |= class_cues[token.word_class]
         found |= GLUED * (not spaced[index]) | SENTENCE * (token.sentence != sentence)
         found |= PARAGRAPH * (token.paragraph != paragraph) | BOUNDARY * (token.document != document)
-        cues[index + PADDING * (token.document + 1)] = found
+        cues[index + PADDING * (token.document + 1)], together = found, together | found
         document, paragraph, sentence = token.document, token.paragraph, token.sentence
-
-
-@kernel
-def mark_names(names: Array, cues: Array) -> None:
-    """A NAME is one that may be a person's: lists and taggers take many people for places."""
-    for index in range(len(names)):
+    for index in range(len(names)):  # A NAME is one that may be a person's: many people are taken for places.
         name = names[index]
         shift = PADDING * (name.document + 1)
         for at in range(name.start + shift, name.stop + shift):
@@ -141,3 +144,4 @@ def mark_names(names: Array, cues: Array) -> None:
                 cues[at] &= ~PERSON
             elif not cues[at] & CALENDAR:
                 cues[at] |= NAME
+    return together

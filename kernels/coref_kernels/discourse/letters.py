@@ -105,10 +105,13 @@ def _signature(cues: Array, at: int, stop: int, is_greeted: bool) -> tuple[int, 
     return _SIGNATURE if is_signed else _NOTHING, name, end
 
 
-def may_have_letters(cues: Array, sentence_starts: Array, sentence_ends: Array) -> bool:
+def may_have_letters(found: int, cues: Array, sentence_starts: Array, sentence_ends: Array) -> bool:
     """False only if `read_letters` would find none. Plain prose is then spared its compilation."""
-    is_marked = np.bitwise_or.reduce(cues) & (cue.GREETING | cue.SIGN_OFF | cue.THANKS | cue.ANGLE | cue.COLON)
-    return bool(is_marked or (cues[sentence_starts] & cue.DASH).any() or (cues[sentence_ends - 1] & cue.COMMA).any())
+    return bool(
+        found & (cue.GREETING | cue.SIGN_OFF | cue.THANKS | cue.ANGLE | cue.COLON)
+        or (found & cue.DASH and np.count_nonzero(cues[sentence_starts] & cue.DASH))
+        or (found & cue.COMMA and np.count_nonzero(cues[sentence_ends - 1] & cue.COMMA))
+    )
 
 
 @kernel

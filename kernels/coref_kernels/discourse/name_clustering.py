@@ -206,3 +206,17 @@ def assign_entities(tokens: Array, words: Array, rows: Array, forms: Forms, blan
             founder[chosen] = founder[founder[chosen]]
             chosen = founder[chosen]
         entity[index] = chosen
+
+
+@kernel
+def spread_entities(rows: Array, entity: Array, first_rows: Array, name_at: Array, named: Array) -> None:
+    """Give each name the facts of its entity, and each token its innermost name. `first_rows` starts at zero."""
+    for index in range(len(rows)):
+        named[index], row = rows[entity[index]], rows[index]
+        name, first_rows[entity[index]] = named[index], first_rows[entity[index]] or index + 1
+        name.start, name.end, name.first, name.stop = row.start, row.end, row.first, row.stop
+        name.identity = first_rows[entity[index]] - 1
+        if name.entity_type != EntityType.PERSON:
+            name.gender = name.gender_is_sure = name.gender_is_clear = 0
+        for at in range(row.start, row.end):
+            name_at[at] = index

@@ -47,11 +47,11 @@ def _note_end(cues: Array, start: int) -> int:
     return start
 
 
-def may_have_labels(cues: Array, sentence_ends: Array) -> bool:
+def may_have_labels(found: int, cues: Array, sentence_ends: Array) -> bool:
     """False only if `find_labels` would find none. Plain prose is then spared its compilation."""
-    is_last_of_line = cues[sentence_ends] & (cue.PARAGRAPH | cue.DOCUMENT) == cue.PARAGRAPH
-    is_bare = is_last_of_line & (cues[sentence_ends - 1] & (cue.STOP | cue.QUOTE) == 0)
-    return bool(np.bitwise_or.reduce(cues) & (cue.COLON | cue.ANGLE) or is_bare.any())
+    line_ends = sentence_ends[cues.take(sentence_ends) & (cue.PARAGRAPH | cue.DOCUMENT) == cue.PARAGRAPH]
+    is_bare = len(line_ends) and not (cues[line_ends - 1] & (cue.STOP | cue.QUOTE)).all()
+    return bool(found & (cue.COLON | cue.ANGLE) or is_bare)
 
 
 @kernel

@@ -86,11 +86,11 @@ def nest(rows: Array, utterance: Array) -> None:
 
 @kernel
 def unpad(tokens: Array, rows: Array, speaker_ids: Array) -> None:
-    """Take the padding out of token numbers. `speaker_ids` numbers "none", and then each row's two."""
+    """Take the padding out of token numbers. `speaker_ids` has the new numbers of each row's two."""
     for index in range(len(rows)):
         row = rows[index]
         shift = PADDING * (tokens[row.start].document + 1)
         row.start, row.end, row.known_as = row.start - shift, row.end - shift, max(row.known_as - shift, -1)
         row.speaker, row.hearer = max(row.speaker - shift, -1), max(row.hearer - shift, -1)
         row.verb = max(row.verb - shift, -1)
-        row.speaker_id, row.hearer_id = speaker_ids[2 * index + 1] - 1, speaker_ids[2 * index + 2] - 1
+        row.speaker_id, row.hearer_id = speaker_ids[2 * index], speaker_ids[2 * index + 1]

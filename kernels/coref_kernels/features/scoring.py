@@ -169,7 +169,7 @@ def _add_scores(basic: BasicFeatures, scorer: Scorer, memory: Array, sums: Array
         while arc < len(scores) and count < _BLOCK:
             work[_ARCS * _BLOCK + count] = arc
             count, arc = count + ((basic.antecedent[arc] < 0) == scorer.of_roots), arc + 1
-        size = (count + _WIDE - 1) & -_WIDE
+        size = (count + _LANES - 1) & -_LANES  # Wider steps work on leftovers too, which no gather reads.
         for at in range(size):
             own = work[_ARCS * _BLOCK + min(at, count - 1)]
             work[Side.ANTECEDENT.value * _BLOCK + at], sums[at] = basic.antecedent[own], 0

@@ -10,17 +10,26 @@ _MOST_DEPENDENTS = 128  # Searching more would be quadratic in a giant flat sent
 
 @kernel
 def read_columns(columns: Arrays, sentences: Arrays, entities: Arrays, codes: Arrays, tokens: Array) -> None:
-    """Copy a corpus's columns. `codes` are by string."""
+    """Copy a corpus's columns. `codes` are by string.
+
+    A paragraph's number is negative in a document without breaks, whose format may not have kept them.
+    """
     words, tags, universal_tags, heads, relations = columns
-    offsets, documents, paragraphs = sentences
+    documents, offsets, starts_paragraph = sentences
     entity_starts, entity_ends, entity_labels = entities
     tag_codes, relation_codes, entity_codes = codes
-    for sentence in range(len(documents)):
-        for at in range(offsets[sentence], offsets[sentence + 1]):
-            token, tag = tokens[at], tag_codes[tags[at]]
-            token.document, token.sentence, token.paragraph = documents[sentence], sentence, paragraphs[sentence]
-            token.string, token.head, token.relation = words[at], heads[at], relation_codes[relations[at]]
-            token.tag = tag if tag else tag_codes[universal_tags[at]]
+    paragraph = 0
+    for document in range(len(documents) - 1):
+        first, stop, sign = documents[document], documents[document + 1], -1
+        for sentence in range(first + 1, stop):
+            sign = 1 if starts_paragraph[sentence] else sign
+        for sentence in range(first, stop):
+            paragraph += sentence == first or starts_paragraph[sentence]
+            for at in range(offsets[sentence], offsets[sentence + 1]):
+                token, tag = tokens[at], tag_codes[tags[at]]
+                token.document, token.sentence, token.paragraph = document, sentence, sign * paragraph
+                token.string, token.head, token.relation = words[at], heads[at], relation_codes[relations[at]]
+                token.tag = tag if tag else tag_codes[universal_tags[at]]
     for entity in range(len(entity_starts)):
         for at in range(entity_starts[entity], entity_ends[entity]):
             tokens[at].entity = entity_codes[entity_labels[entity]]
