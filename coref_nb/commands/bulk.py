@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from coref_nb.commands.arrow import keep_arrow_from_importing_pandas
 from coref_nb.commands.console import Json, note, print_json, progress_bar
 from coref_nb.commands.resolver_options import ResultOptions
 from coref_nb.commands.settings import with_options_of
+from coref_nb.commands.starting import start_arrow
 from coref_nb.errors import without_secrets
 
 SOME_DOCUMENTS_FAILED = 3
@@ -39,7 +39,7 @@ def bulk(
     The exit status is 3 if any document went to the folder's table of errors.
     """
     if scheduler is None:
-        keep_arrow_from_importing_pandas()
+        start_arrow()
     else:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for the faults that the run reports in a line.
     from coref_nb.formats.paths import ERRORS

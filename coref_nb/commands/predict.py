@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from coref_nb.commands.arrow import keep_arrow_from_importing_pandas
 from coref_nb.commands.console import progress_bar
 from coref_nb.commands.resolver_options import ResultOptions, counting
 from coref_nb.commands.settings import with_options_of
+from coref_nb.commands.starting import start_arrow
 from coref_nb.errors import InputError
 from coref_nb.resolver.compiling import interpret_if_quicker
 
@@ -49,7 +49,7 @@ def predict(
     from coref_nb.jobs.predict_files import FilePrediction
 
     if (to or target_of_name(out)) == "parquet":
-        keep_arrow_from_importing_pandas()
+        start_arrow()
     files = formats.expand(inputs or [])
     check_output(out, [*files, options.model, options.features])
     resolver = options.resolver()

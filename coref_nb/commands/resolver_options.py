@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from coref_nb.commands.console import Threads
+from coref_nb.commands.starting import start_numba
 from coref_nb.config import MAX_LENGTH, Markup
 from coref_nb.errors import InputError
 from coref_nb.resolver.compiling import share_compiling
@@ -67,6 +68,7 @@ class ResolverOptions:
         from coref_nb.resolver.resolver import load
 
         share_compiling(self.threads)
+        start_numba()
         wanted = inspect.signature(load).parameters
         return load(**{name: value for name, value in vars(self).items() if name in wanted} | fixed)
 
@@ -86,7 +88,7 @@ class ResultOptions(ResolverOptions):
     ] = "third-person"
     min_confidence: Annotated[
         float | None,
-        Option(min=0, max=1, help="Make only replacements this likely to be right; 0 makes all. [default: 0.5]"),
+        Option(min=0, max=1, help="Make only replacements this likely to be right; 0 makes all. [default: 0.7]"),
     ] = None
     keep_quotations: Annotated[bool, Option("--keep-quotations", help="Replace nothing in direct quotations.")] = False
     columns: Annotated[

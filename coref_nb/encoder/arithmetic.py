@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from coref_kernels.jit import Array
 
@@ -36,10 +35,14 @@ class Arithmetic:
         return np.maximum(values, 0)
 
     def gelu(self, values: Any) -> Any:
-        return values * special.ndtr(values)
+        from scipy.special import ndtr  # slow to import, and the fast model never needs it
+
+        return values * ndtr(values)
 
     def softmax(self, values: Any) -> Any:
-        shares = special.softmax(values, -1)
+        from scipy.special import softmax
+
+        shares = softmax(values, -1)
         return np.where(shares < 1e-6, 0, shares)  # Products with denormal numbers are very slow.
 
     def dropped(self, values: Any, share: float) -> Any:
