@@ -87,7 +87,8 @@ def _merges(graph: Graph, pairs: Array) -> None:
 
 def _chains(graph: Graph, pairs: Array) -> None:
     assert isinstance(graph, PronounChoices)
-    pairs[:] = graph.ranked["features"]
+    whole = f"V{pairs.itemsize}"  # NumPy would copy records field by field.
+    pairs.view(whole)[:] = graph.ranked["features"].view(whole)
 
 
 CHAIN_FAMILY = Family(CHAIN_FEATURES, _chains)

@@ -21,6 +21,7 @@ from coref_nb.features.pairs import FAMILIES
 Template = tuple[str, ...]  # feature names, sorted
 LONGEST_TEMPLATE = 12
 MOST_TEMPLATES = 4096
+_WORD = np.dtype(np.uint32)
 
 
 def template_of(names: str | Iterable[str]) -> Template:
@@ -56,9 +57,7 @@ class Templates:
         self._families = [family for family in FAMILIES if set(family.names) & set(self.features)]
         self._own_pairs = [catalogue.own_pairs[name] for name in self.features if name in catalogue.own_pairs]
         records = [family.record for family in self._families] + [record_of_bytes(own.name) for own in self._own_pairs]
-        # Each record as opaque bytes, which NumPy copies whole.
-        self._pair_row = np.dtype([("", f"V{record.itemsize}") for record in records])
-        first_words = offsets_of([record.itemsize // 4 for record in records]).tolist()
+        self._first_words = first_words = offsets_of([record.itemsize // 4 for record in records]).tolist()
         self._bits = self._mention_table.bits | {
             name: Bits.of(record, name, first)
             for record, first in zip(records, first_words, strict=False)
@@ -87,12 +86,11 @@ class Templates:
         return _source_of(name), *self._bits[name.rpartition(".")[2]]
 
     def basic_features(self, graph: Graph) -> BasicFeatures:
-        arcs, fields = graph.arcs, self._pair_row.names or ()
-        of_pairs = np.empty((len(arcs.anaphor), self._pair_row.itemsize // 4), np.uint32)
-        rows = np.ndarray(len(of_pairs), self._pair_row, of_pairs)
-        for field, family in zip(fields, self._families, strict=False):
-            family.fill(graph, records := filled(len(rows), family.record, ROOT_PAIR_VALUE))
-            rows[field] = np.ndarray(len(rows), self._pair_row[field], records)
+        # With a spare word, no family's records are contiguous, for which Numba would compile its kernel again.
+        arcs, count, words = graph.arcs, len(graph.arcs.anaphor), self._first_words[-1] + (len(self._families) == 1)
+        of_pairs = filled(count * words, _WORD, ROOT_PAIR_VALUE).reshape(count, words)
+        for first, family in zip(self._first_words, self._families if count > 1 else (), strict=False):
+            family.fill(graph, np.ndarray(count, family.record, of_pairs, 4 * first, 4 * words))
         for feature in self._own_pairs:
             of_pairs[:, self._bits[feature.name].word] = _pair_values(graph, feature)
         return BasicFeatures(arcs.antecedent, arcs.anaphor, graph.mentions.once(self._mention_table.of), of_pairs)

@@ -10,8 +10,10 @@ from coref_nb.markup.subtitles import TIMING
 
 _CODE_LINE = r"[ \t]*+(?:\#|//|\$[ ]|>>>[ ])|[^<\n]*?(?:[={}]|\w\(\S{0,80}\))"  # Prose is indented too.
 _INDENTED_CODE = rf"\r?\n(?=(?:(?:[ ]{{4}}|\t).*+\n)*?(?:[ ]{{4}}|\t)(?:{_CODE_LINE}))"
-_MARKS = (*"<`&]#={~+\t", "--", "\n    ")
-_SIGN = re.compile(rf"<[^\W\d]\w*+(?![@.])|<[/!?]|`|&#?\w+;|\][(\[:]|# |== |\{{%|~~~|\+\+\+|--[>-]|\n{_INDENTED_CODE}")
+# Searching for each alone is far quicker, since it has one first character.
+_SIGNS = r"<(?:[^\W\d]\w*+(?![@.])|[/!?])", "`", r"&#?\w+;", r"\][(\[:]", "# ", "== ", r"\{%", "~~~", r"\+\+\+", "--[>-]"
+_SIGN_SEARCHES = [(sign.lstrip("\\")[0], re.compile(sign).search) for sign in (*_SIGNS, f"\n{_INDENTED_CODE}")]
+_OPEN_LINE_END = re.compile(r"\n(?<=[-‐ \t\r]\n)")
 FRONT_MATTER = r"\A\ufeff?(?P<rule>---|\+\+\+)[ \t]*\r?\n(?=\S+[ ]?[:=]|\#)(?s:.*?)\n(?P=rule)[ \t]*(?![^\r\n])"
 # Each branch either consumes what it reads or stops at the next mark of its kind, which keeps the search linear.
 _MARKUP = re.compile(
@@ -37,8 +39,9 @@ _ATTRIBUTES = re.compile(r"(?:\s++[\w:@.-]++)++\s*=\s*(?:[\"'{]|\S++(?:\s++[\w-]
 
 def has_markup(text: str) -> bool:
     """Each search is quicker than the next, which it often spares."""
-    has_mark = any(mark in text for mark in _MARKS)
-    return bool("\f" in text or WORD_BREAK.search(text) or (has_mark and _SIGN.search(text) and _MARKUP.search(text)))
+    if "\f" in text or (("\xad" in text or _OPEN_LINE_END.search(text)) and WORD_BREAK.search(text)):
+        return True
+    return any(mark in text and search(text) for mark, search in _SIGN_SEARCHES) and bool(_MARKUP.search(text))
 
 
 def read_plain(draft: Draft) -> None:
