@@ -71,6 +71,8 @@ def check_wheel(wheel: Path) -> None:
     committed = {name.removeprefix("kernels/") for name in listed.splitlines()}
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+        notices = {name.partition(".dist-info/licenses/")[2] for name in archive.namelist()}
+    assert notices >= {"LICENSE", "docs/model-card.md"}, "the licence or the credits are missing"
     assert packed == committed, f"stray: {packed - committed}, missing: {committed - packed}"
     assert packed >= {f"coref_nb/data/{name}" for name in DATA_FILES}, "a data file is not committed"
 

@@ -11,7 +11,18 @@ from coref_nb.markup.subtitles import TIMING
 _CODE_LINE = r"[ \t]*+(?:\#|//|\$[ ]|>>>[ ])|[^<\n]*?(?:[={}]|\w\(\S{0,80}\))"  # Prose is indented too.
 _INDENTED_CODE = rf"\r?\n(?=(?:(?:[ ]{{4}}|\t).*+\n)*?(?:[ ]{{4}}|\t)(?:{_CODE_LINE}))"
 # Searching for each alone is far quicker, since it has one first character.
-_SIGNS = r"<(?:[^\W\d]\w*+(?![@.])|[/!?])", "`", r"&#?\w+;", r"\][(\[:]", "# ", "== ", r"\{%", "~~~", r"\+\+\+", "--[>-]"
+_SIGNS = (
+    r"<(?:[^\W\d]\w*+(?![@.])|[/!?])",
+    "`",
+    r"&#?\w+;",
+    r"\][(\[:]",
+    "# ",
+    "== ",
+    r"\{%",
+    "~~~",
+    r"\+\+\+",
+    "--[>-]",
+)
 _SIGN_SEARCHES = [(sign.lstrip("\\")[0], re.compile(sign).search) for sign in (*_SIGNS, f"\n{_INDENTED_CODE}")]
 _OPEN_LINE_END = re.compile(r"\n(?<=[-‐ \t\r]\n)")
 FRONT_MATTER = r"\A\ufeff?(?P<rule>---|\+\+\+)[ \t]*\r?\n(?=\S+[ ]?[:=]|\#)(?s:.*?)\n(?P=rule)[ \t]*(?![^\r\n])"

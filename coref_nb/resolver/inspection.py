@@ -21,7 +21,7 @@ from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model.decoding import decode_links, decoded
 from coref_nb.model.file import Model, linear_stages
-from coref_nb.model.pipeline import LINKS, MERGES
+from coref_nb.model.pipeline import LINKS, MERGES, PRONOUNS
 from coref_nb.model.prediction import detect_mentions, scored_by_stage
 
 _MUST_LINKS = {
@@ -134,8 +134,13 @@ def _words(mentions: MentionSet, index: int) -> str:
 def _reasons(model: Model, scored: dict[str, Scored], antecedent: int, anaphor: int) -> list[Reason]:
     """Recompute one arc's features in each stage that has it, since a model holds only their hashes."""
     reasons, own_features = [], [own.name for own in model.catalogue.own]
-    for name, (graph, _) in scored.items():
+    for name, (graph, scores) in scored.items():
         arc = np.flatnonzero((graph.arcs.anaphor == anaphor) & (graph.arcs.antecedent == antecedent))
+        if name == PRONOUNS.name:  # A network's features have no weights of their own.
+            before = np.log(softmax(graph.arcs.offsets, [*scored.values()][-2].scores)[arc] + 1e-12)
+            changes = [change for change in (scores[arc] - before).tolist() if abs(change) > 1e-4]
+            reasons += [Reason(name, change, "the pronoun ranker's correction") for change in changes]
+            continue
         stage, phrasebook = linear_stages(model)[name], Phrasebook(graph.mentions.text, own_features)
         templates, basic = stage.templates, stage.templates.basic_features(graph)
         weights = stage.weights_of(feature_keys(basic, templates.plan, arc).ravel())

@@ -42,6 +42,8 @@ MET = "Ana/NNP/2/nsubj met/VBD/0/root Eva/NNP/2/obj"
             "herself",
             {("Ana", "REFLEXIVE")},
         ),
+        ("Ana/NNP/2/nsubj sang/VBD/0/root to/IN/4/case herself/PRP/2/obl", "herself", {("Ana", "REFLEXIVE")}),
+        (f"{MET} near/IN/5/case herself/PRP/2/obl", "herself", set()),
         (f"{MET} who/WP/5/nsubj liked/VBD/3/acl:relcl her/PRP/5/obj", "her", {("Eva who liked her", "CANNOT_LINK")}),
         ("She/PRP/2/nsubj says/VBZ/0/root Ana/NNP/4/nsubj left/VBD/2/ccomp", "Ana", {("She", "CANNOT_LINK")}),
         ("Her/PRP$/2/nmod:poss son/NN/3/nsubj says/VBZ/0/root Ana/NNP/5/nsubj left/VBD/3/ccomp", "Ana", set()),

@@ -21,7 +21,10 @@ def activate_layer(values: Array, offsets: Array, inputs: Array, weights: Array,
             numeric = offsets[values.shape[1]] * units + unit
             for feature in range(values.shape[1]):
                 place = min(offsets[feature] + values[row, feature], offsets[feature + 1] - 1)
-                total, other = other + load(weights, place * units + unit, LANES), total  # Two sums keep the processor's adders busy.
+                total, other = (
+                    other + load(weights, place * units + unit, LANES),
+                    total,
+                )  # Two sums keep the processor's adders busy.
             for column in range(inputs.shape[1]):
                 number = gather(inputs, row * inputs.shape[1] + column, first_lane)
                 total, other = other + number * load(weights, numeric + column * units, LANES), total

@@ -6,7 +6,7 @@ from coref_kernels.discourse.name_records import NAMING, EntityType
 from coref_kernels.discourse.utterances import Evidence, SpeechRole, UtteranceKind
 from coref_kernels.grammar import VERBS, FineType, Form, Kind, Relation, SemanticClass, Tag, among, members
 from coref_kernels.jit import Array, helper, kernel
-from coref_kernels.linking.binding import SUBJECT, UNDERSTOOD, commanding_pronoun
+from coref_kernels.linking.binding import OBJECT, SUBJECT, UNDERSTOOD, commanding_pronoun
 from coref_kernels.linking.compatibility import Compatibility
 from coref_kernels.linking.entities import Constraint, Entities, cluster_root, entity_compatibility, join
 from coref_kernels.linking.salience import INNERMOST, OUTERMOST, Context
@@ -113,9 +113,13 @@ def binding_constraints(context: Context, word_kinds: Array, mentions: Array, sy
         if later >= 0 and mentions[later].kind == Kind.NAME and among(mention.relation, _MAY_COME_FIRST):
             if mention.fine_type == FineType.HE or mention.fine_type == FineType.SHE:  # When she woke, Ana sang.
                 count = _add(pairs, count, later, index, Constraint.CATAPHORA)
+        is_object = Relation.OBJ <= mention.relation <= Relation.IOBJ and mention.form != Form.POSSESSIVE
+        is_object |= (
+            mention.relation == Relation.OBL and mention.form == Form.REFLEXIVE and arguments[governor, OBJECT] < 0
+        )
         if mention.relation == Relation.POSS or (mention.relation == Relation.NMOD and mention.kind <= Kind.NOUN):
             count = _add(pairs, count, at_head[governor, INNERMOST], index, Constraint.CANNOT_LINK)
-        elif Relation.OBJ <= mention.relation <= Relation.IOBJ and mention.form != Form.POSSESSIVE:
+        elif is_object:
             subject = arguments[governor, UNDERSTOOD]
             binder = at_head[subject, OUTERMOST] if subject >= 0 and among(tokens[governor].tag, VERBS) else -1
             if mention.form == Form.REFLEXIVE:  # Principle A
