@@ -30,7 +30,7 @@ print(result.get_clusters(), result.resolved_text, result.clusters[0].name, resu
 
 class Section(StrEnum):
     FIRST = "first"
-    COLD = "cold"
+    START = "start"
     BULK = "bulk"
     PREDICT = "predict"
     RESOLVE = "resolve"
@@ -63,29 +63,29 @@ class Contest:
 
     def first(self) -> None:
         self._row("the README's example, empty cache, s", lambda one: one.cold(*one.python, "-c", _README_EXAMPLE))
+        self._row("predict --text, empty cache, s", lambda one: one.cold(*one.program, "predict", "--text", SHORT_TEXT))
         self._row("compile, empty cache, s", lambda one: one.cold(*one.program, "compile"))
 
-    def cold(self) -> None:
-        self._row("first predict --text, s", lambda one: one.cold(*one.program, "predict", "--text", SHORT_TEXT), 1)
-        self._row("warm predict --text, s", lambda one: one.run("predict", "--text", SHORT_TEXT).seconds)
+    def start(self) -> None:
+        for installation in (self.theirs, self.ours):
+            installation.run("compile")
+        self._rows("predict --text", lambda one: one.run("predict", "--text", SHORT_TEXT))
 
     def bulk(self) -> None:
-        def run(installation: Installation, file: Path, threads: int) -> float:
-            usage = installation.run("bulk", file, "--out", shards := file.with_name("shards"), "--threads", threads)
+        def run(installation: Installation, file: Path, threads: int) -> Usage:
+            shards = file.with_name("shards")
+            usage = installation.run("bulk", file, "--resolve", "--out", shards, "--threads", threads)
             shutil.rmtree(shards)
-            return usage.seconds
+            return usage
 
         small, file = self.workloads.raw_text(1), self.workloads.raw_text(self.copies)
         for installation in (self.theirs, self.ours):
             run(installation, small, 1)
-        one = self._row("bulk, one thread, s", lambda installation: run(installation, file, 1))
-        two = self._row("bulk, two threads, s", lambda installation: run(installation, file, 2))
-        theirs, ours = (slow / quick for slow, quick in zip(one, two, strict=True))
-        self.rows.append(["two threads over one", theirs, ours, ours / theirs])
+        self._rows("bulk --resolve, two threads", lambda installation: run(installation, file, 2))
 
     def predict(self) -> None:
         file = self.workloads.annotated(self.copies)
-        self._warmed_row("predict, corpus, s", file, "predict", "--out", file.with_stem("out"))
+        self._warmed_row("predict, corpus", file, "predict", "--out", file.with_stem("out"))
 
     def resolve(self) -> None:
         def milliseconds(installation: Installation) -> float:
@@ -96,7 +96,7 @@ class Contest:
 
     def train(self) -> None:
         options = "--preset", "sparse-tree", "--out", self.workloads.folder / "model"
-        self._warmed_row("train sparse-tree, s", self.workloads.path, "train", *options)
+        self._warmed_row("train sparse-tree", self.workloads.path, "train", *options)
 
     def memory(self) -> None:
         file, out = self.workloads.varied(10), self.workloads.folder / "model"
@@ -106,14 +106,20 @@ class Contest:
         few = self.workloads.written("few", self.workloads.few_documents(40))
         for installation in (self.theirs, self.ours):
             installation.run(*command, few)
-        self._row(name, lambda installation: installation.run(*command, file).seconds)
+        self._rows(name, lambda installation: installation.run(*command, file))
 
-    def _row(self, name: str, cost: Callable[[Installation], float], runs: int = 0) -> tuple[float, float]:
-        turns = [(cost(self.theirs), cost(self.ours)) for _ in range(runs or self.runs)]
+    def _rows(self, name: str, usage: Callable[[Installation], Usage]) -> None:
+        turns = [(usage(self.theirs), usage(self.ours)) for _ in range(self.runs)]
+        self._add(f"{name}, s", [(theirs.seconds, ours.seconds) for theirs, ours in turns])
+        self._add(f"{name}, peak MB", [(theirs.megabytes, ours.megabytes) for theirs, ours in turns])
+
+    def _row(self, name: str, cost: Callable[[Installation], float], runs: int = 0) -> None:
+        self._add(name, [(cost(self.theirs), cost(self.ours)) for _ in range(runs or self.runs)])
+
+    def _add(self, name: str, turns: list[tuple[float, float]]) -> None:
         theirs, ours = map(statistics.median, zip(*turns, strict=True))
         self.rows.append([name, theirs, ours, theirs / ours])
         print(f"{name}: {theirs:.2f} and {ours:.2f}", file=sys.stderr, flush=True)
-        return theirs, ours
 
 
 def main(
