@@ -1,5 +1,6 @@
 """The public corpora that the bundled weights learn from. None of this text is restricted to non-commercial use."""
 
+import argparse
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import coref_nb
 from coref_nb.annotation import annotate
 from coref_nb.corpus.columns import Corpus
+from coref_nb.corpus.selection import concatenate
 from coref_nb.formats.text_records import corpus_of_texts
 from coref_nb.training.corpora import partial_corpus
 
@@ -14,6 +16,7 @@ sys.path.append(str(Path(__file__).parents[1] / "bench"))
 from replacements import clusters_of, json_rows
 
 NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
+_TAUGHT_ARTICLES = 15  # They are long, and encoding is slow.
 
 
 def free_to_use(corpus: Corpus) -> Corpus:
@@ -34,3 +37,25 @@ def partial_corpora(data: Path) -> dict[str, Corpus]:
     files = {"gap": data / "gap" / "development.tsv.gz", "litbank": data / "litbank" / "train.conll.gz"}
     corpora = {name: partial_corpus(file, None, "en") for name, file in files.items()}
     return corpora | {name: labelled_texts(data / name / "train.jsonl.gz") for name in ("tne", "masc", "craft")}
+
+
+def taught_corpus(data: Path, kept: Path) -> Corpus:
+    """With model-labelled tags, trees and clusters, by the accurate model. Each name starts with its corpus's."""
+    if not kept.exists():
+        texts = partial_corpora(data) | {"ewt": coref_nb.read(data / "ewt" / "train.conllu.gz")}
+        texts["craft"] = coref_nb.select(texts["craft"], range(_TAUGHT_ARTICLES))
+        named = [replace(own, names=tuple(f"{key}/{name}" for name in own.names)) for key, own in texts.items()]
+        teacher = coref_nb.load("accurate", annotator="builtin", effort=1)
+        coref_nb.write(replace(concatenate(map(teacher.predict_corpus, named)), sources=None), kept)
+    return coref_nb.read(kept)
+
+
+def parser_of(description: str | None, out: Path) -> argparse.ArgumentParser:
+    """The options of every script that learns from these corpora."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--jackknifed", type=Path, default=Path("jackknifed.parquet"))
+    parser.add_argument("--taught", type=Path, default=Path("taught.parquet"))
+    parser.add_argument("--out", default=out)
+    parser.add_argument("--seed", type=int, default=0)
+    return parser

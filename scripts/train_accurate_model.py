@@ -11,11 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from corpora import free_to_use
+from corpora import free_to_use, parser_of
 from excerpts import excerpts
 from fit_replacements import examples_of, fitted_curve
 from parser_training import ENCODER, jackknifed, parsed, train_parser
-from train_bundled_model import CONFIG, parser_of, training_corpora
+from train_bundled_model import CONFIG, training_corpora
 
 import coref_nb
 from coref_nb.corpus.selection import concatenate, select
@@ -38,7 +38,7 @@ def main() -> None:
     options = arguments.parse_args()
     options.encodings.mkdir(exist_ok=True)
     encoder, folder, seed = load_encoder(ENCODER), options.encodings, options.seed
-    full, partial = training_corpora(options.data, options.jackknifed, seed)
+    full, partial = training_corpora(options)
     del full["excerpts"], partial["partial excerpts"]
 
     parser = train_parser(full["dependencies"], encoder, folder, seed)

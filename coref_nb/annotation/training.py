@@ -26,9 +26,9 @@ from coref_nb.language.word_lists import label_numbers
 
 ENTITY_TEACHER = "en_core_web_md"
 RECIPES = {
-    "tags": Recipe(epochs=6, margin=40, dropout=0.2, mistakes_for_row=3, capacity=300_000, kept=45_000),
+    "tags": Recipe(epochs=6, margin=40, dropout=0.2, mistakes_for_row=3, capacity=300_000, kept=35_000),
     "parser": Recipe(
-        epochs=16, dropout=0.1, mistakes_for_row=16, capacity=200_000, kept=40_000, rate=0.5, output_rate=0.003
+        epochs=16, dropout=0.1, mistakes_for_row=16, capacity=200_000, kept=30_000, rate=0.5, output_rate=0.003
     ),
     "boundaries": Recipe(epochs=8, margin=30, dropout=0.15, mistakes_for_row=2, capacity=500_000, kept=50_000),
     "entities": Recipe(epochs=10, margin=30, dropout=0.25, mistakes_for_row=2, capacity=150_000, kept=20_000),

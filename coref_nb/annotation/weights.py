@@ -11,7 +11,7 @@ from coref_kernels.annotation.atoms import GOLDEN, SCRAMBLE
 from coref_kernels.annotation.classifier import Classifier, Scratch
 from coref_kernels.annotation.templates import SLOTS, TEMPLATES
 from coref_kernels.base.key_table import KeyTable
-from coref_kernels.base.simd import aligned_empty
+from coref_kernels.base.simd import aligned
 from coref_kernels.jit import Array
 from coref_nb.base.archive import read_archive, write_archive
 from coref_nb.base.bundled import DATA_FOLDER
@@ -75,9 +75,7 @@ def read_weights(path: StrPath) -> Weights:
         return KeyTable(arrays[f"{name}.displacements"], arrays[f"{name}.slots"])
 
     def component(name: str, labels: list[str]) -> Component:
-        weights = aligned_empty(arrays[f"{name}.weights"].shape, np.int8)
-        weights[:] = arrays[f"{name}.weights"]
-        return Component(name, tuple(labels), table(name), weights)
+        return Component(name, tuple(labels), table(name), aligned(arrays.pop(f"{name}.weights"), np.int8))
 
     stages = {name: component(name, stage["labels"]) for name, stage in meta.items()}
     return Weights(stages, table("sure_tags"), arrays["parser.outputs"].astype(np.int16), arrays["parser.possible"])

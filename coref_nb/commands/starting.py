@@ -3,6 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 
 @contextlib.contextmanager
@@ -27,7 +28,10 @@ def start_arrow() -> None:
 
 
 def start_numba() -> None:
+    """Meanwhile another core unpacks the word-knowledge table."""
     from coref_nb.corpus.strings import Strings
+    from coref_nb.language.knowledge import knowledge_table
 
-    with _absent("scipy.linalg"):
+    with ThreadPoolExecutor() as pool, _absent("scipy.linalg"):
+        pool.submit(knowledge_table)
         _ = Strings.of([]).hashes

@@ -37,7 +37,7 @@ KNOWLEDGE = np.dtype(
 
 
 @functools.cache
-def _table() -> KnowledgeTable:
+def knowledge_table() -> KnowledgeTable:
     _, arrays = read_archive(TABLE_PATH, TABLE_KIND, TABLE_VERSION)
     words = np.zeros(len(arrays["name_gender"]), KNOWLEDGE)
     for name in KNOWLEDGE.names or ():
@@ -59,5 +59,5 @@ def word_knowledge(strings: Strings) -> Array:
 
 def _known(strings: Strings) -> Array:
     known = np.empty(len(strings), KNOWLEDGE)
-    know_words(strings.data, strings.offsets, strings.hashes, strings.folded_hashes, _table(), known)
+    know_words(strings.data, strings.offsets, strings.hashes, strings.folded_hashes, knowledge_table(), known)
     return known

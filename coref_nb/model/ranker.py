@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from coref_kernels.base.simd import aligned
 from coref_kernels.features.mentions import Place
 from coref_kernels.jit import Array
 from coref_kernels.learning.layers import LANES, activate_layer, pair_units
@@ -57,11 +58,11 @@ class RankerStage:
     def restored(meta: Mapping[str, Any], arrays: Mapping[str, Array], catalogue: Catalogue) -> "RankerStage":
         features = {layer: dict(meta["features"][layer]) for layer in LAYERS}
         require(all(type(size) is int and size > 0 for sizes in features.values() for size in sizes.values()))
-        stage = RankerStage(features, {name: each.astype(np.float32) for name, each in arrays.items()}, catalogue)
         units = arrays["output"].size // 2
         require({name: array.shape for name, array in arrays.items()} == weight_shapes(features, units))
         require(units and units % LANES == 0)
         require(all(array.dtype == np.float16 and np.isfinite(array).all() for array in arrays.values()))
+        stage = RankerStage(features, {name: aligned(each, np.float32) for name, each in arrays.items()}, catalogue)
         check_templates(meta["name"], stage._templates)
         return stage
 

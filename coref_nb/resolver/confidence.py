@@ -27,8 +27,8 @@ class Trees(NamedTuple):
     leaves: Array  # float32: for each tree, the log odds of each combination of answers
 
     def log_odds(self, evidence: Array) -> Array:
-        sums = np.empty(len(evidence), np.float32)
-        sum_trees(evidence, *self, sums)
+        sums = np.zeros(len(evidence), np.float32)
+        sum_trees(evidence.T.copy(), *self, np.zeros(len(sums), np.uint32), sums)
         return sums
 
     def save(self, path: StrPath) -> None:

@@ -66,7 +66,7 @@ def test_chain_features_equal_a_walk_along_the_likeliest_links():
         root, *others = range(arcs.offsets[index], arcs.offsets[index + 1])
         if mention.fine_type in THIRD_PERSON and others:
             expected.append((root, index, 0, 0, 0, False))
-            for arc in (arc for arc in others if probabilities[arc] >= 1e-3):
+            for arc in (arc for arc in others if probabilities[arc] >= 0.01):
                 chain = chain_of[arcs.antecedent[arc]]
                 noun = max((at for at in chain if mentions[at].kind <= Kind.NOUN), default=chain[0])
                 subjects = sum(mentions[at].relation == Relation.NSUBJ for at in chain)

@@ -20,44 +20,35 @@ def _listed(text: str) -> tuple[str, ...]:
 
 
 _TAGS = _listed("""
-t.word, t.word t.capital, t.shape, t.prefix, t.suffix1 t.capital, t.suffix2, t.suffix3, t.suffix4, t.fine, t.tags
-t.coarse t.capital, t.classes t.suffix2, t.capital t.casing p1.capital, t.capital t.name t.casing
-p1.capital t.capital n1.capital t.usual, p1.tag, p1.tag p2.tag, p1.tag p2.tag p3.tag, p1.tag t.word, p1.tag t.tags
-p1.tag t.suffix2 t.classes, p1.tag t.shape, p1.word, p1.word t.word, p1.word t.tags, p1.fine, p2.word, p2.word p1.tag
-p1.tag p2.tag t.usual, n1.word, n1.word t.word, n1.word t.usual, n1.fine, n1.tags t.usual, n1.usual t.word
-n1.suffix2 n1.capital, n1.shape t.shape, p1.tag n1.usual t.usual, n2.word, n1.usual n2.usual t.usual
-n1.usual n2.usual t.word, n1.usual n2.usual n3.usual, p1.tag n1.usual t.word, t.earlier t.tags, t.earlier p1.tag t.usual
-t.marker t.usual
+t.word, t.shape, t.prefix, t.suffix3, t.fine, t.tags, t.classes t.suffix2, t.capital t.casing p1.capital
+t.capital t.name t.casing, p1.capital t.capital n1.capital t.usual, p1.tag p2.tag, p1.tag t.word, p1.tag t.tags
+p1.tag t.suffix2 t.classes, p1.word, p1.tag p2.tag t.usual, n1.word, n1.word t.usual, n1.fine, n1.tags t.usual
+p1.tag n1.usual t.usual, n2.word, n1.usual n2.usual t.usual, t.earlier t.tags, t.marker t.usual
 """)
 
 # The parser's hidden layer finds conjunctions itself, so most of its templates are single facts.
 # They are grouped by how long a feature lasts. These may change with any move.
 _OF_MOVE = _listed("""
-s0.rights, s0.right_tag s0.right_relation, s0.gap, b0.lefts, b0.left_tag b0.left_relation, b0.marker, s0.tag b0.tag
-s0.word b0.word, s1.enclosed s0.enclosed b0.enclosed, s1.kind s0.kind b0.kind b1.kind
+s0.rights, s0.gap, b0.lefts, b0.left_tag b0.left_relation, b0.marker, s0.tag b0.tag, s1.enclosed s0.enclosed b0.enclosed
 """)
 # These last until the next shift.
 _OF_BUFFER = _listed("""
-b0.word, b0.fine, b0.coarse, b0.tag, b0.tags, b0.capital b0.name, b0.ahead, b1.word, b1.fine, b1.tag, b1.tags, b2.fine
-b2.tag, b3.tag, last.word, last.tag, noun.coarse, noun.tag, verb.coarse, verb.tag, end.tag end.shape
+b0.word, b0.fine, b0.tag, b0.capital b0.name, b0.ahead, b1.word, b1.tag, b2.tag, last.word, noun.coarse, verb.tag
+end.tag end.shape
 """)
 # These are the same whenever s0 is on top: it gains no left dependents, and the tokens below it gain none at all.
 _OF_STACK = _listed("""
-s0.word, s0.fine, s0.coarse, s0.tag, s0.tags, s0.sense, s0.capital s0.name, s0.lefts, s0.left_tag s0.left_relation
-s0.marker, s1.word, s1.fine, s1.coarse, s1.tag, s1.tags, s1.sense, s1.lefts, s1.left_tag s1.left_relation, s1.marker
-s1.rights, s1.right_tag s1.right_relation, s1.gap, s2.word, s2.fine, s2.tag, s2.lefts, s2.marker, s3.tag, before.tag
-after.tag, s1.tag s0.tag, s0.marker s1.word, s0.animacy s1.animacy
+s0.word, s0.fine, s0.tag, s0.capital s0.name, s0.lefts, s0.left_tag s0.left_relation, s0.marker, s1.word, s1.fine
+s1.lefts, s1.marker, s1.rights, s1.gap, s2.tag, before.tag, after.tag, s1.tag s0.tag
 """)
 
 _BOUNDARIES = _listed("""
 t.word p1.boundary, t.tag p1.boundary t.capital, t.shape p1.boundary p1.shape, t.fine p1.boundary, t.word n1.word
-p1.word p1.boundary, p1.word t.word, p1.tag t.tag n1.tag p1.boundary, p1.fine p1.boundary t.kind, n1.word t.tag
-n1.fine t.tag p1.boundary, t.word n1.tag p1.boundary, t.tag n1.tag n2.tag p1.boundary
-p2.boundary p1.boundary t.tag p1.tag
+p1.word p1.boundary, p1.tag t.tag n1.tag p1.boundary, p1.fine p1.boundary t.kind, n1.word t.tag
+n1.fine t.tag p1.boundary, t.tag n1.tag n2.tag p1.boundary, p2.boundary p1.boundary t.tag p1.tag
 t.name t.casing t.capital p1.boundary, p1.name t.name p1.boundary t.capital, p1.capital t.capital n1.capital n2.capital
-t.word n1.name n1.capital p1.boundary, t.word n2.word, t.tag n2.fine n1.kind, t.word p1.name p1.boundary n1.capital
-t.sense t.kind n1.sense p1.boundary, t.shape n1.shape n2.shape, p2.word t.kind p1.boundary, t.suffix3 t.capital
-t.word p1.fine, t.word n1.coarse n2.coarse, t.animacy t.casing n1.name t.capital, t.word n1.casing n2.tag n3.tag
+t.word n1.name n1.capital p1.boundary, t.sense t.kind n1.sense p1.boundary, t.shape n1.shape n2.shape
+t.suffix3 t.capital, t.animacy t.casing n1.name t.capital
 """)
 
 _ENTITIES = _listed("""

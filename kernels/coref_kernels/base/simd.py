@@ -20,11 +20,17 @@ _CACHE_LINE = 64
 _LANE, _WORD = ir.IntType(32), ir.IntType(64)
 
 
-def aligned_empty(shape: tuple[int, int], dtype: type) -> Array:
+def aligned_empty(shape: tuple[int, ...], dtype: type) -> Array:
     """An array that starts on a cache line, so that its rows lie across as few lines as they can."""
     size = shape[0] * shape[1] * np.dtype(dtype).itemsize
     memory = np.empty(size + _CACHE_LINE, np.uint8)
     return np.ndarray(shape, dtype, memory, -memory.__array_interface__["data"][0] % _CACHE_LINE)
+
+
+def aligned(rows: Array, dtype: type) -> Array:
+    copy = aligned_empty(rows.shape, dtype)
+    copy[:] = rows
+    return copy
 
 
 class _Vector(types.Type):

@@ -17,7 +17,7 @@ CHAIN = np.dtype(
     [(name, "i4") for name in ("chain", "size", "subjects", "pronouns", "last", "noun")]
     + [("salience", "f4"), ("probability", "f4")]
 )
-_PLAUSIBLE = 1e-3
+_PLAUSIBLE = 0.01
 _FADING, _LINK_ODDS = 0.7, 2.0  # of salience, each sentence; in favour of a link
 
 

@@ -126,13 +126,12 @@ def gather_evidence(table: Array, trails: Array, rows: Array, evidence: Array) -
 
 
 @kernel
-def sum_trees(evidence: Array, facts: Array, thresholds: Array, leaves: Array, sums: Array) -> None:
+def sum_trees(by_fact: Array, facts: Array, thresholds: Array, leaves: Array, leaf: Array, sums: Array) -> None:
     """Each tree asks the same questions on every branch, so its answers, as bits, number its leaf."""
-    for row in range(len(evidence)):
-        total = 0.0
-        for tree in range(len(leaves)):
-            leaf = 0
-            for level in range(facts.shape[1]):
-                leaf = 2 * leaf + (evidence[row, facts[tree, level]] > thresholds[tree, level])
-            total += leaves[tree, leaf]
-        sums[row] = total
+    for tree in range(len(leaves)):
+        for level in range(facts.shape[1]):
+            values, threshold = by_fact[facts[tree, level]], thresholds[tree, level]
+            for row in range(len(sums)):
+                leaf[row] = 2 * leaf[row] + (values[row] > threshold)
+        for row in range(len(sums)):
+            sums[row], leaf[row] = sums[row] + leaves[tree, leaf[row]], 0
