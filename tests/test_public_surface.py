@@ -139,6 +139,14 @@ def test_type_checkers_see_every_public_name():
     assert [name for name in coref_nb.__all__ if f"import {name} as {name}\n" not in source] == []
 
 
+def test_the_reference_page_has_every_public_name_with_its_first_parameters():
+    page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text(encoding="utf-8")
+    calls = dict(re.findall(r"`(\w+)\((.*?)\)`", page))
+    assert {*calls, *re.findall(r"`([A-Z]\w+)`", page)} == set(coref_nb.__all__)
+    for name, shown in calls.items():
+        assert ", ".join(inspect.signature(getattr(coref_nb, name)).parameters).startswith(shown), name
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         PINNED.write_text(surface(Path(scratch)), encoding="utf-8")
