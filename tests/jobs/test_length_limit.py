@@ -62,13 +62,13 @@ def test_bulk_sets_long_documents_of_a_corpus_aside(tmp_path):
 
 
 def test_a_run_that_ran_out_of_memory_resumes_with_a_lower_limit(tmp_path, monkeypatch):
-    def exhausted(resolved):
+    def exhausted(resolved, schema, **columns):
         if max(map(len, resolved.rows.texts), default=0) > 50:
             raise MemoryError
-        return columns(resolved)
+        return table(resolved, schema, **columns)
 
-    columns, source = ResolvedRows.columns, write_json_lines(tmp_path / "a.jsonl", ROWS)
-    monkeypatch.setattr(ResolvedRows, "columns", exhausted)
+    table, source = ResolvedRows.table, write_json_lines(tmp_path / "a.jsonl", ROWS)
+    monkeypatch.setattr(ResolvedRows, "table", exhausted)
     with pytest.raises(MemoryError):
         run_bulk(source, tmp_path / "out", shard_bytes=1)
     summary = run_bulk(source, tmp_path / "out", coref_nb.load(max_length=50))

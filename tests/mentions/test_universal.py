@@ -14,6 +14,7 @@ from coref_nb.mentions.candidates import candidate_spans
 from coref_nb.mentions.document import analyse
 from coref_nb.mentions.mention_set import describe
 from coref_nb.mentions.universal_description import MentionType
+from coref_nb.model.detection import as_detected
 from coref_nb.model.graphs import link_graph
 from format_examples import nodes_of, random_corpus
 from toy_language import conllu, parsed, stories
@@ -34,7 +35,7 @@ def words_as_mentions(corpus):
 
 
 def pairs_of(mentions):
-    graph = link_graph(mentions, preset(sieves=["distance"], window=12, entity_decoding=False))
+    graph = link_graph(as_detected(mentions), preset(sieves=["distance"], window=12, entity_decoding=False))
     fill_universal_pairs(graph, pairs := np.zeros(len(graph.arcs.anaphor), UNIVERSAL))
     return {(i, j): pair for i, j, pair in zip(*graph.arcs[1:], pairs, strict=True) if i >= 0}
 

@@ -155,9 +155,9 @@ def test_a_name_takes_the_gender_that_its_pronouns_agree_on(pronouns, possible):
     nodes["root"], attributes["name"][1:] = range(len(nodes)), -1
     attributes["possible"] = attributes["likely"] = [MAN | WOMAN, *pronouns]
     arcs = arcs_of([[], *[[0]] * len(pronouns)])
-    probabilities = (arcs.antecedent == 0).astype(np.float32)
+    scores = np.float32(20) * (arcs.antecedent == 0)
     entities = Entities(nodes, attributes, np.zeros(0, CANNOT_LINK), np.zeros(1, NAME))
-    agree_on_genders(entities, arcs, probabilities, np.zeros((len(nodes), 2)))
+    agree_on_genders(entities, arcs, scores, np.zeros((len(nodes), 2)))
     assert attributes["possible"][0] == possible
 
 

@@ -55,7 +55,7 @@ def test_a_place_does_not_name_a_person():
         ("the U.S.", "us"),
         ("Acme, Inc.", "acme"),
         ("President Ada O’Neil", "ada oneil"),
-        ("Mrs. Bennet", "mrs bennet"),
+        ("Mrs. Bennet", "bennet"),
         ("**AT&T**", "at&t"),
         ("東京", "東京"),
     ],

@@ -14,7 +14,7 @@ from coref_nb.corpus.selection import select
 from coref_nb.mentions.candidates import candidate_spans
 from coref_nb.mentions.document import analyse
 from coref_nb.mentions.lexicon import with_attributes
-from coref_nb.model.detection import propose
+from coref_nb.model.detection import as_detected, propose
 
 sample = functools.cache(coref_nb.read_sample)
 
@@ -31,7 +31,7 @@ def trained(preset="default", **settings):
 
 def attributed(mentions, trusts_names=False):
     """With attributes, as a model without a lexicon gives them."""
-    return with_attributes(mentions, np.zeros(len(mentions), np.uint8), trusts_names)
+    return with_attributes(as_detected(mentions), np.zeros(len(mentions), np.uint8), trusts_names)
 
 
 def proposed(corpus, config):
