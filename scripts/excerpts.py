@@ -8,17 +8,18 @@ from dataclasses import replace
 import numpy as np
 
 from coref_kernels.base.repeats import number_by_appearance
-from coref_kernels.grammar import FineType, Kind
-from coref_nb.base.ragged import pair_keys
+from coref_kernels.grammar import FineType, Kind, WordClass
+from coref_nb.base.ragged import owners, pair_keys
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.selection import concatenate, select, take_mentions
+from coref_nb.language.english import WORD_CLASSES
 from coref_nb.mentions.mention_set import span_facts
 
 _SENTENCES, _MOST_TOKENS = (1, 2, 3, 5), 90
 
 
 def excerpts(corpus: Corpus, dangling: float = 0) -> Corpus:
-    """Runs of sentences with third-person pronouns, all of which have their noun or name in the run by then.
+    """Runs of sentences with third-person pronouns, each pleonastic or with its noun or name in the run by then.
 
     A share of the others are kept too. Their `dangling` pronouns teach that the only noun in sight may not fit.
     Each keeps its document's name, and so is held out with it.
@@ -59,13 +60,18 @@ def _readable(passages: Corpus, dangling: float) -> Corpus:
     is_named = introduced[mentions.entity] <= sentence
     is_excused = np.random.default_rng(0).random(len(passages))[mentions.document] < dangling
     wanted = np.setdiff1d(mentions.document[is_pronoun], mentions.document[is_pronoun & ~is_named & ~is_excused])
+    is_it = WORD_CLASSES.of(passages.strings)[passages.tokens.word] == WordClass.IT
+    pleonastic = owners(passages.document_tokens)[np.setdiff1d(np.flatnonzero(is_it), mentions.start)]
+    wanted = np.union1d(wanted, np.setdiff1d(pleonastic, mentions.document[is_pronoun & ~is_named]))
     return select(passages, wanted[np.diff(passages.document_tokens)[wanted] <= _MOST_TOKENS])
 
 
 def stitched(passages: Corpus) -> Corpus:
-    """Unrelated passages in pairs. They teach that a new subject takes over the pronoun of the one before it."""
-    order = np.random.default_rng(0).permutation(len(passages))[: len(passages) // 2 * 2]
-    paired = select(passages, order)
+    """Unrelated passages in pairs that have the same pronoun. They teach that a new subject takes it over."""
+    mentions, pronoun = passages.mentions, np.zeros(len(passages))
+    np.maximum.at(pronoun, mentions.document, span_facts(passages, mentions.start, mentions.end)[2])
+    order = np.argsort(pronoun + np.random.default_rng(0).random(len(passages)))
+    paired = select(passages, order[: len(passages) // 2 * 2])
     return replace(
         paired,
         names=paired.names[::2],

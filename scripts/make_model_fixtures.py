@@ -12,7 +12,7 @@ from coref_nb.model.file import FORMAT_VERSION
 
 FOLDER = Path(__file__).parent.parent / "tests" / "fixtures" / f"model-v{FORMAT_VERSION}"
 SETTINGS: dict[str, dict[str, float]] = {
-    "default": {"least_weight": 0.02},
+    "default": {"least_weight": 0.02, "pronoun_ranker": True},
     "sparse-tree": {"threshold": 3},
     "ranking-latent": {"least_weight": 0.5},
 }

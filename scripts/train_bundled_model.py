@@ -37,6 +37,7 @@ CONFIG = coref_nb.preset(
 )
 # How much each corpus's replacements count in fitting their confidence.
 JUDGED = {"jackknifed": 2, "excerpts": 1, "litbank": 0.4, "tne": 1, "masc": 1.5, "craft": 2, "partial excerpts": 0.5}
+_FOR_SPEED = {"mention_threshold": 0.11, "arc_threshold": 0.1, "window": 8}
 _DANGLING = 0.15
 _JUDGING_NEWS = 2000
 
@@ -60,11 +61,11 @@ def training_corpora(options: Namespace) -> tuple[dict[str, Corpus], dict[str, C
     return full, partial
 
 
-def taught_clusters(options: Namespace) -> Corpus:
-    """The accurate model's clusters over our own annotator's syntax. It knows too little of science to teach that."""
+def taught_clusters(options: Namespace, *corpora: str) -> Corpus:
+    """The accurate model's clusters, over its own syntax."""
     taught = taught_corpus(options.data, options.taught)
-    taught = coref_nb.select(taught, [at for at, name in enumerate(taught.names) if not name.startswith("craft/")])
-    return replace(annotate(taught, "builtin"), names=tuple(name.partition("/")[2] for name in taught.names))
+    taught = coref_nb.select(taught, [at for at, name in enumerate(taught.names) if name.startswith(corpora)])
+    return replace(taught, names=tuple(name.partition("/")[2] for name in taught.names))
 
 
 def main() -> None:
@@ -72,14 +73,17 @@ def main() -> None:
     parser.add_argument("--all-templates", action="store_true", help="gives the model that prune_templates.py needs")
     options = parser.parse_args()
     full, partial = training_corpora(options)
-    full["taught"] = taught_clusters(options)
-    # The news that is stitched must not judge the model too. GAP has few pronouns, all hard, so it counts twice.
+    # The teacher knows too little of science. Its syntax stands in for a treebank's.
+    full["taught"] = annotate(taught_clusters(options, "gap", "litbank", "tne"), "builtin")
+    full["taught and well parsed"] = taught_clusters(options, "masc", "ewt")
+    # Text that is stitched must not judge the model too. GAP has few pronouns, all hard, so it counts twice.
+    full["taught and stitched"] = stitched(excerpts(annotate(taught_clusters(options, "gap", "ewt"), "builtin")))
     news = partial["tne"]
     partial["tne"], partial["more tne"] = (
         coref_nb.select(news, own) for own in np.split(np.arange(len(news)), [_JUDGING_NEWS])
     )
     partial |= {"stitched": stitched(excerpts(partial["more tne"])), "gap again": partial["gap"]}
-    config = CONFIG.replace(seed=options.seed, folds=6, arc_threshold=0.08, min_count=8, least_weight=0.01)
+    config = CONFIG.replace(seed=options.seed, folds=6, min_count=8, least_weight=0.01, link_bias=0.25, **_FOR_SPEED)
     cascade = Cascade(concatenate(full.values()), config, partial=concatenate(partial.values()), memory_mb=6000)
     if not options.all_templates:
         for name, kept in tomllib.loads(KEPT_PATH.read_text(encoding="utf-8")).items():

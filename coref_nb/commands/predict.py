@@ -52,7 +52,7 @@ def predict(
         start_arrow()
     files = formats.expand(inputs or [])
     check_output(out, [*files, options.model, options.features])
-    resolver = options.resolver()
+    resolver = options.resolver(expects_text=bool(text))
     job = FilePrediction(
         resolver, out, to, options.added(resolver), options.text_column, options.encoding, options.threads, verbatim
     )

@@ -63,12 +63,12 @@ class ResolverOptions:
     ] = MAX_LENGTH
     threads: Threads = None
 
-    def resolver(self, **fixed: Any) -> "Resolver":
+    def resolver(self, expects_text: bool = True, **fixed: Any) -> "Resolver":
         """`load`, with the options that it has by the same name."""
         from coref_nb.resolver.resolver import load
 
         share_compiling(self.threads)
-        start_numba()
+        start_numba(not self.model, expects_text)
         wanted = inspect.signature(load).parameters
         return load(**{name: value for name, value in vars(self).items() if name in wanted} | fixed)
 

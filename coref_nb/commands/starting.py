@@ -27,11 +27,14 @@ def start_arrow() -> None:
         pa.array([])
 
 
-def start_numba() -> None:
-    """Meanwhile another core unpacks the word-knowledge table."""
+def start_numba(needs_model: bool, needs_annotator: bool) -> None:
+    """Meanwhile another core unpacks the bundled weights."""
+    from coref_nb.annotation.weights import bundled_weights
     from coref_nb.corpus.strings import Strings
     from coref_nb.language.knowledge import knowledge_table
+    from coref_nb.model.file import load_model
 
     with ThreadPoolExecutor() as pool, _absent("scipy.linalg"):
-        pool.submit(knowledge_table)
+        for load in [knowledge_table, *[load_model] * needs_model, *[bundled_weights] * needs_annotator]:
+            pool.submit(load)
         _ = Strings.of([]).hashes

@@ -51,8 +51,7 @@ class Encoder:
         with _running:
             vectors, maps = self._layers.run(ids, first)
             middle = vectors[-1] if layers.middle == layers.last else vectors[layers.middle - 1][first]
-            maps = [*(each[:, first] for each in maps[layers.first_attended - 1 : -1]), maps[-1]]
-            attention = attention_between_words(np.concatenate(maps), first, owner)
+            attention = attention_between_words(maps[layers.first_attended - 1 :], first, owner)
         return Encoding(((middle + vectors[-1]) / 2).astype(np.float16), attention)
 
     def _pieces(self, passage: Passage) -> tuple[Array, Array, Array]:

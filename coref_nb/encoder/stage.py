@@ -1,6 +1,6 @@
 """The stage that a network over a pretrained encoder makes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
@@ -32,7 +32,6 @@ LOCAL_OPTIONS = ("device", "folder")  # These go to workers, but not into a file
 _USUAL_DOUBT = 0.03  # per word: an effort of one half reads the windows that have more
 _PRONOUN_WEIGHT = 3
 _THIRD_PERSON_WEIGHT, _THIRD_PERSON_DOUBT = 10, 0.1  # These are replaced, and meaning can overturn even a sure link.
-_PARSER = "parser."
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,7 @@ class EncoderStage:
     source: str  # NAME@REVISION on the hub, or a folder
     identity: Identity
     features: Features
-    weights: Mapping[str, Array]  # with the precision of float16
+    networks: Sequence[Mapping[str, Array]]  # weights with the precision of float16; their scores are averaged
     catalogue: Catalogue
     parser: Mapping[str, Array] = field(default_factory=dict)  # its weights, if it has one
     effort: float = DEFAULT_EFFORT
@@ -60,11 +59,14 @@ class EncoderStage:
         encoder, features = meta["encoder"], Features(**meta["features"])
         layers = Layers(*map(int, encoder["layers"]))
         identity = Identity(str(encoder["digest"]), layers, int(encoder["channels"]), int(encoder["heads"]))
-        weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        parser = {name.removeprefix(_PARSER): weights.pop(name) for name in arrays if name.startswith(_PARSER)}
+        parts: dict[str, dict[str, Array]] = {"": {}}
+        for key, array in sorted(arrays.items()):
+            part, _, name = key.rpartition(".")
+            parts.setdefault(part, {})[name] = array.astype(np.float32)
+        parser, networks = parts.pop("parser", {}), list(parts.values())
         checks = (
-            {name: array.shape for name, array in weights.items()} == weight_shapes(identity, features),
-            {name: array.shape for name, array in parser.items()} in ({}, parser_shapes(identity)),
+            all(_shapes(weights) == weight_shapes(identity, features) for weights in networks),
+            _shapes(parser) in ({}, parser_shapes(identity)),
             all(array.dtype == np.float16 and np.isfinite(array).all() for array in arrays.values()),
             all(sizes and all(type(size) is int and 0 < size < 256 for size in sizes.values()) for sizes in features),
             {*features.of_mentions, *features.of_spans} <= catalogue.of_mentions.keys(),
@@ -74,13 +76,13 @@ class EncoderStage:
         if not all(checks):
             raise ValueError("inconsistent model")
         options = {name: meta[name] for name in ("effort", *LOCAL_OPTIONS) if meta.get(name) is not None}
-        return EncoderStage(str(meta["source"]), identity, features, weights, catalogue, parser, **options)
+        return EncoderStage(str(meta["source"]), identity, features, networks, catalogue, parser, **options)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Array]]:
         meta: dict[str, Any] = {"encoder": self.identity._asdict(), "features": self.features._asdict()}
         meta |= {"source": self.source, "effort": float(self.effort), "device": self.device, "folder": self.folder}
-        arrays = {**self.weights, **{_PARSER + name: array for name, array in self.parser.items()}}
-        return meta, {name: array.astype(np.float16) for name, array in arrays.items()}
+        parts = {f"{at}." if at else "": weights for at, weights in enumerate(self.networks)} | {"parser.": self.parser}
+        return meta, {part + name: parts[part][name].astype(np.float16) for part in parts for name in parts[part]}
 
     @property
     def size(self) -> int:
@@ -133,12 +135,17 @@ class EncoderStage:
 
     def scores_of(self, inputs: Inputs, windows: Iterable[int], store: Store) -> Array:
         """The network's scores in windows that the store holds, and elsewhere the linear stages'."""
-        scores, network = inputs.choices.linear_scores(), Arithmetic(self.weights)
+        scores, networks = inputs.choices.linear_scores(), list(map(Arithmetic, self.networks))
         links, spans = np.split(scores, [len(inputs.choices.arcs.anaphor)])
         for window in windows:
             batch = inputs.batch(inputs.anaphors_of(window), store)
-            links[batch.links.arcs], spans[batch.spans.arcs] = network_scores(network, batch)
+            of_links, of_spans = zip(*(network_scores(network, batch) for network in networks), strict=True)
+            links[batch.links.arcs], spans[batch.spans.arcs] = np.mean(of_links, 0), np.mean(of_spans, 0)
         return scores
+
+
+def _shapes(weights: Mapping[str, Array]) -> dict[str, tuple[int, ...]]:
+    return {name: array.shape for name, array in weights.items()}
 
 
 def doubtful_windows(choices: Choices, effort: float) -> Array:

@@ -45,12 +45,14 @@ _MARKUP = re.compile(
           | (?P<entity>{ENTITY}) )""",
     re.MULTILINE | re.VERBOSE,
 )
+_WRAPPED_QUOTE = re.compile(r"^> [^\r\n]*+(?=(\r?\n>[> ]++)[a-z])", re.MULTILINE)  # of mail, in mid-sentence
 _ATTRIBUTES = re.compile(r"(?:\s++[\w:@.-]++)++\s*=\s*(?:[\"'{]|\S++(?:\s++[\w-]++=\S++)*+\s*\Z)|\s*/\Z")
 
 
 def has_markup(text: str) -> bool:
     """Each search is quicker than the next, which it often spares."""
-    if "\f" in text or (("\xad" in text or _OPEN_LINE_END.search(text)) and WORD_BREAK.search(text)):
+    is_broken = ("\xad" in text or _OPEN_LINE_END.search(text)) and WORD_BREAK.search(text)
+    if "\f" in text or is_broken or (">" in text and _WRAPPED_QUOTE.search(text)):
         return True
     return any(mark in text and search(text) for mark, search in _SIGN_SEARCHES) and bool(_MARKUP.search(text))
 
@@ -58,6 +60,8 @@ def has_markup(text: str) -> bool:
 def read_plain(draft: Draft) -> None:
     draft.shown[:-1] = source = draft.source
     draft.roles |= HTML * any(sign in source for sign in ("&amp;", "&lt;", "</code>"))  # Names must be written as HTML.
+    for found in _WRAPPED_QUOTE.finditer(source):
+        draft.put(*found.span(1), " ")
     # Without attributes or an end tag, "<name>" is more likely a placeholder.
     closed = map(str.lower, re.findall(r"</([\w:-]+)\s*>", source))
     _read(draft, {*BLOCKS, *"a b br em i span strong u".split(), *closed}, 0, len(source))

@@ -23,4 +23,4 @@ def upgraded(meta: dict[str, Any], version: int) -> dict[str, Any]:
     if version <= 2:
         calibration = [[[*meta["calibration"], 0, 0, 0]] * 5, [1, 0]]
         meta = meta | {"config": LATER_SETTINGS[2] | meta["config"], "calibration": calibration}
-    return meta | {"config": {"arc_threshold": 0.0} | meta["config"]}
+    return meta

@@ -6,6 +6,7 @@ from coref_kernels.discourse.utterances import UtteranceKind
 from coref_kernels.features.chains import CHAIN, RANKED_ARC, follow_chains
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import ROOT, Arcs
+from coref_kernels.linking.compatibility import ANYTHING, PERSON
 from coref_kernels.linking.decoding import softmax
 from coref_nb.config import Config
 from coref_nb.features.graph import PronounChoices, Scored
@@ -36,12 +37,15 @@ def with_ranked_pronouns(choices: PronounChoices, scores: Array) -> Scored:
 
 
 def _follows_up(choices: PronounChoices) -> Array:
-    """Whether an arc leads from a short turn of a conversation to an earlier turn of the same speaker."""
+    """Whether an arc leads from a short turn of a conversation to what agrees with it in that speaker's earlier turn."""
     (utterance, _, said), head, arcs = choices.mentions.text.speech, choices.mentions.head, choices.arcs
     is_short = (said["kind"] > UtteranceKind.QUOTATION.value) & (said["end"] - said["start"] <= _SHORT_TURN)
     own, earlier = utterance.take(head.take(arcs.anaphor)), utterance.take(head.take(arcs.antecedent))
     is_same_speaker = said["speaker_id"][earlier] == said["speaker_id"][own]
-    return np.asarray(is_short[own] & is_same_speaker & (earlier < own) & (arcs.antecedent != ROOT))
+    attributes = constraints_of(choices.mentions).entities.attributes
+    likely = np.where(attributes["entity_type"], ANYTHING & ~PERSON, attributes["likely"])
+    agrees = (likely[arcs.anaphor] & likely[arcs.antecedent] != 0) & (arcs.antecedent != ROOT)
+    return np.asarray(is_short[own] & is_same_speaker & (earlier < own) & agrees)
 
 
 def _logarithm(probabilities: Array) -> Array:

@@ -16,7 +16,6 @@ from coref_nb.scoring.metrics import tally
 from coref_nb.scoring.rules import Match, ScoringRules, Singletons, choose_rules
 from coref_nb.scoring.scores import Scores
 
-_BATCH_BYTES = 2 << 20  # small enough to stay in the processor's cache
 
 
 def score(
@@ -62,11 +61,11 @@ def read_key(path: StrPath, threads: int | None = 1, with_syntax: bool = False) 
     """Read a key of either kind, opening it only once, since it may be a pipe."""
     files = expand(path)
     if len(files) > 1:
-        return _parsed(read_batches(files, _BATCH_BYTES), threads, with_syntax)
+        return _parsed(read_batches(files), threads, with_syntax)
     with open_input(files[0]) as source:
         if source.format == Format.GAP:
             return read_gap(source)
-        return _parsed(batches_of(source, _BATCH_BYTES), threads, with_syntax)
+        return _parsed(batches_of(source), threads, with_syntax)
 
 
 def read_clustered_key(path: StrPath, threads: int | None = 1, with_syntax: bool = False) -> Corpus:
@@ -77,7 +76,7 @@ def read_clustered_key(path: StrPath, threads: int | None = 1, with_syntax: bool
 
 
 def read_response(path: StrPath, threads: int | None = 1) -> Corpus:
-    return _parsed(read_batches(path, _BATCH_BYTES, predicted=True), threads, with_syntax=False)
+    return _parsed(read_batches(path, predicted=True), threads, with_syntax=False)
 
 
 def _parsed(batches: Iterable[CorpusBatch], threads: int | None, with_syntax: bool) -> Corpus:

@@ -45,11 +45,11 @@ class TrainingSet:
         self._text = np.unique(texts, axis=0, return_inverse=True)[1].ravel()
         self._odds = 1 + corpus.has(Layer.MODEL_SYNTAX)
 
-    def batches(self, epoch: int, store: Store) -> Iterator["TrainingBatch"]:
+    def batches(self, epoch: int, seed: int, store: Store) -> Iterator["TrainingBatch"]:
         """Of the copies of a document that differ in syntax an epoch takes one, by preference an annotator's."""
         from coref_nb.encoder.learning import TrainingBatch
 
-        random = np.random.default_rng([self._config.seed, epoch])
+        random = np.random.default_rng([seed, epoch])
         draws = random.random(len(self._text)) ** (1 / self._odds)
         is_drawn = (draws == greatest_per_group(self._text, draws, len(draws))[self._text]) & ~self.is_held_out
         anaphors = np.flatnonzero((random.random(len(self._share)) < self._share) & is_drawn[self._document])

@@ -65,6 +65,7 @@ def train_with_encoder(
     *,
     dev: Corpus | None = None,
     base: Model | None = None,
+    networks: int = 1,
     on_epoch: Callable[[Epoch], None] = lambda epoch: None,
 ) -> tuple[Model, Scored, Array]:
     """The model, its scores of the training corpus, and which documents its network was not shown."""
@@ -84,11 +85,13 @@ def train_with_encoder(
     training_set = TrainingSet(inputs, cascade.gold, config)
     if inherited is None:
         sample = store.vectors[choices.mentions.head[:: len(choices.mentions) // _SAMPLED_WORDS + 1]]
-        weights = starting_weights(weight_shapes(encoder.identity, features), sample, config.seed)
+        shapes = weight_shapes(encoder.identity, features)
+        weights = [starting_weights(shapes, sample, config.seed + number) for number in range(networks)]
         stage = EncoderStage(encoder.source, encoder.identity, features, weights, linear.catalogue)
     else:
         stage = replace(inherited, catalogue=linear.catalogue, effort=DEFAULT_EFFORT)
-    stage, learner = replace(stage, device=encoder.device, folder=encoder.source), NetworkLearner(stage.weights)
+    stage = replace(stage, device=encoder.device, folder=encoder.source)
+    learners = list(map(NetworkLearner, stage.networks))
 
     def finished(graph: Graph, scores: Array) -> Scored:
         scored = NETWORK.conclude(graph, scores)
@@ -96,8 +99,9 @@ def train_with_encoder(
 
     watched = None if dev is None else NETWORK.graph(cascade.scored_before(NETWORK, dev), config)
     for epoch in range(config.encoder_epochs):
-        learner.learn(training_set.batches(epoch, store), config.seed + epoch)
-        stage = replace(stage, weights=learner.network.arrays())
+        for seed, learner in enumerate(learners, config.seed):
+            learner.learn(training_set.batches(epoch, seed, store), seed + epoch * len(learners))
+        stage = replace(stage, networks=[learner.network.arrays() for learner in learners])
         conll = None
         if dev is not None and watched is not None:
             thorough = replace(stage, encodings=folder)

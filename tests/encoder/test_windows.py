@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import coref_nb
-from coref_kernels.linking.attention import gather_attention
+from coref_kernels.linking.attention import attention_between_words, gather_attention
 from coref_nb.annotation import annotate_texts
 from coref_nb.corpus.building import from_sentences
 from coref_nb.encoder import extra
@@ -73,3 +73,12 @@ def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
 def test_the_fast_model_refuses_an_encoders_options(option):
     with pytest.raises(coref_nb.InputError, match="choose the model accurate"):
         coref_nb.load(**option)
+
+
+def test_attention_between_words_adds_up_a_words_pieces():
+    first, owner = np.array([1, 2, 5]), np.array([-1, 0, 1, 1, 1, 2, 2, -1])
+    maps = np.random.default_rng(0).dirichlet(np.ones(8), (2, 3, 8)).astype(np.float32)
+    found = attention_between_words([maps[0], maps[1][:, first]], first, owner)
+    for to, source in np.ndindex(3, 3):
+        expected = 255 * np.sqrt(maps[:, :, first[source], owner == to].sum(-1)).ravel()
+        assert np.abs(found[to, source] - expected).max() <= 0.501

@@ -32,7 +32,7 @@ def prose(text, markup):
     [
         ("markdown", '---\ntitle: her day\n---\n# Monday\n\nNora lost [{0}](/her "her") keys. *{1}* swore.\n'),
         ("markdown", "Nora lost {0} keys ![she waves](her.png).\n\n```\nshe = her\n```\n\n{1} typed `she`.\n"),
-        ("markdown", "> Nora lost\n> {0} keys.\n\n    her = she()\n\n- {1} swore.\n\n[her]: /she 'her'\n"),
+        ("markdown", "> Nora lost {0}\n> keys.\n\n    her = she()\n\n- {1} swore.\n\n[her]: /she 'her'\n"),
         ("html", '<p class="her">Nora lost <a href="/her">{0}</a> keys.<script>if (a<b) her()</script><p>{1} swore.'),
         ("html", "<!-- she --><div>Nora lost {0} keys</div><pre><b>she</b></pre><div>{1} typed <code>she</code></div>"),
         ("html", "<p>Nora lost {0} keys. {1} swore.</p><img alt='a > b, she says' src=her.png><style>her {{}}"),

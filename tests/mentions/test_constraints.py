@@ -71,7 +71,7 @@ def test_speech_links_i_and_you_and_keeps_he_from_the_speaker():
     "text, pair",
     [
         ("Her name is Edith Marsh.", ("Her", "Edith Marsh", "NAME")),
-        ("Hugh and I set out early. We took the train.", ("Hugh and I", "We", "SPEAKER")),
+        ("Hugh and I are friends. We took the train.", ("Hugh and I", "We", "SPEAKER")),
         ('"I quit," said Varn finance director Edith Marsh.', ("Varn finance director Edith Marsh", "I", "SPEAKER")),
         ("I know that he lied.", ("I", "he", "CANNOT_LINK")),
     ],

@@ -8,9 +8,10 @@ from coref_nb.base.archive import read_versioned_archive
 from coref_nb.model.file import FORMAT_VERSION
 
 STORED = sorted(FIXTURES.glob("model-v*/*.model"))
-RELEASED_SCORES = {  # CoNLL F1 on the sample, as release 0.2.0 gave it
+RELEASED_SCORES = {  # CoNLL F1 on the sample, as 0.2.0 gave it, and 0.3.0 for its own
     "model-v1": {"default": 90.88, "ranking-latent": 86.58, "sparse-tree": 73.76},
     "model-v2": {"default": 90.09, "ranking-latent": 86.58, "sparse-tree": 73.76},
+    "model-v3": {"default": 90.21, "ranking-latent": 86.58, "sparse-tree": 73.76},
 }
 each_model = pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 

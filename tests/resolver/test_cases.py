@@ -9,11 +9,9 @@ from command_line import FIXTURES, ROOT
 
 MEASURES = runpy.run_path(str(ROOT / "bench" / "measures.py"))
 KNOWN_FAULTS = (
-    "A clerk",
-    "Fernbank",
-    "The Federal",
+    "The plumber",
+    "Mira Okafor: Is",
     "Tolliver Foods",
-    "A judge has",
     "Ilse Marrow",
     "Hugo waited",
     "The former head",

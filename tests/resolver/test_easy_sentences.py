@@ -31,7 +31,7 @@ NAMES = [
     "[1 Anna Berg] hired [2 Tom Berg]. [2 He] thanked [1 her].",
     "[1 The International Monetary Fund] issued a warning. [1 The IMF] said that prices were rising.",
     "[1 Lena] said the prize surprised [1 her] and [1 her] team.",
-    pytest.param("[1 Acme Corp] reported a loss. [1 The company] will close two plants.", marks=pytest.mark.xfail),
+    "[1 Acme Corp] reported a loss. [1 The company] will close two plants.",
     "[1 Lisbon] is hilly. [1 The city] has many trams.",
 ]
 THINGS = [

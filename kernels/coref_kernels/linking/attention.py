@@ -39,21 +39,27 @@ def gather_attention(attention: Array, views: Array) -> Array:
 
 
 @kernel
-def _between_words(maps: Array, first: Array, owner: Array, sums: Array, out: Array) -> None:
-    for source in range(len(first)):
-        for head in range(len(maps)):
+def _between_words(maps: Array, rows: Array, first: Array, owner: Array, later: Array, sums: Array, out: Array) -> None:
+    for head in range(len(maps)):
+        for source in range(len(first)):
+            shares, roots = maps[head, rows[source]], out[head, source]
             for word in range(len(first)):
-                sums[word, head] = maps[head, source, first[word]]
-            for piece in range(len(owner)):
-                if owner[piece] >= 0 and first[owner[piece]] != piece:
-                    sums[owner[piece], head] += maps[head, source, piece]
-        for word in range(len(first)):
-            for head in range(len(maps)):
-                out[word, source, head] = min(np.sqrt(sums[word, head]) * np.float32(255) + np.float32(0.5), 255)
+                sums[word] = shares[first[word]]
+            for piece in later:
+                sums[owner[piece]] += shares[piece]
+            for word in range(len(first)):
+                roots[word] = np.int32(min(np.sqrt(sums[word]) * np.float32(255) + np.float32(0.5), np.float32(255)))
 
 
-def attention_between_words(maps: Array, first: Array, owner: Array) -> Array:
-    """From [head, word, piece] to [to word, from word, head], as 255 times the square root of the sum over pieces."""
-    out = np.empty((len(first), len(first), len(maps)), np.uint8)
-    _between_words(np.ascontiguousarray(maps), first, owner, np.empty(out.shape[1:], np.float32), out)
-    return out
+def attention_between_words(layers: list[Array], first: Array, owner: Array) -> Array:
+    """To [to word, from word, head], as 255 times the square root of the sum over a word's pieces.
+
+    Each layer is [head, piece, piece], but the last has only the rows of the words' `first` pieces.
+    """
+    out, words = np.empty((len(layers), len(layers[0]), len(first), len(first)), np.uint8), np.arange(len(first))
+    later, sums = np.setdiff1d(np.flatnonzero(owner >= 0), first[owner[first] == words]), np.empty(len(first), "f4")
+    for maps, own in zip(layers, out, strict=True):
+        _between_words(
+            np.ascontiguousarray(maps), words if maps is layers[-1] else first, first, owner, later, sums, own
+        )
+    return out.reshape(-1, *out.shape[2:]).T.copy()

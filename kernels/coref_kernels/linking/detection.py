@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_kernels.grammar import Kind
-from coref_kernels.jit import Array, kernel, max
+from coref_kernels.jit import Array, kernel, max, min
 from coref_kernels.linking.arcs import ROOT, Arcs, first_arcs, room_for_arcs
 from coref_kernels.linking.decoding import best_arc
 from coref_kernels.mentions.spans import MAIN_SUBTREE
 
-_LENIENCE = 9
+_LEAST_BEFORE_PRONOUN = 0.0025
 
 
 class Keeping(NamedTuple):
@@ -69,5 +69,6 @@ def keep_likely(
         # A name that the parser broke up has several heads. Only the likeliest stands for it.
         is_kept = keeping.people and spans[span].is_person and of_spans[span] >= of_names[spans[span].name + 1]
         is_kept = is_kept or (keeping.all_noun_phrases and spans[span].kind <= Kind.NOUN)
-        if not is_kept and of_spans[span] < np.float32(keeping.threshold / (1 + _LENIENCE * keeping.antecedents[span])):
+        least = min(keeping.threshold, _LEAST_BEFORE_PRONOUN) if keeping.antecedents[span] else keeping.threshold
+        if not is_kept and of_spans[span] < np.float32(least):
             of_spans[span] = -1

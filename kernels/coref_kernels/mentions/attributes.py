@@ -65,6 +65,7 @@ def _by_words(tokens: Array, mention: Any) -> Attributes:
     is_plural = mention.coordinated or anchor.tag == Tag.NNS or anchor.tag == Tag.NNPS
     is_plural = is_plural or anchor.word_class == WordClass.THESE
     is_thing = 0 < anchor.animacy <= _MOST_FOR_THING or mention.kind >= Kind.DEMONSTRATIVE
+    is_thing |= mention.kind == Kind.NOUN and anchor.animacy == 0 and mention.start < mention.anchor  # a rare term
     if mention.kind == Kind.NAME:
         is_person = (_read_name(tokens, mention) and not is_thing) or mention.entity == NamedEntity.PERSON
     else:

@@ -42,8 +42,9 @@ _GIVEN_NAME = 1
 def _name_of(mention: np.record, name_at: Array, names: Array) -> int:
     """The proper name that the mention is, or -1. "Ohio" in "Ohio Supreme Court" is none, nor is "Ravi and Mei"."""
     row = name_at[mention.head]
-    if row < 0:
-        return -1
+    if row < 0:  # As in "steel giant Varn".
+        row = name_at[mention.end - 1] if mention.last_relation == Relation.APPOS + 1 else -1
+        return row if row >= 0 and names[row].first == mention.head + 1 else -1
     if names[row].entity_type != EntityType.PERSON and (
         mention.start > names[row].first or mention.end < names[row].stop
     ):

@@ -45,7 +45,7 @@ def _merit(record: np.record, spelling: np.record, cluster: np.record) -> float:
         clashes = record.entity_type >= EntityClass.ORGANISATION or record.plural
     else:
         clashes = cluster.neuter > 0 and record.entity_type == EntityClass.PERSON and cluster.gendered == 0
-    merit = (spelling.support + spelling.best_reach + _OCCURRENCE * spelling.weight) / (1 + 7 * clashes)
+    merit = (spelling.support + spelling.best_reach + _OCCURRENCE * spelling.weight) / (1 + 15 * clashes)
     if spelling.weight < _FIT:
         return 1e-3 / (2 - spelling.is_name)
     if not spelling.is_name:
