@@ -35,7 +35,7 @@ from coref_nb.training.cascade import Cascade
 CONFIG = coref_nb.preset(
     "default", epochs=2, min_count=4, rate=0.03, decay=0.1, least_weight=0.006, pronoun_ranker=True
 )
-# How much each corpus's replacements count in fitting their confidence.
+# Only these corpora judge confidences. The numbers weigh their replacements.
 JUDGED = {"jackknifed": 2, "excerpts": 1, "litbank": 0.4, "tne": 1, "masc": 1.5, "craft": 2, "partial excerpts": 0.5}
 _FOR_SPEED = {"mention_threshold": 0.11, "arc_threshold": 0.1, "window": 8}
 _DANGLING = 0.15
@@ -89,13 +89,13 @@ def main() -> None:
         for name, kept in tomllib.loads(KEPT_PATH.read_text(encoding="utf-8")).items():
             cascade.templates[name] = Templates(map(template_of, kept), Catalogue())
     (last,) = deque(cascade.stages(), maxlen=1)
-    model = cascade.model(last.scored)
-    model.save(options.out)
 
     # GUM's own scheme also links predicates and generic nouns, so it is the better judge of a replacement.
     gum = free_to_use(coref_nb.read(options.data / "gum" / "train.conllu.gz"))
     keys = full | {"jackknifed": replace(full["jackknifed"], mentions=gum.mentions)} | partial
     weights = np.repeat([JUDGED.get(name, 0) for name in keys], list(map(len, keys.values())))
+    model = replace(cascade.model(last.scored), calibration=cascade.calibration(last.scored, weights > 0))
+    model.save(options.out)
     examples = examples_of(last.scored, model, concatenate(keys.values()), cascade.gold.is_partial, weights)
     boosted(examples, options.seed).save(TREES_PATH)
 
