@@ -1,7 +1,7 @@
 """The accurate model's accuracy and speed at each effort.
 
     python bench/accurate.py DATA accuracy [--encodings FOLDER]   # a few CPU minutes; writes accurate.json
-    python bench/accurate.py DATA speed                           # under two; draws docs/accurate.png from that file
+    python bench/accurate.py DATA speed                           # three more; draws docs/accurate.png from that file
     python bench/accurate.py DATA versus --other PYTHONPATH       # speed and start-up, in turns with another checkout
 
 DATA holds ontogum/dev.conllu.gz and gap/validation.tsv.gz. Speed is that of one thread, in CPU time.
@@ -31,15 +31,14 @@ from coref_nb.resolver.gap_answers import gap_answers
 from coref_nb.scoring import score_gap
 from measuring import cpu_seconds, output_of
 
-EFFORTS = (0.0, 0.2, 0.35, 0.5, 1.0)
+EFFORTS = (0.0, 0.1, 0.2, 0.3, 1.0)
 FIGURES = Path(__file__).with_suffix(".json")
 PLOT = Path(__file__).parents[1] / "docs" / "accurate.png"
-TIMED_DOCUMENTS = range(1, 30, 3)
-_TIMING = f"""
+_TIMING = """
 import sys, time, coref_nb
 resolver = coref_nb.load("accurate", annotator="builtin")
 resolver.resolve("The police chased the thieves until they were caught.").clusters
-first_answer, corpus = time.process_time(), coref_nb.select(coref_nb.read(sys.argv[1]), {TIMED_DOCUMENTS})
+first_answer, corpus = time.process_time(), coref_nb.read(sys.argv[1])
 started = time.process_time()
 resolver.predict_corpus(corpus)
 print(first_answer, corpus.token_count / (time.process_time() - started))
@@ -91,7 +90,7 @@ def _is_bundled(model: coref_nb.Model) -> bool:
 
 
 def speed(data: Path, model: coref_nb.Model) -> None:
-    corpus, speeds = coref_nb.select(coref_nb.read(data / "ontogum" / "dev.conllu.gz"), TIMED_DOCUMENTS), []
+    corpus, speeds = coref_nb.read(data / "ontogum" / "dev.conllu.gz"), []
     for effort in EFFORTS:
         resolver = resolver_of(model, effort)
         resolver.resolve("Omar showed Ivo his boat. He is proud of it.")

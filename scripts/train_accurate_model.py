@@ -26,8 +26,8 @@ from coref_nb.model.pipeline import NETWORK
 from coref_nb.training.cascade import Cascade
 from coref_nb.training.encoder_fitting import train_with_encoder
 
-_EFFORT, _NETWORKS = 0.5, 3
-_DEV_SHIFT = 0.0  # of the replacements' log odds, which are otherwise two points too modest on the dev sets
+_EFFORT, _NETWORKS = 0.3, 3
+_DEV_SHIFT = 0.23  # of the replacements' log odds, which are otherwise too modest on the dev sets
 _EXCERPT_EVERY = 3  # Each is encoded by itself, which is slow.
 _JUDGED = ("own syntax", "litbank", "tne", "masc", "craft")  # for the confidence of replacements
 
@@ -45,7 +45,7 @@ def main() -> None:
     full["own syntax"] = own = jackknifed(full["dependencies"], encoder, folder, seed)
     full["excerpts"] = select(short := excerpts(own), range(0, len(short), _EXCERPT_EVERY))
     partial = {name: parsed(corpus, parser, encoder, folder) for name, corpus in partial.items()}
-    config = CONFIG.replace(seed=seed, encoder=ENCODER, min_count=5, folds=4, encoder_epochs=9)
+    config = CONFIG.replace(seed=seed, encoder=ENCODER, min_count=5, folds=4, encoder_epochs=9, link_bias=0.1)
     cascade = Cascade(concatenate(full.values()), config, partial=concatenate(partial.values()), memory_mb=4000)
     model, scored, is_held_out = train_with_encoder(cascade, encoder, folder, networks=_NETWORKS)
 

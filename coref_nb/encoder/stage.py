@@ -31,7 +31,7 @@ DEFAULT_EFFORT = 0.75
 LOCAL_OPTIONS = ("device", "folder")  # These go to workers, but not into a file.
 _USUAL_DOUBT = 0.03  # per word: an effort of one half reads the windows that have more
 _PRONOUN_WEIGHT = 3
-_THIRD_PERSON_WEIGHT, _THIRD_PERSON_DOUBT = 10, 0.1  # These are replaced, and meaning can overturn even a sure link.
+_THIRD_PERSON_WEIGHT, _THIRD_PERSON_DOUBT = 18, 0.1  # These are replaced, and meaning can overturn even a sure link.
 
 
 @dataclass(frozen=True, eq=False)
