@@ -6,14 +6,13 @@ import hashlib
 import numpy as np
 
 from coref_kernels.jit import Array
-from coref_kernels.mentions.knowledge import KnowledgeTable, know_words
+from coref_kernels.mentions.knowledge import VECTOR_SIZE, KnowledgeTable, know_words
 from coref_nb.base.archive import read_archive
 from coref_nb.base.bundled import DATA_FOLDER
 from coref_nb.corpus.strings import Strings
 
 TABLE_PATH = DATA_FOLDER / "knowledge.bin"
 TABLE_KIND, TABLE_VERSION = "knowledge table", 1
-VECTOR_SIZE = 32
 
 # In every field 0 means unknown.
 KNOWLEDGE = np.dtype(
@@ -39,11 +38,11 @@ KNOWLEDGE = np.dtype(
 @functools.cache
 def knowledge_table() -> KnowledgeTable:
     _, arrays = read_archive(TABLE_PATH, TABLE_KIND, TABLE_VERSION)
-    words = np.zeros(len(arrays["name_gender"]), KNOWLEDGE)
-    for name in KNOWLEDGE.names or ():
+    words = np.zeros(len(arrays["name_gender"]) + 1, KNOWLEDGE.descr[: (KNOWLEDGE.names or ()).index("vector")])
+    for name in words.dtype.names or ():
         column = arrays.pop(name)  # Words come commonest first, and a column may stop early.
         words[name][: len(column)] = column
-    return KnowledgeTable(words=words, **arrays)
+    return KnowledgeTable(words=words.view(np.int8).reshape(len(words), -1), **arrays)
 
 
 @functools.cache

@@ -66,7 +66,7 @@ class LinearStage:
         return look_up(self.keys, self.weights, keys)
 
     @cached_property
-    def _scorers(self) -> tuple[Scorer, Scorer]:
+    def scorers(self) -> tuple[Scorer, Scorer]:
         """For links, and for root arcs. A template that has no features is not worth instantiating."""
         items = self.templates.items
         try:
@@ -89,7 +89,7 @@ class LinearStage:
 
     def score(self, graph: Graph) -> Array:
         basic, scores = self.templates.basic_features(graph), graph.prior_scores().copy()
-        for scorer in (self._cut_down_to(basic) if IS_INTERPRETED else self)._scorers:
+        for scorer in (self._cut_down_to(basic) if IS_INTERPRETED else self).scorers:
             add_scores(basic, scorer, scores)
         return scores
 

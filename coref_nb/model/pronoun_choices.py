@@ -37,7 +37,7 @@ def with_ranked_pronouns(choices: PronounChoices, scores: Array) -> Scored:
 
 
 def _follows_up(choices: PronounChoices) -> Array:
-    """Whether an arc leads from a short turn of a conversation to what agrees with it in that speaker's earlier turn."""
+    """Whether an arc leads from a short turn to what agrees with it in that speaker's earlier turn."""
     (utterance, _, said), head, arcs = choices.mentions.text.speech, choices.mentions.head, choices.arcs
     is_short = (said["kind"] > UtteranceKind.QUOTATION.value) & (said["end"] - said["start"] <= _SHORT_TURN)
     own, earlier = utterance.take(head.take(arcs.anaphor)), utterance.take(head.take(arcs.antecedent))

@@ -12,12 +12,12 @@ from coref_kernels.features.mentions import Place
 from coref_kernels.jit import Array
 from coref_kernels.learning.layers import LANES, activate_layer, pair_units
 from coref_kernels.linking.arcs import ROOT
+from coref_kernels.mentions.knowledge import VECTOR_SIZE
 from coref_nb.base.ragged import offsets_of
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.fields import places_of
 from coref_nb.features.graph import Graph, PronounChoices
 from coref_nb.features.templates import Templates
-from coref_nb.language.knowledge import VECTOR_SIZE
 from coref_nb.model.stage import Stored, require
 from coref_nb.model.stage_rules import check_templates
 

@@ -17,7 +17,6 @@ from coref_nb.scoring.rules import Match, ScoringRules, Singletons, choose_rules
 from coref_nb.scoring.scores import Scores
 
 
-
 def score(
     key: Corpus | StrPath,
     response: Corpus | StrPath,

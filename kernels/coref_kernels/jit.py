@@ -1,6 +1,7 @@
 """The decorators of all compiled functions. These count no references, so they cannot allocate or return arrays."""
 
 import builtins
+import functools
 import gc
 import operator
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Any
 import numba
 from numba import types
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.runtime import rtsys
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
@@ -57,9 +59,12 @@ def kernel(function: Callable[..., Any]) -> Any:
     config: Any = numba.config
     previous, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
     try:
-        return numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function)
+        compiled = numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function)
     finally:
         config.CACHE_DIR = previous
+    # Loading cached code needs only the runtime. A full refresh, which compiling still does, imports all of Numba.
+    compiled.targetctx = compiled.targetctx.subtarget(refresh=functools.partial(rtsys.initialize, compiled.targetctx))
+    return compiled
 
 
 def helper(function: Callable[..., Any]) -> Any:

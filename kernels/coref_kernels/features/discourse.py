@@ -17,6 +17,7 @@ from coref_kernels.grammar import (
 )
 from coref_kernels.jit import Array, helper, kernel, max, min
 from coref_kernels.linking.arcs import ROOT
+from coref_kernels.mentions.knowledge import VECTOR_SIZE
 
 DISCOURSE = record_of_bytes(
     *("turn_distance", "paragraph_distance", "quotation", "voice", "tree_path", "path_top"),
@@ -27,7 +28,7 @@ DISCOURSE = record_of_bytes(
 )
 _LONGEST_PATH = 4
 _NO_PARAGRAPHS = 4
-_VECTOR_SIZE, _VECTOR_SCALE = 32, 127 * 127
+_VECTOR_SCALE = 127 * 127
 
 
 class Match(IntEnum):
@@ -141,7 +142,7 @@ def _note_path(tokens: Array, i: np.record, j: np.record, pair: np.record) -> No
 @helper
 def _similarity(vectors: Array, one: int, other: int) -> int:
     """1 + the cosine in tenths, with everything below zero as zero; 0 if a word has no vector."""
-    first, second = load(vectors, one * _VECTOR_SIZE, _VECTOR_SIZE), load(vectors, other * _VECTOR_SIZE, _VECTOR_SIZE)
+    first, second = load(vectors, one * VECTOR_SIZE, VECTOR_SIZE), load(vectors, other * VECTOR_SIZE, VECTOR_SIZE)
     product = np.int64(dot(resized(first, np.int16), resized(second, np.int16)))
     return (1 + max(product, 0) * 10 // _VECTOR_SCALE) * (product != 0)
 

@@ -98,12 +98,11 @@ def _table(sums: Array, weights: Array) -> tuple[tuple[int, int, int], Array, Ar
 def build_tables(keys: Array, weights: Array, template_of_key: Array, templates: int) -> Tables:
     """Raises ValueError for keys that were made to collide."""
     order = np.argsort(template_of_key, kind="stable")
-    sums, weights = _unmixed(keys[order]), weights[order]
-    bounds = np.searchsorted(template_of_key[order], np.arange(templates + 1)).tolist()
+    bounds = np.bincount(template_of_key, minlength=templates).cumsum()
     rows, multipliers, slots = [], [np.zeros(0, np.uint16)], [np.zeros(0, np.uint64)]
     first_bucket = first_slot = 0
-    for first, stop in zip(bounds, bounds[1:], strict=False):
-        shape, own_multipliers, own_slots = _table(sums[first:stop], weights[first:stop])
+    for own in np.split(order, bounds)[:templates]:
+        shape, own_multipliers, own_slots = _table(_unmixed(keys[own]), weights[own])
         rows.append((*shape, first_bucket, first_slot))
         multipliers.append(own_multipliers)
         slots.append(own_slots)
