@@ -24,6 +24,7 @@ class Strings:
 
     data: Array  # uint8
     offsets: Array  # int64, one more than there are strings
+    parts: tuple["Strings", ...] = field(default=(), repr=False)  # the tables that `extended` made it from
     _facts: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
@@ -55,7 +56,7 @@ class Strings:
         for other in others:
             data.append(other.data[: other.offsets[-1]])
             offsets.append(other.offsets[1:] + offsets[-1][-1])
-        return Strings(np.concatenate(data), np.concatenate(offsets))
+        return Strings(np.concatenate(data), np.concatenate(offsets), (self, *others))
 
     def once(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """`function(self, *arguments)`, computed the first time that it is asked for. It must not be changed."""

@@ -57,6 +57,9 @@ def word_knowledge(strings: Strings) -> Array:
 
 
 def _known(strings: Strings) -> Array:
+    if strings.parts:
+        rows = [word_knowledge(part)[at > 0 :].view(np.uint8) for at, part in enumerate(strings.parts)]
+        return np.concatenate(rows).view(KNOWLEDGE)
     known = np.empty(len(strings), KNOWLEDGE)
     know_words(strings.data, strings.offsets, strings.hashes, strings.folded_hashes, knowledge_table(), known)
     return known
