@@ -2,12 +2,13 @@
 
 import contextlib
 import gzip
+import io
 import os
 import secrets
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from coref_nb.base.arguments import path_of
 from coref_nb.errors import InputError, without_secrets
@@ -16,6 +17,7 @@ StrPath = str | os.PathLike[str]
 
 COMPRESSED = (".gz", ".zst", ".zstd", ".bz2")  # All are read, and the first is written.
 UNFINISHED = ".unfinished"
+_SYNC_BYTES = 16 << 20
 _unfinished: set[Path] = set()
 
 
@@ -35,6 +37,16 @@ def open_output(path: StrPath, compress: bool = True) -> Iterator[BinaryIO]:
             yield file
 
 
+class _Syncing(io.BufferedWriter):
+    """The disk catches up while the work goes on, so that little is left to wait for at the end."""
+
+    def write(self, content: Any) -> int:
+        count = super().write(content)
+        if self.tell() % _SYNC_BYTES < count:
+            os.fsync(self.fileno())
+        return count
+
+
 @contextlib.contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not path.is_file():  # A pipe or a device must stay what it is.
@@ -45,7 +57,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     unfinished = target.with_name(unfinished_name(target.name))
     _unfinished.add(unfinished)
     try:
-        with unfinished.open("xb") as file:
+        with _Syncing(io.FileIO(unfinished, "x")) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

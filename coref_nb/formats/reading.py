@@ -20,7 +20,7 @@ from coref_nb.formats.paths import Paths, expand
 from coref_nb.formats.splitting import split_documents
 from coref_nb.formats.streams import Input, open_input
 
-BATCH_BYTES = 2 << 20  # small enough to stay in the processor's cache
+BATCH_BYTES = 3 << 20  # small enough to stay in the processor's cache
 _PARSERS = {Format.CONLL: parse_conll, Format.CONLLU: parse_conllu, Format.JSONLINES: parse_jsonlines}
 _NAME = re.compile(rb'begin\s+document[ \t]*\(?([^)\n]*)|newdoc[ \t]+id[ \t]*=(.*)|"doc_key"\s*:\s*"([^"]*)')
 _CORPUS_FORMATS = "CoNLL-2012, CoNLL-U, jsonlines with 'sentences' or with 'text' and 'clusters', or a Parquet corpus"
