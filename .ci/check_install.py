@@ -19,7 +19,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PYTHONS = [line.rpartition(" ")[2] for line in PROJECT["classifiers"] if " :: Python :: 3." in line]
-DATA_FILES = {"annotator.bin", "english.model", "knowledge.bin", "sample.conllu", "accurate.model"}
+DATA_FILES = {"annotator.bin", "english.model", "knowledge.bin", "sample.conllu", "accurate.model", "replacements.bin"}
 SMALLEST_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 NOBODY = 65534
 TEXT, MARKED = "Omar sold his boat.", "[Omar]1 sold [his]1 boat.\n"
@@ -170,6 +170,10 @@ def extras(folder: Path) -> None:
     install("dask")
     (environment.home / "texts.jsonl").write_text(json.dumps({"text": TEXT}) + "\n")
     run("python", "-c", ON_DASK)
+    for extra, adapter in (("langchain", "CorefTextSplitter"), ("llama-index", "CorefNodeParser")):
+        pinned.clear()
+        install(extra)
+        run("python", "-c", f"from coref_nb.integrations.{extra.replace('-', '_')} import {adapter}; {adapter}()")
 
 
 if __name__ == "__main__":

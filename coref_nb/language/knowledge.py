@@ -58,8 +58,7 @@ def word_knowledge(strings: Strings) -> Array:
 
 def _known(strings: Strings) -> Array:
     if strings.parts:
-        rows = [word_knowledge(part)[at > 0 :].view(np.uint8) for at, part in enumerate(strings.parts)]
-        return np.concatenate(rows).view(KNOWLEDGE)
+        return np.concatenate([word_knowledge(part).view(np.uint8) for part in strings.parts]).view(KNOWLEDGE)
     known = np.empty(len(strings), KNOWLEDGE)
     know_words(strings.data, strings.offsets, strings.hashes, strings.folded_hashes, knowledge_table(), known)
     return known

@@ -50,3 +50,8 @@ def test_an_unlisted_word_is_unknown_but_a_name_still_has_its_ending():
     word, name = known("zzqxvella Zzqxvella")
     assert not any(np.any(word[field]) for field in word.dtype.names)
     assert name["gender"] >= 4 and name["fine_cluster"] == 0
+
+
+def test_joined_tables_know_what_one_table_does():
+    joined = Strings.of(["Bill", "bill"]).extended(Strings.of(["nurse"]), Strings.of(["Oslo"]))
+    assert np.array_equal(word_knowledge(joined), word_knowledge(Strings(joined.data, joined.offsets)))
