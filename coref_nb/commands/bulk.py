@@ -40,6 +40,7 @@ def bulk(
     """
     if scheduler is None:
         start_arrow()
+        bytes(30 << 20)  # Once it has freed so large a block, glibc keeps one batch's memory for the next.
     else:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for the faults that the run reports in a line.
     from coref_nb.formats.paths import ERRORS
