@@ -15,6 +15,6 @@ def made(kind: type[Value], values: Iterable[Any]) -> Value:
 
 def changed(value: Value, /, **changes: Any) -> Value:
     """As `dataclasses.replace` gives it."""
-    new, own = object.__new__(type(value)), vars(value)
-    vars(new).update({name: own[name] for name in vars(type(value))["__dataclass_fields__"]}, **changes)
+    new, own, names = object.__new__(type(value)), vars(value), vars(type(value))["__dataclass_fields__"]
+    vars(new).update(own if len(own) == len(names) else {name: own[name] for name in names}, **changes)
     return new

@@ -71,9 +71,8 @@ class NetworkLearner:
         with torch.enable_grad(), one_thread():
             for batch, link_labels, span_labels, weights, done in batches:
                 links, spans = network_scores(self.network, batch)
-                losses = _losses(links, batch.links, link_labels) + _SPAN_WEIGHT * _losses(
-                    spans, batch.spans, span_labels
-                )
+                of_spans = _SPAN_WEIGHT * _losses(spans, batch.spans, span_labels)
+                losses = _losses(links, batch.links, link_labels) + of_spans
                 self._optimiser.param_groups[0]["lr"] = _RATE * min(done / _WARM_UP + 0.05, 1 - done)
                 self._optimiser.zero_grad()
                 (losses * torch.from_numpy(weights)).mean().backward()

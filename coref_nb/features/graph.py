@@ -1,5 +1,6 @@
 """The choices that a stage makes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from coref_kernels.linking.arcs import Arcs
 from coref_kernels.linking.entities import Entities
 from coref_kernels.linking.merging import Proposals
 from coref_kernels.linking.shortlist import Shortlist
+from coref_nb.base.frozen import changed
 from coref_nb.mentions.mention_set import MentionSet
 
 
@@ -52,3 +54,10 @@ class PronounChoices(Graph):
 
     whole: Scored  # every anaphor's arcs, likewise with log probabilities
     ranked: Array  # RANKED_ARC per arc
+
+    def blocks(self, pronouns: int) -> Iterator["PronounChoices"]:
+        for first in range(0, len(self.arcs.offsets) - 1, pronouns):
+            offsets = self.arcs.offsets[first : first + pronouns + 1]
+            own = slice(offsets[0], offsets[-1])
+            arcs = Arcs(offsets - offsets[0], self.arcs.antecedent[own], self.arcs.anaphor[own])
+            yield changed(self, arcs=arcs, prior=self.prior_scores()[own], ranked=self.ranked[own])

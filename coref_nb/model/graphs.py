@@ -49,11 +49,8 @@ def permitted(mentions: MentionSet, arcs: Arcs, config: Config) -> Arcs:
 
 def entity_graph(links: Scored, config: Config) -> Graph:
     """Each anaphor chooses again, among the few entities that a first decoding found likeliest."""
-    (entities, scores, history), mentions, arcs = (
-        decoded(links, config, is_final=False),
-        links.mentions,
-        links.graph.arcs,
-    )
+    entities, scores, history = decoded(links, config, is_final=False)
+    mentions, arcs = links.mentions, links.graph.arcs
     parents, roots = entities.nodes["antecedent"].copy(), entities.nodes["root"].copy()
     shortlist = shortlist_entities(mentions.rows, arcs, softmax(arcs.offsets, scores), parents, roots)
     mentions = mentions.with_columns(

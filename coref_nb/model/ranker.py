@@ -28,6 +28,7 @@ _PLACES = {
     "antecedent": np.array([Place.HEAD, Place.GOVERNOR, Place.PREVIOUS, Place.NEXT]),
 }
 LAYERS = (*_PLACES, "pair")
+_BLOCK_PRONOUNS = 2048  # Each arc takes a kilobyte while it is scored.
 _VECTOR_SCALE = np.float32(3 / 127)
 Features = Mapping[str, Mapping[str, int]]  # for each layer: its features, with their numbers of values
 
@@ -84,7 +85,8 @@ class RankerStage:
 
     def score(self, graph: Graph) -> Array:
         assert isinstance(graph, PronounChoices)
-        return self.scores(self.batch(graph), graph.prior_scores()) if len(graph.ranked) else graph.prior_scores()
+        scores = [self.scores(self.batch(block), block.prior_scores()) for block in graph.blocks(_BLOCK_PRONOUNS)]
+        return np.concatenate(scores) if scores else graph.prior_scores()
 
     def scores(self, batch: Batch, prior: Array) -> Array:
         return _NETWORK_SHARE * self.forward(batch).scores + _LINEAR_SHARE * prior

@@ -70,9 +70,8 @@ class EditWriter:
             return []
         if one.possessive:
             words = wording.possessive(words, plural, self._apostrophe)
-        edit = Edit(
-            one.start, one.end, wording.capitalised(words) if one.capital else words, one.cluster, one.confidence
-        )
+        words = wording.capitalised(words) if one.capital else words
+        edit = Edit(one.start, one.end, words, one.cluster, one.confidence)
         if one.verb_start < 0 or not (verb := self._verb(one)):
             return [edit]
         return sorted((edit, Edit(one.verb_start, one.verb_end, verb, one.cluster, one.confidence)))

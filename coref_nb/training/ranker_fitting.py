@@ -109,9 +109,8 @@ def gradients(
         return of_sums
 
     of_pairs = through("pair", slope[:, None] * stage.weights["output"].take(batch.is_root, axis=0))
-    of_anaphor, of_antecedent, of_product = np.hsplit(
-        of_pairs @ stage.weights["pair"][stage.offsets["pair"][-1] :].T, 3
-    )
+    of_inputs = of_pairs @ stage.weights["pair"][stage.offsets["pair"][-1] :].T
+    of_anaphor, of_antecedent, of_product = np.hsplit(of_inputs, 3)
     anaphor, antecedent, _ = np.hsplit(inputs["pair"], 3)
     of_anaphor, of_antecedent = of_anaphor + of_product * antecedent, of_antecedent + of_product * anaphor
     of_antecedent[batch.is_root] = 0

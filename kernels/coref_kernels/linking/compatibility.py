@@ -98,18 +98,16 @@ def note_attributes(tokens: Array, word_kinds: Array, names: Array, mentions: Ar
                 own.possible &= PERSON | THING
             elif not name.type_is_sure:
                 own.likely |= (THING | GROUP) * (mention.start < mention.anchor)
-                own.likely |= (MAN | WOMAN) * (
-                    name.entity_type == EntityType.UNKNOWN and mention.number == Number.SINGULAR
-                )
+                may_be_person = name.entity_type == EntityType.UNKNOWN and mention.number == Number.SINGULAR
+                own.likely |= (MAN | WOMAN) * may_be_person
             if name.entity_type == EntityType.ORGANISATION or name.entity_type == EntityType.PLACE:
                 own.entity_type = name.entity_type
 
 
 @helper
 def compatibility(names: Array, one: Any, other: Any) -> int:
-    are_told_apart = differ(one.speaker + 0, other.speaker + 0) | (one.noun == other.noun) & (
-        one.ordinal != other.ordinal
-    )
+    are_told_apart = differ(one.speaker + 0, other.speaker + 0)
+    are_told_apart |= (one.noun == other.noun) & (one.ordinal != other.ordinal)
     are_told_apart |= (one.participant_for == other.third_party_for) & (one.participant_for != 0)
     are_told_apart |= (other.participant_for == one.third_party_for) & (other.participant_for != 0)
     if (one.possible & other.possible == 0) | are_told_apart:

@@ -117,11 +117,8 @@ def _fill_arcs(
         for candidate in antecedents[root_arc:stop]:
             other = mentions[candidate]
             is_embedded = rules.skip_embedded and other.end > mention.start
-            joint = (
-                probabilities[anaphor]
-                * probabilities[candidate]
-                * (1 + _FOR_SAME_HEAD * (other.prefix == mention.prefix))
-            )
+            lenience = 1 + _FOR_SAME_HEAD * (other.prefix == mention.prefix)
+            joint = probabilities[anaphor] * probabilities[candidate] * lenience
             if candidate == ROOT or not (is_embedded or (joint < rules.threshold and not is_pronoun)):
                 antecedents[arc], anaphors[arc] = candidate, anaphor
                 arc += 1

@@ -113,9 +113,7 @@ def _read_name(tokens: Array, cues: Array, record: np.record, start: int, stop: 
             record.name_words += 1
         record.shouted &= cue & WordCue.SHOUTED != 0 or not among(token.tag, NOUNS)
         record.personal |= among(token.word_class, _SPEAKER_AND_HEARER) and token.tag != Tag.POS
-        if (
-            cue & WordCue.OF and at > start and cues[tokens[at - 1].string] & WordCue.PARTITIVE
-        ):  # "a lot of the bridges"
+        if cue & WordCue.OF and at > start and cues[tokens[at - 1].string] & WordCue.PARTITIVE:  # "a lot of bridges"
             record.plural |= among(tokens[stop - 1].tag, _PLURALS)
     record.words, record.name_tokens = np.uint32(words), stop - start
 
