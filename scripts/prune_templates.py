@@ -28,7 +28,7 @@ from coref_nb.model.linear import LinearStage
 from coref_nb.model.prediction import detect_mentions
 
 KEPT_PATH = Path(__file__).with_name("bundled_templates.toml")
-KEPT = {"spans": 48, "links": 75}
+KEPT = {"spans": 45, "links": 60}
 _LIKELY = 2e-3
 
 

@@ -15,7 +15,7 @@ from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Chunk, Edit, Quotation
 from coref_nb.resolver.structure import TextStructure
 
-SURE_LINK = 0.8  # the least confidence at which a chunk gets a name
+SURE_LINK = 0.85  # the least confidence at which a chunk gets a name
 _DEFINITE = re.compile(r"(the|this|that)\s", re.IGNORECASE)
 Edits = tuple[dict[int, list[Edit]], dict[int, list[Edit]]]  # by row: those that options ask for; all mentions'
 

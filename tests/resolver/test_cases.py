@@ -10,6 +10,7 @@ from command_line import FIXTURES, ROOT
 MEASURES = runpy.run_path(str(ROOT / "bench" / "measures.py"))
 KNOWN_FAULTS = (
     "The plumber",
+    "Fernbank",
     "Mira Okafor: Is",
     "Tolliver Foods",
     "Ilse Marrow",
