@@ -83,6 +83,6 @@ def _read_arrays(entries: list[dict[str, Any]], content: memoryview) -> dict[str
         if budget < 0 or size > len(body) * _MAX_INFLATION:
             raise ValueError("array too large")
         planes = np.frombuffer(zlib.decompressobj().decompress(body, size + 1), np.uint8)
-        interleaved = np.stack(planes.reshape(dtype.itemsize, -1), axis=1)
+        interleaved = np.stack(list(planes.reshape(dtype.itemsize, -1)), axis=1)
         arrays[entry["name"]] = interleaved.view(dtype).reshape(entry["shape"])
     return arrays

@@ -60,5 +60,6 @@ def _known(strings: Strings) -> Array:
     if strings.parts:
         return np.concatenate([word_knowledge(part).view(np.uint8) for part in strings.parts]).view(KNOWLEDGE)
     known = np.empty(len(strings), KNOWLEDGE)
-    know_words(strings.data, strings.offsets, strings.hashes, strings.folded_hashes, knowledge_table(), known)
+    hashes = strings.hashes, strings.folded_hashes
+    know_words(strings.data, strings.offsets, *hashes, knowledge_table(), known, known.view(np.int8))
     return known

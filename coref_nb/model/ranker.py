@@ -97,7 +97,7 @@ class RankerStage:
         both = np.concatenate((np.where(is_root, arcs.anaphor, arcs.antecedent), choices.ranked["noun"]))
         antecedents = (place := np.bincount(both)).nonzero()[0]
         place[antecedents] = np.arange(len(antecedents))
-        rows = {"anaphor": arcs.anaphor[is_root], "antecedent": antecedents, "pair": None}
+        rows: dict[str, Any] = {"anaphor": arcs.anaphor[is_root], "antecedent": antecedents, "pair": None}
         values = {name: self._templates.low_bytes(basic, tuple(self.features[name]), rows[name]) for name in rows}
         places, strings = places_of(mentions), text.column("string")
         words = {side: strings.take(places.take(rows[side], axis=0).take(own, axis=1)) for side, own in _PLACES.items()}

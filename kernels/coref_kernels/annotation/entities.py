@@ -62,13 +62,6 @@ def _recall(memory: Array, document: int, word: int) -> int:
     return entry.label if entry.document == document and entry.word == word else 0
 
 
-@helper
-def _remember(memory: Array, document: int, word: int, label: int) -> None:
-    if label > _FULL_NAME or _recall(memory, document, word) < _FULL_NAME:
-        entry = memory[word % len(memory)]
-        entry.document, entry.word, entry.label = document, word, label
-
-
 @kernel
 def label_entities(
     rows: Array,
@@ -103,4 +96,7 @@ def label_entities(
             label = decide(classifier, scratch, classifier.classes, correct, learner)
             rows[token].entity = label
             for edge in (first, end - 1):
-                _remember(memory, document, rows[edge].word, 1 + label + _FULL_NAME * (end - first > 1))
+                word, remembered = rows[edge].word, 1 + label + _FULL_NAME * (end - first > 1)
+                if remembered > _FULL_NAME or _recall(memory, document, word) < _FULL_NAME:
+                    entry = memory[word % len(memory)]
+                    entry.document, entry.word, entry.label = document, word, remembered

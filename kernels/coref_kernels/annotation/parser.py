@@ -25,6 +25,7 @@ SHIFT, LEFT, RIGHT = range(MOVES)
 # Relations are numbered from 0. The root's comes first, then those of the words that mark a phrase's role.
 FIRST_RELATIONS = ("root", "case", "mark", "cc")
 _MARKERS = len(FIRST_RELATIONS)
+_GAPS = np.searchsorted([0, 1, 2, 3, 4, 6, 10, 18], np.arange(20))  # by the distance in tokens
 
 
 @helper
@@ -55,11 +56,6 @@ def _survey(rows: Array, start: int, stop: int) -> None:
 
 
 @helper
-def _distance(tokens: int) -> int:
-    return tokens if tokens < 5 else 5 + (tokens > 6) + (tokens > 10) + (tokens > 18)
-
-
-@helper
 def _focus(rows: Array, focus: Array, stack: Array, depth: int, ahead: int, start: int, stop: int) -> None:
     nothing, top = len(rows) - 1, stack[depth - 1]
     for place in range(4):
@@ -70,9 +66,9 @@ def _focus(rows: Array, focus: Array, stack: Array, depth: int, ahead: int, star
     focus[11] = rows[ahead].next_noun if ahead < stop else nothing
     focus[12] = rows[ahead].next_verb if ahead < stop else nothing
     focus[13] = stop - 1
-    rows[top].gap = _distance(ahead - top)
+    rows[top].gap = _GAPS[min(ahead - top, len(_GAPS) - 1)]
     if depth > 1:
-        rows[stack[depth - 2]].gap = _distance(top - stack[depth - 2])
+        rows[stack[depth - 2]].gap = _GAPS[min(top - stack[depth - 2], len(_GAPS) - 1)]
 
 
 @helper

@@ -49,7 +49,7 @@ def find_block(table: KeyTable, keys: Array, count: int, work: Array, payloads: 
     for at in range(count):
         work[at] = displacements[work[at]]
     for at in range(count):
-        work[at] = _slot(keys[at], work[at], len(slots))
+        work[at] = _slot(keys[at], np.int64(work[at]), len(slots))
     for at in range(count):
         work[at] = slots[work[at]]
     for at in range(count):

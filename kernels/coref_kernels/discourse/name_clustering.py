@@ -106,13 +106,6 @@ def _key(row: Any, which: int) -> int:
     return (row.word or row.surname or row.text, row.given, row.nickname, row.acronym, row.surname)[which]  # type: ignore[no-any-return]
 
 
-@helper
-def _weight(rows: Array, votes: Array, uses: Uses, row: Any, entity: int) -> int:
-    """A given name is likelier to be that of a member of a family that the document often names."""
-    family = uses.titled[slot_of(uses.keys, row.document, rows[entity].surname + 0)] if row.given else 0
-    return votes[entity, COUNT] + family  # type: ignore[no-any-return]
-
-
 @kernel
 def join_forms(
     tokens: Array, rows: Array, ordered: Array, forms: Forms, uses: Uses, bearers: Bearers, weighed: Array
@@ -135,7 +128,9 @@ def join_forms(
                 if match > best:
                     best, first, second, most, next_most, total = match, -1, -1, 0, 0, 0
                 if match == best:
-                    weight = _weight(rows, votes, uses, row, entity)
+                    # A given name is likelier to be that of a member of a family that is often named.
+                    family = uses.titled[slot_of(uses.keys, row.document, rows[entity].surname + 0)] if row.given else 0
+                    weight = votes[entity, COUNT] + family
                     total += weight
                     if weight > most:
                         first, second, most, next_most = entity, first, weight, most

@@ -29,8 +29,11 @@ def _letter(data: Array, start: int, position: int) -> int:
 
 
 @kernel
-def know_words(data: Array, offsets: Array, exact: Array, folded: Array, table: KnowledgeTable, known: Array) -> None:
-    cells, width = known.view(np.int8), table.words.shape[1]
+def know_words(
+    data: Array, offsets: Array, exact: Array, folded: Array, table: KnowledgeTable, known: Array, cells: Array
+) -> None:
+    """`cells` are the bytes of `known`."""
+    width = table.words.shape[1]
     for index in range(len(known)):
         row, at = np.int64(find(table.displacements, table.slots, folded[index])), index * known.itemsize
         store(cells, at, load(table.words, row * width, VECTOR_SIZE))
