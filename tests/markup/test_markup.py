@@ -207,3 +207,8 @@ def test_unclosed_markup_is_read_in_linear_time(markup):
 
     seconds(10)
     assert seconds(20_000) < 35 * seconds(2_000)
+
+
+def test_a_terminals_colours_are_no_part_of_a_name():
+    coloured = "\x1b[1;32mNora\x1b[0m lost {} keys."
+    assert resolve(coloured.format("her")).resolved_text == coloured.format("Nora's")
