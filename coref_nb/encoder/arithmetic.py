@@ -1,12 +1,12 @@
 """The operations that the networks are written in. `learning.Differentiable` has them in PyTorch, for training."""
 
-import functools
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from coref_kernels.jit import Array
+from coref_nb.encoder.operators import operate
 
 
 class Arithmetic:
@@ -25,7 +25,7 @@ class Arithmetic:
         return values.astype(np.float32)
 
     def product(self, left: Any, right: Any) -> Any:
-        return _product().run(None, {"left": left, "right": right})[0]
+        return operate("MatMul", left, right)  # NumPy's own would start threads.
 
     def rows(self, table: Any, indices: Array) -> Any:
         """Several indices in a row give their rows side by side."""
@@ -35,24 +35,11 @@ class Arithmetic:
         return np.maximum(values, 0)
 
     def gelu(self, values: Any) -> Any:
-        from scipy.special import ndtr  # slow to import, and the fast model never needs it
-
-        return values * ndtr(values)
+        return operate("Gelu", values)
 
     def softmax(self, values: Any) -> Any:
-        from scipy.special import softmax
-
-        shares = softmax(values, -1)
+        shares = operate("Softmax", values)
         return np.where(shares < 1e-6, 0, shares)  # Products with denormal numbers are very slow.
 
     def dropped(self, values: Any, share: float) -> Any:
         return values
-
-
-@functools.cache
-def _product() -> Any:
-    """NumPy's own would start threads, on whose number the rounding depends."""
-    from coref_nb.encoder.onnx_graph import FLOAT, OnnxGraph
-
-    node = OnnxGraph({"left": FLOAT, "right": FLOAT}, {})
-    return node.session(node("MatMul", "left", "right"))

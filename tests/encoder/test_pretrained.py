@@ -32,10 +32,15 @@ def tiny(folder, kind, **settings):
     return folder
 
 
+@pytest.mark.parametrize("in_integers", [False, True])
 @pytest.mark.parametrize("kind", [SMALLEST, "roberta"])
-def test_onnx_runtime_agrees_with_pytorch(tmp_path, kind):
+def test_onnx_runtime_agrees_with_pytorch(tmp_path, monkeypatch, kind, in_integers):
+    from coref_nb.encoder.pretrained import Encoder
+
+    monkeypatch.setattr("coref_nb.encoder.onnx_layers._INTEGERS_ARE_FASTER", in_integers)
     name = kind if kind == SMALLEST else tiny(tmp_path, kind, initializer_range=0.5)
-    ours, theirs, passage = load_encoder(name), load_encoder(name, "cpu:0"), passage_of(sample(), 0, 120)
+    theirs, passage = load_encoder(name, "cpu:0"), passage_of(sample(), 0, 120)
+    ours = Encoder(theirs.source, "cpu")
     assert ours.identity == theirs.identity
     for one, other, tolerance in zip(ours.read(passage), theirs.read(passage), (0.01, 1), strict=True):
         assert np.abs(one.astype(float) - other).max() <= tolerance

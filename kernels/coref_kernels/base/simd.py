@@ -211,6 +211,24 @@ def dot(one: Array, other: Array) -> np.float32:
     return np.float32(one.astype(np.float64) @ other)
 
 
+def _pair_products(_: Any, array: Any, start: Any, pairs: Any) -> Any:
+    half, wide = ir.VectorType(_LANE, pairs.lanes // 2), ir.VectorType(_LANE, pairs.lanes)
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        pair = builder.load(builder.bitcast(_address(context, builder, array, *given[:2]), _LANE.as_pointer()), align=1)
+        repeated = builder.bitcast(_in_every_lane(builder, pair, half.count), given[2].type)
+        both = builder.mul(builder.sext(repeated, wide), builder.sext(given[2], wide))
+        return builder.add(*(builder.shuffle_vector(both, both, half([*range(at, wide.count, 2)])) for at in (0, 1)))
+
+    return _Vector(types.int32, half.count)(array, types.int64, pairs), generate
+
+
+@_compiled_as(_pair_products)
+def pair_products(array: Array, start: int, pairs: Array) -> Array:
+    """The dot product of two int16 elements with each pair of lanes."""
+    return np.array(pairs.reshape(-1, 2) @ load(array, start, 2).astype(np.int32))
+
+
 def _lowest_bit(_: Any, mask: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         return builder.cttz(given[0], ir.IntType(1)(1))
