@@ -33,6 +33,7 @@ class Config:
     span_variants: bool = _setting(
         True, "Learned detection also considers whole names, and edges that the parse does not give."
     )
+    verb_mentions: bool = _setting(True, "Verbs are candidates too, as in OntoNotes; without them is faster.")
     mention_threshold: float = _setting(0.025, "Learned detection drops candidates less likely than this.", 0, 1)
     singletons: Literal["auto", "keep", "drop"] = _setting(
         "auto", "Whether to predict entities of one mention; auto follows the training corpus."

@@ -37,7 +37,7 @@ CONFIG = coref_nb.preset(
 )
 # Only these corpora judge confidences. The numbers weigh their replacements.
 JUDGED = {"jackknifed": 2, "excerpts": 1, "litbank": 0.4, "tne": 1, "masc": 1.5, "craft": 2, "partial excerpts": 0.5}
-_FOR_SPEED = {"mention_threshold": 0.11, "arc_threshold": 0.1, "window": 8}
+_FOR_SPEED = {"mention_threshold": 0.11, "arc_threshold": 0.1, "window": 8, "verb_mentions": False}
 _DANGLING = 0.15
 _JUDGING_NEWS = 2000
 

@@ -33,10 +33,10 @@ def text_order_keys(start: Array, end: Array) -> Array:
     return pair_keys(start, _LAST_TOKEN - end)
 
 
-def candidate_spans(text: Document, with_variants: bool = False) -> MentionSet:
+def candidate_spans(text: Document, with_variants: bool = False, with_verbs: bool = True) -> MentionSet:
     """The distinct candidates, with a column `origin` of `Origin` flags."""
     tokens, entities = text.tokens, text.corpus.named_entities
-    of_trees = dependency_spans(tokens)
+    of_trees = dependency_spans(tokens, with_verbs)
     labels = english.NAMED_ENTITIES.of(text.corpus.strings).take(entities.label)
     parts = [of_trees, marked_spans(tokens, entities.start, entities.end, labels)]
     if text.is_universal:

@@ -21,7 +21,7 @@ _PROBABILITY_OF_GIVEN = 0.9
 
 def propose(text: Document, config: Config) -> MentionSet:
     """The mentions that rules detect; for learned detection, all candidates."""
-    candidates = candidate_spans(text, with_variants=config.span_variants and config.mentions == "learned")
+    candidates = candidate_spans(text, config.span_variants and config.mentions == "learned", config.verb_mentions)
     if config.mentions == "learned":
         return candidates
     rules = thesis_mentions if config.mentions == "thesis" else slides_mentions

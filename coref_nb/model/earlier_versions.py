@@ -5,7 +5,7 @@ from typing import Any
 # For each version: the settings that the next one added, with the values that give its own behaviour.
 LATER_SETTINGS: dict[int, dict[str, Any]] = {
     1: {"span_variants": False, "entity_decoding": False, "merge_pass": False, "encoder": "", "encoder_epochs": 6},
-    2: {"pronoun_ranker": False, "arc_threshold": 0.0},
+    2: {"pronoun_ranker": False, "arc_threshold": 0.0, "verb_mentions": True},
 }
 _KNOWLEDGE = "003ab98b6dd17cd4e7103e45686453f235f54d630d28c3861868c9f5135ebd8b"
 

@@ -115,12 +115,12 @@ def add_span(spans: Array, count: int, start: int, end: int, origin: int) -> int
 
 
 @kernel
-def _dependency_spans(tokens: Array, spans: Array) -> int | np.int64:
+def _dependency_spans(tokens: Array, with_verbs: bool, spans: Array) -> int | np.int64:
     count = np.int64(0)
     main, variant = np.int64(MAIN_SUBTREE), np.int64(_OTHER_SUBTREE)
     for head in range(len(tokens)):
         if not _heads_phrase(tokens, head):
-            if among(tokens[head].tag, VERBS) and tokens[head].first_child >= 0:
+            if with_verbs and among(tokens[head].tag, VERBS) and tokens[head].first_child >= 0:
                 count = add_span(spans, count, head, head + 1, variant)
             continue
         start, room = _phrase_start(tokens, head), count + _MOST_SPANS_PER_HEAD - 7
@@ -165,10 +165,10 @@ def _dependency_spans(tokens: Array, spans: Array) -> int | np.int64:
     return count
 
 
-def dependency_spans(tokens: Array) -> Array:
+def dependency_spans(tokens: Array, with_verbs: bool = True) -> Array:
     """Rows of a start, an end and an `Origin`: each head's main span (its phrase, or its coordination) and others."""
     spans = np.empty((len(tokens) * _MOST_SPANS_PER_HEAD + 1, 3), np.int32)
-    return spans[: _dependency_spans(tokens, spans)]
+    return spans[: _dependency_spans(tokens, with_verbs, spans)]
 
 
 @helper
