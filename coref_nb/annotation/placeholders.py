@@ -7,7 +7,6 @@ import numpy as np
 
 from coref_kernels.grammar import GIVEN_NAME, Gender
 from coref_kernels.jit import Array
-from coref_nb.base.ragged import offsets_of
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.given_names import ALSO_WORDS, NAME_GENDERS
@@ -47,15 +46,19 @@ def with_placeholders(corpus: Corpus) -> ShownText:
     shown, first_words, quotes = words.copy(), [], np.zeros((0, 2), np.int64)
     if _may_mislead(strings):
         rules = _Rules(corpus)
+        is_cue = (rules.lower_case_genders | rules.also_word_genders | _ACRONYMS.of(strings) != 0) | (
+            rules.cue == _QUOTE
+        )
+        cues = is_cue.take(words).nonzero()[0]
         for placeholder, is_name in (
             (rules.lower_case_genders, rules.is_in_lower_case_text),
             (rules.also_word_genders, rules.is_subject),
             (_ACRONYMS.of(strings), rules.is_acronym),
         ):
-            if len(at := placeholder.take(words).nonzero()[0]):
+            if len(at := cues.compress(placeholder.take(words.take(cues)))):
                 at = at[is_name(at)]
                 shown[at] = np.int32(len(strings)) + placeholder[words[at]]
-        if len(at := (rules.cue == _QUOTE).take(words).nonzero()[0]):
+        if len(at := cues.compress(rules.cue.take(words.take(cues)) == _QUOTE)):
             quotes = at[rules.opens_nickname(at), None] + (0, 2)
             shown[quotes] = shown[quotes[:, 0] + 1] = len(strings) + _MAN
     if joined := joined_words(strings):
@@ -147,8 +150,8 @@ class _Rules:
         return self.words.take(places, mode="clip") * ((start <= places) & (places < stop))
 
     def _count(self, flags: Array, start: Array, stop: Array) -> Array:
-        before = offsets_of(flags.take(self.words))
-        return before[stop] - before[start]
+        flagged = flags.take(self.words).nonzero()[0]
+        return flagged.searchsorted(stop) - flagged.searchsorted(start)
 
 
 @functools.cache

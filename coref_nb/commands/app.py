@@ -70,7 +70,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # BLAS's idle threads would spin on our cores.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own would hold 50 MB more.
-    gc.set_threshold(100_000)  # Imports, the compiler and results make many objects, and little garbage.
+    gc.set_threshold(500_000)  # Imports, the compiler and results make many objects, and little garbage.
     sys.setswitchinterval(5e-5)  # A thread that is between two kernels needs the GIL only briefly.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would give a redirected stream a code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

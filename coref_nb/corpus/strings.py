@@ -64,24 +64,31 @@ class Strings:
             self._facts[key] = function(self, *arguments)
         return self._facts[key]
 
+    def facts(self, function: Callable[..., Array], *arguments: Any) -> Any:
+        """`once`, for an array whose last axis is the strings. What was found before a table was extended is kept."""
+        if (key := (function, *arguments)) not in self._facts and self.parts and key in self.parts[0]._facts:
+            found = [part.facts(function, *arguments) for part in self.parts]
+            self._facts[key] = np.concatenate([each.view(np.uint8) for each in found], -1).view(found[0].dtype)
+        return self.once(function, *arguments)
+
     def __reduce__(self) -> tuple[type, tuple[Array, Array]]:
         return Strings, (self.data, self.offsets)
 
     @property
     def hashes(self) -> Array:
         """A uint64 content hash per string, the same in every process."""
-        return self.once(_hashes)[0]
+        return self.facts(_hashes)[0]
 
     @property
     def folded_hashes(self) -> Array:
         """Like `hashes`, ignoring case and the curl of quotes. For plain lower-case text the two agree."""
-        return self.once(_hashes)[1]
+        return self.facts(_hashes)[1]
 
 
-def _hashes(strings: Strings) -> tuple[Array, Array]:
-    exact, folded = np.empty(len(strings), np.uint64), np.empty(len(strings), np.uint64)
-    hash_strings(strings.data, strings.offsets, exact, folded)
-    return exact, folded
+def _hashes(strings: Strings) -> Array:
+    exact_and_folded = np.empty((2, len(strings)), np.uint64)
+    hash_strings(strings.data, strings.offsets, *exact_and_folded)
+    return exact_and_folded
 
 
 def storable(text: str) -> str:

@@ -13,6 +13,7 @@ from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.pseudonymous_rows import pseudonymise_rows
 from coref_nb.resolver.clusters import cluster_column, cluster_spans
+from coref_nb.resolver.columns import STRUCTURAL
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
 from coref_nb.resolver.located import LocatedCorpus
 from coref_nb.resolver.resolver import Resolver, result_columns
@@ -81,5 +82,6 @@ class ResolvedRows:
     def _further_columns(self) -> dict[str, Any]:
         if not (names := self.added.names[1:]):
             return {}
-        found, sizes = result_columns(self.resolver, self.located), (self.added.chunk_size, self.added.chunk_overlap)
+        found = result_columns(self.resolver, self.located, not STRUCTURAL.isdisjoint(names))
+        sizes = self.added.chunk_size, self.added.chunk_overlap
         return {name: self.labels if name == "labels" else found.plain(name, *sizes) for name in names}

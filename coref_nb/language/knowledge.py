@@ -53,12 +53,10 @@ def table_identity() -> str:
 
 def word_knowledge(strings: Strings) -> Array:
     """A `KNOWLEDGE` row per string. Only gender and animacy depend on case: `Bill` is a man and `bill` a thing."""
-    return np.asarray(strings.once(_known))
+    return strings.facts(_known)
 
 
 def _known(strings: Strings) -> Array:
-    if strings.parts:
-        return np.concatenate([word_knowledge(part).view(np.uint8) for part in strings.parts]).view(KNOWLEDGE)
     known = np.empty(len(strings), KNOWLEDGE)
     hashes = strings.hashes, strings.folded_hashes
     know_words(strings.data, strings.offsets, *hashes, knowledge_table(), known, known.view(np.int8))

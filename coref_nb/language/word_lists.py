@@ -28,7 +28,7 @@ class WordList:
             by_row = np.full(listed + 2, self._default, self._values.dtype)
             by_row[_rows(Strings.of(self._words), self._exact, listed)[::-1]] = self._values[::-1]
             self._by_row[listed] = by_row
-        return by_row[strings.once(_rows, self._exact, listed)]
+        return by_row.take(strings.facts(_rows, self._exact, listed))
 
 
 def _rows(strings: Strings, exact: bool, listed: int) -> Array:

@@ -22,6 +22,7 @@ from coref_nb.resolver.rewriting import Rewriting
 from coref_nb.resolver.source_edits import source_edits
 from coref_nb.resolver.structure import TextStructure
 
+STRUCTURAL = frozenset(("quotations", "sentences", "turns", "chunks"))
 _KINDS = [kind.name.lower() for kind in Kind]
 _MENTION_COLUMN = ("text", "start", "end", "sentence", "cluster", "kind", "antecedent", "confidence")
 
@@ -36,7 +37,7 @@ class ResultColumns:
 
     def plain(self, name: str, chunk_size: int | None = None, overlap: int = 0) -> list[Any]:
         """A column as `predict` writes it."""
-        texts = range(len(self.structures))
+        texts = range(len(self.table.texts))
         match name:
             case "resolved_text":
                 return list(map(self.resolved_text, texts))

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from coref_kernels.jit import Array
 from coref_nb.language import wording
 from coref_nb.resolver.parts import Edit
 
@@ -23,27 +22,32 @@ class Replacement(NamedTuple):
     end: int
     verb_start: int  # -1 if no verb changes
     verb_end: int
+    name_start: int  # These two and the last three are the representative's.
+    name_end: int
     possessive: bool
     needs_article: bool  # "two of them" becomes "two of the sailors"
     plural: bool
     capital: bool
     singular_verb: bool
     perfect: bool
+    common_start: bool
+    counted: bool
+    ends_plural: bool
 
 
 def edited(text: str, edits: Iterable[tuple[Any, ...]], start: int = 0, end: int | None = None) -> str:
     pieces: list[str] = []
-    for first, stop, words, *_ in edits:
-        pieces += (text[start:first], words)
-        start = stop
+    for edit in edits:
+        pieces += (text[start : edit[0]], edit[2])
+        start = edit[1]
     return "".join((*pieces, text[start:end]))
 
 
 class EditWriter:
-    def __init__(self, text: str, records: Array, wanted: list[Replacement], own_words: Mapping[int, str]) -> None:
-        self._text, self._records, self._own_words = text, records, own_words
+    def __init__(self, text: str, wanted: list[Replacement], own_words: Mapping[int, str]) -> None:
+        self._text, self._own_words = text, own_words
         self._apostrophe = "’" if "’" in text and text.count("’") > text.count("'") else "'"
-        self._names: dict[tuple[int, bool, tuple[int, ...]], tuple[str, bool]] = {}
+        self._names: dict[tuple[int, int, tuple[int, ...]], str] = {}
         self._replacements: list[Replacement] = []
         done = 0
         for one in wanted:  # Of two that overlap, the first is made.
@@ -62,10 +66,9 @@ class EditWriter:
         """`naming` lists the clusters whose names are being worded, which must not come to hold themselves."""
         words, plural = self._own_words.get(one.cluster), one.plural
         if words is None:
-            if (key := (one.representative, one.possessive, (*naming, one.cluster))) not in self._names:
-                self._names[key] = self._name(*key)
-            words, plural = self._names[key]
-            words = wording.definite(words, one.needs_article) if words else words
+            if (words := self._names.get(key := (one.representative, one.name_end, naming))) is None:
+                words = self._names[key] = self._name(one, (*naming, one.cluster))
+            words, plural = wording.definite(words, one.needs_article) if words else words, one.ends_plural
         if not words.strip():  # A mention that no words can replace stays, and so does its verb.
             return []
         if one.possessive:
@@ -76,10 +79,9 @@ class EditWriter:
             return [edit]
         return sorted((edit, Edit(one.verb_start, one.verb_end, verb, one.cluster, one.confidence)))
 
-    def _name(self, row: int, possessive: bool, naming: tuple[int, ...]) -> tuple[str, bool]:
-        """A representative as it reads in mid-sentence, with its pronouns replaced; and whether it ends in a plural."""
-        fields = "name_start", "core_end" if possessive else "name_end", "common_start", "counted", "ends_plural"
-        start, end, common_start, counted, ends_plural = [self._records[field].item(row) for field in fields]
+    def _name(self, named: Replacement, naming: tuple[int, ...]) -> str:
+        """The representative as it reads in mid-sentence, with its pronouns replaced."""
+        row, start, end = named.representative, named.name_start, named.name_end
         inner: list[Edit] = []
         for index in range(bisect_left(self._replacements, (row + 1,)), len(self._replacements)):
             one = self._replacements[index]
@@ -88,14 +90,14 @@ class EditWriter:
             if one.cluster not in naming:
                 edits = self._edits(one._replace(capital=one.capital and one.start != start), naming)
                 inner += (edit for edit in edits if start <= edit.start and edit.end <= end)
-        if sum(len(edit.text) for edit in inner) > _MOST_INNER_CHARACTERS:
+        if inner and sum(len(edit.text) for edit in inner) > _MOST_INNER_CHARACTERS:
             inner = []
-        words = wording.tidy(self._text, start, end, edited(self._text, inner, start, end))
+        words = wording.tidy(self._text, start, end, edited(self._text, inner, start, end) if inner else None)
         if not words[:1].isalnum() and wording.is_only_marks(words):
-            return "", False
-        if common_start and not (inner and inner[0].start == start):
+            return ""
+        if named.common_start and not (inner and inner[0].start == start):
             words = wording.mid_sentence(words)
-        return wording.definite(words, counted), ends_plural
+        return wording.definite(words, named.counted)
 
     def _verb(self, one: Replacement) -> str:
         verb = self._text[one.verb_start : one.verb_end]

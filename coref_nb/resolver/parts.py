@@ -76,7 +76,7 @@ class Edit(_EditFields):
     confidence: float = 1.0  # that the mention and the cluster's representative are one entity
 
     def __new__(cls, start: int, end: int, text: str, cluster: int, confidence: float = 1.0) -> "Edit":
-        edit = super().__new__(cls, start, end, text, cluster)
+        edit = tuple.__new__(cls, (start, end, text, cluster))
         edit.confidence = confidence
         return edit
 

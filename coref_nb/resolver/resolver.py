@@ -217,10 +217,11 @@ def rewriting_of(resolver: Resolver) -> Rewriting:
     return Rewriting(resolver.replace, resolver.min_confidence, resolver.keep_quotations, language, curve)
 
 
-def result_columns(resolver: Resolver, located: LocatedCorpus) -> ResultColumns:
-    """What `results` gives, for all the texts at once."""
+def result_columns(resolver: Resolver, located: LocatedCorpus, with_structure: bool = True) -> ResultColumns:
+    """What `results` gives, for all the texts at once. Only the columns that are `STRUCTURAL` need the structure."""
     table = MentionTable.of(located)
-    columns = ResultColumns(table, structures_of(located, table.records["cluster"]), rewriting_of(resolver))
+    structures = structures_of(located, table.records["cluster"]) if with_structure else []
+    columns = ResultColumns(table, structures, rewriting_of(resolver))
     return columns if resolver.representative is None else with_choices(columns, resolver.representative)
 
 

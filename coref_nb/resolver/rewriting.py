@@ -2,11 +2,11 @@
 
 import numbers
 from dataclasses import dataclass
-from itertools import compress
 from typing import Literal, get_args
 
 import numpy as np
 
+from coref_kernels.base.records import taken
 from coref_kernels.grammar import FineType
 from coref_kernels.jit import Array
 from coref_kernels.results.records import Naming
@@ -66,9 +66,9 @@ class Rewriting:
         kept = confidence >= np.float64(DEFAULT_MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence)
         if self.min_confidence is None and table.own_words:  # Labels that hide names must not miss any.
             kept |= table.records["naming"][rows] == Naming.OWN_WORDS.value
-        made = list(map(Replacement._make, compress(found.tolist(), kept.tolist())))
+        made = list(map(Replacement._make, taken(found, kept.nonzero()[0]).tolist()))
         wanted = cut(made, rows[kept].searchsorted(table.bounds))
         return [
-            EditWriter(text, table.records[table.rows_of(number)], own, table.own_words.get(number, {})).edits()
+            EditWriter(text, own, table.own_words.get(number, {})).edits()
             for number, (text, own) in enumerate(zip(table.texts, wanted, strict=True))
         ]

@@ -8,8 +8,9 @@ from coref_kernels.results.records import Code, Naming
 
 REPLACEMENT = np.dtype(
     [("row", "i4"), ("cluster", "i4"), ("confidence", "f4")]
-    + [(name, "i4") for name in ("representative", "start", "end", "verb_start", "verb_end")]
-    + [(name, "?") for name in ("possessive", "needs_article", "plural", "capital", "singular_verb", "perfect")],
+    + [(name, "i4") for name in ("representative", "start", "end", "verb_start", "verb_end", "name_start", "name_end")]
+    + [(name, "?") for name in ("possessive", "needs_article", "plural", "capital", "singular_verb", "perfect")]
+    + [(name, "?") for name in ("common_start", "counted", "ends_plural")],
     align=True,
 )
 
@@ -55,6 +56,8 @@ def list_replacements(table: Array, lowest: int, nominals: bool, keeps_quoted: b
         own.start, own.end = mention.name_start, mention.end if own.possessive else mention.name_end
         own.needs_article = name.bare_plural and (mention.follows_bare_plural or mention.partitive)
         own.capital = mention.capital and mention.name_start == mention.start
+        own.name_start, own.name_end = name.name_start, name.core_end if own.possessive else name.name_end
+        own.common_start, own.counted, own.ends_plural = name.common_start, name.counted, name.ends_plural
         own.verb_start = own.verb_end = -1
         if mention.verb_start == mention.end or own.singular_verb or mention.fine_type == FineType.I:
             own.verb_start, own.verb_end = mention.verb_start, mention.verb_end
