@@ -61,9 +61,8 @@ def training_corpora(options: Namespace) -> tuple[dict[str, Corpus], dict[str, C
     return full, partial
 
 
-def taught_clusters(options: Namespace, *corpora: str) -> Corpus:
+def part_of(taught: Corpus, *corpora: str) -> Corpus:
     """The accurate model's clusters, over its own syntax."""
-    taught = taught_corpus(options.data, options.taught)
     taught = coref_nb.select(taught, [at for at, name in enumerate(taught.names) if name.startswith(corpora)])
     return replace(taught, names=tuple(name.partition("/")[2] for name in taught.names))
 
@@ -73,11 +72,12 @@ def main() -> None:
     parser.add_argument("--all-templates", action="store_true", help="gives the model that prune_templates.py needs")
     options = parser.parse_args()
     full, partial = training_corpora(options)
+    taught = taught_corpus(options.data, options.taught)
     # The teacher knows too little of science. Its syntax stands in for a treebank's.
-    full["taught"] = annotate(taught_clusters(options, "gap", "litbank", "tne"), "builtin")
-    full["taught and well parsed"] = taught_clusters(options, "masc", "ewt")
+    full["taught"] = annotate(part_of(taught, "gap", "litbank", "tne"), "builtin")
+    full["taught and well parsed"] = part_of(taught, "masc", "ewt")
     # Text that is stitched must not judge the model too. GAP has few pronouns, all hard, so it counts twice.
-    full["taught and stitched"] = stitched(excerpts(annotate(taught_clusters(options, "gap", "ewt"), "builtin")))
+    full["taught and stitched"] = stitched(excerpts(annotate(part_of(taught, "gap", "ewt"), "builtin")))
     news = partial["tne"]
     partial["tne"], partial["more tne"] = (
         coref_nb.select(news, own) for own in np.split(np.arange(len(news)), [_JUDGING_NEWS])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from coref_kernels.grammar import FineType, Kind
+from coref_kernels.grammar import THIRD_PERSON, Kind
 from coref_kernels.jit import Array
 from coref_nb.corpus.columns import Corpus
 from coref_nb.encoder.arithmetic import Arithmetic
@@ -23,6 +23,7 @@ from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
 from coref_nb.features.pairs import FAMILIES
+from coref_nb.mentions.candidates import in_mask
 
 if TYPE_CHECKING:
     from coref_nb.encoder.pretrained import Encoder
@@ -152,7 +153,7 @@ def doubtful_windows(choices: Choices, effort: float) -> Array:
     """Those in which the linear stages expect enough mistakes for the cost of reading them."""
     windows, window_of = choices.windows, choices.windows.of_tokens(choices.mentions.start)
     doubt = choices.doubt * np.where(choices.mentions["kind"] == Kind.PRONOUN, _PRONOUN_WEIGHT, 1)
-    is_third_person = np.isin(choices.mentions["fine_type"], range(FineType.HE, FineType.THEY + 1))
+    is_third_person = in_mask(choices.mentions["fine_type"], THIRD_PERSON)
     doubt = np.where(is_third_person, _THIRD_PERSON_WEIGHT * (choices.doubt + _THIRD_PERSON_DOUBT), doubt)
     per_word = np.bincount(window_of, doubt, len(windows.end)) / (windows.end - windows.first)
     return np.flatnonzero(effort * per_word >= (1 - effort) * _USUAL_DOUBT)

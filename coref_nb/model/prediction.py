@@ -105,6 +105,7 @@ def scored_by_stage(mentions: MentionSet, model: Model) -> dict[str, Scored]:
     blocks = list(link_blocks(mentions, model.config))
     scores = [np.zeros(0, np.float32), *(model.stages[LINKS].score(Graph(mentions, arcs)) for arcs in blocks)]
     scored = {LINKS: (last := Scored(Graph(mentions, join_arcs(blocks)), np.concatenate(scores)))}
+    del blocks, scores
     for step in rescorings_of(model.config):
         if step.name in model.stages:
             scored[step.name] = last = rescore(last, step, model)

@@ -24,15 +24,15 @@ def pronoun_choices(scored: Scored, config: Config) -> PronounChoices:
     ranked = ranked[: follow_chains(mentions.rows, roots, arcs, probabilities, np.zeros(len(mentions), CHAIN), ranked)]
     antecedent, anaphor = arcs.antecedent.take(ranked["arc"]), arcs.anaphor.take(ranked["arc"])
     own = Arcs(np.concatenate(((antecedent == ROOT).nonzero()[0], [len(ranked)])), antecedent, anaphor)
-    whole = Scored(scored.graph, _logarithm(probabilities))
+    whole = Scored(scored.graph, logarithm(probabilities))
     return PronounChoices(mentions, own, whole.scores.take(ranked["arc"]), whole=whole, ranked=ranked)
 
 
 def with_ranked_pronouns(choices: PronounChoices, scores: Array) -> Scored:
-    whole = choices.whole.scores.copy()
     if choices.mentions.text.speech.has_turns:
         scores = scores + _TOPIC_BIAS * _follows_up(choices)
-    whole[choices.ranked["arc"]] = _logarithm(softmax(choices.arcs.offsets, scores))
+    scores = logarithm(softmax(choices.arcs.offsets, scores))
+    (whole := choices.whole.scores.copy())[choices.ranked["arc"]] = scores
     return Scored(choices.whole.graph, whole)
 
 
@@ -48,5 +48,6 @@ def _follows_up(choices: PronounChoices) -> Array:
     return np.asarray(is_short[own] & is_same_speaker & (earlier < own) & agrees)
 
 
-def _logarithm(probabilities: Array) -> Array:
-    return np.log(probabilities + _TINY)
+def logarithm(probabilities: Array) -> Array:
+    """In their own memory, since a long document has many arcs."""
+    return np.log(np.add(probabilities, _TINY, out=probabilities), out=probabilities)

@@ -23,6 +23,7 @@ from coref_nb.model.decoding import decode_links, decoded
 from coref_nb.model.file import Model, linear_stages
 from coref_nb.model.pipeline import LINKS, MERGES, PRONOUNS
 from coref_nb.model.prediction import detect_mentions, scored_by_stage
+from coref_nb.model.pronoun_choices import logarithm
 
 _MUST_LINKS = {
     Constraint.NAME: "the same name",
@@ -137,7 +138,7 @@ def _reasons(model: Model, scored: dict[str, Scored], antecedent: int, anaphor: 
     for name, (graph, scores) in scored.items():
         arc = np.flatnonzero((graph.arcs.anaphor == anaphor) & (graph.arcs.antecedent == antecedent))
         if name == PRONOUNS.name:  # A network's features have no weights of their own.
-            before = np.log(softmax(graph.arcs.offsets, [*scored.values()][-2].scores)[arc] + 1e-12)
+            before = logarithm(softmax(graph.arcs.offsets, [*scored.values()][-2].scores)[arc])
             changes = [change for change in (scores[arc] - before).tolist() if abs(change) > 1e-4]
             reasons += [Reason(name, change, "the pronoun ranker's correction") for change in changes]
             continue
