@@ -53,5 +53,8 @@ def test_an_unlisted_word_is_unknown_but_a_name_still_has_its_ending():
 
 
 def test_joined_tables_know_what_one_table_does():
-    joined = Strings.of(["Bill", "bill"]).extended(Strings.of(["nurse"]), Strings.of(["Oslo"]))
-    assert np.array_equal(word_knowledge(joined), word_knowledge(Strings(joined.data, joined.offsets)))
+    word_knowledge(first := Strings.of(["Bill", "bill"]))
+    joined = first.extended(Strings.of(["nurse"]), Strings.of(["Oslo"]))
+    whole = Strings(joined.data, joined.offsets)
+    assert np.array_equal(word_knowledge(joined), word_knowledge(whole))
+    assert np.array_equal((joined.hashes, joined.folded_hashes), (whole.hashes, whole.folded_hashes))

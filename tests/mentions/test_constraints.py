@@ -106,3 +106,9 @@ def test_span_variants_add_what_the_parse_lacks(tree, variant):
     text = analyse(of_dependencies(tree))
     plain, varied = (set(words_of(propose(text, coref_nb.preset(span_variants=on)))) for on in (False, True))
     assert variant in varied - plain and plain < varied
+
+
+def test_verbs_are_candidates_unless_the_config_says_otherwise():
+    text = analyse(of_dependencies("prices/NNS/2/nsubj rose/VBD/0/root"))
+    found = [words_of(propose(text, coref_nb.preset(verb_mentions=on))) for on in (True, False)]
+    assert found == [["prices", "rose"], ["prices"]]
