@@ -1,14 +1,15 @@
 """Install the project as users do, into a fresh environment, and use it from another folder.
 
     python .ci/check_install.py oldest FOLDER   the wheel, with the oldest Python and dependencies that it claims
-    python .ci/check_install.py newest FOLDER   a git URL, with the newest, and beside the `kernels` package
-    python .ci/check_install.py extras FOLDER   each extra at its lower bounds; before a release, not in .ci/run
+    python .ci/check_install.py newest FOLDER   a git URL, with the newest, the accurate extra and the `kernels` package
+    python .ci/check_install.py extras FOLDER   each extra, at its lower bounds and newest; before a release
 
 Each Python comes from conda-forge, through micromamba. The git URL installs the last commit, not the working tree.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -121,7 +122,7 @@ def check_read_only(environment: Environment) -> None:
 
 
 def lower_bounds(requirements: list[str]) -> list[str]:
-    return [requirement.replace(">=", "==") for requirement in requirements if ">=" in requirement]
+    return [requirement.partition(",")[0].replace(">=", "==") for requirement in requirements if ">=" in requirement]
 
 
 def oldest(folder: Path) -> None:
@@ -139,6 +140,8 @@ def newest(folder: Path) -> None:
     environment = Environment(folder, PYTHONS[-1])
     environment.pip("install", f"git+{ROOT.as_uri()}")
     check_resolving(environment)
+    environment.pip("install", f"coref-nb[accurate] @ git+{ROOT.as_uri()}")
+    assert environment.run("coref-nb", "predict", "--model", "accurate", "--text", TEXT) == MARKED
     environment.pip("install", "kernels")
     environment.run(
         "python", "-c", f"from kernels import get_kernel; import coref_nb; coref_nb.load().resolve({TEXT!r})"
@@ -148,14 +151,20 @@ def newest(folder: Path) -> None:
 
 
 def extras(folder: Path) -> None:
-    environment = Environment(folder, PYTHONS[0])
+    environment = Environment(folder / "oldest", PYTHONS[0])
     environment.pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
     (wheel,) = folder.glob("*.whl")
+    check_extras(environment, wheel.as_uri(), at_lower_bounds=True)
+    shutil.rmtree(environment.prefix)  # PyTorch takes gigabytes.
+    check_extras(Environment(folder / "newest", PYTHONS[0]), f"git+{ROOT.as_uri()}", at_lower_bounds=False)
+
+
+def check_extras(environment: Environment, source: str, at_lower_bounds: bool) -> None:
     run, pinned = environment.run, []
 
     def install(extra: str) -> None:
-        pinned.extend(lower_bounds(PROJECT["optional-dependencies"][extra]))
-        environment.pip("install", f"coref-nb[{extra}] @ {wheel.as_uri()}", *pinned)
+        pinned.extend(lower_bounds(PROJECT["optional-dependencies"][extra]) if at_lower_bounds else ())
+        environment.pip("install", f"coref-nb[{extra}] @ {source}", *pinned)
 
     install("accurate")
     assert "torch" not in run("python", "-m", "pip", "freeze")
