@@ -32,7 +32,7 @@ _SORTS = {word: entity_type for entity_type, words in _WORDS.items() for word in
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _BRACKETED = re.compile(r"[\[{<]+\w+[\]}>]+")
 _LABEL = re.compile(r"[A-Z][A-Z_]+\d*|[A-Za-z_]+_\d+")
-_MARKS = np.isin(np.arange(256), list(b"[{<_`"))
+_MARKS = np.isin(np.arange(256), list(b"[{<_`("))
 
 
 class JoinedWords(NamedTuple):
@@ -66,7 +66,7 @@ def joined_words(strings: Strings) -> JoinedWords | None:
 @functools.lru_cache(1 << 10)
 def _sort_of(text: str) -> EntityType | None:
     """The last word that tells decides: CUSTOMER_EMAIL is no customer. In brackets, any other word is a person."""
-    if len(text) > 2 and text[0] == text[-1] == "`" != text[1]:  # inline code
+    if len(text) > 2 and (text[0] == text[-1] == "`" != text[1] or text.endswith("()")):  # inline code
         return EntityType.OTHER
     is_bracketed = _BRACKETED.fullmatch(text)
     if not is_bracketed and not _LABEL.fullmatch(text):

@@ -52,6 +52,7 @@ CUES: dict[int, str] = {
 _INDEFINITE = re.compile(r"(an?(?! (lot|few|little|couple|number) )|some|several|many|another) (?!of )")
 _MARK = re.compile(r"""[][(){}<>“”«»"`*_‘]|[^\S ]|  |(?<!\w)'""")
 _PAIRS = ("()", "[]", "{}", "<>", "“”", "«»", '""', "``", "**")
+_IDENTIFIER = re.compile(r"_|\(\)|\w[.@]\w\w")
 _WORD_PAIRS = ("‘’", "''", "__")  # These also stand inside words.
 _NOT_IN_KEY = re.compile(r"[\u0300-\u036f.]|['’](s\b)?")
 _KEY_WORD = re.compile(r"[^\s!-\"$%'-*,-/:-@[-`{-~‐-‧«»]+")
@@ -129,8 +130,9 @@ def mid_sentence(name: str) -> str:
 
 
 def capitalised(name: str) -> str:
-    """With a capital first, unless it is a name such as "eBay"."""
-    return name[:1].upper() + name[1:] if name.partition(" ")[0].islower() else name
+    """With a capital first, unless it is a name such as "eBay" or an identifier such as "setup.py"."""
+    first_word = name.partition(" ")[0]
+    return name[:1].upper() + name[1:] if first_word.islower() and not _IDENTIFIER.search(first_word) else name
 
 
 def definite(name: str, counted: bool) -> str:

@@ -28,6 +28,7 @@ def sentences_of(text):
         ("a well-known pre-war e-mail—or so--yes", "a well - known pre-war e-mail — or so -- yes"),
         ("(see https://example.org/a_(b)?c=d&e).", "( see https://example.org/a_(b)?c=d&e ) ."),
         ("Try www.example.org/x, example.com.", "Try www.example.org/x , example.com ."),
+        ("Use log.flush(), not sync(fd).", "Use log.flush() , not sync ( fd ) ."),
         ("Ask ana-b+c@mail.example.org.", "Ask ana-b+c@mail.example.org ."),
         ("@ana likes #boats and R&D :-) ok", None),
         ("Hi👩‍👩‍👧there👍🏽!", "Hi 👩‍👩‍👧 there 👍🏽 !"),

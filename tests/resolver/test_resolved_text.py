@@ -33,6 +33,8 @@ CASES = {
         "A man from Oslo lost the man's hat, so the man from Oslo left."
     ),
     "[1 NASA engineers] came, and I met [1 them].": "NASA engineers came, and I met NASA engineers.",
+    "I read [1 setup.py]. [1 It] is long.": "I read setup.py. setup.py is long.",
+    "We call [1 flush()] first. [1 It] is slow.": "We call flush() first. flush() is slow.",
     "I like [1 eBay]. [1 It] is cheap.": "I like eBay. eBay is cheap.",
     'I saw [1 the boat]. "[1 It] sank," I said.': 'I saw the boat. "The boat sank," I said.',
     # Nesting

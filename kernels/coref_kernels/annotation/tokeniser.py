@@ -147,6 +147,8 @@ def _word_end(text: Array, start: int, lexicon: KeyTable) -> int:
         elif not _joins(text, piece, end, entry, next_entry):
             break
         piece, end, entry = end + 1, next_end, np.int64(0)
+    if text[end] == _OPEN and text[end + 1] == _CLOSE:  # a function's name
+        return end + 2
     if entry & CUT:
         return start + (entry & CUT)
     return end + (text[end] == DOT and _keeps_dot(text, start, piece, end, entry, lexicon))
