@@ -82,7 +82,6 @@ def _attach(rows: Array, token: int, head: int, relation: int) -> None:
         if relation < _MARKERS:
             parent.marker = child.word
     else:
-        parent.right_tag, parent.right_relation = child.tag, relation
         parent.rights |= member
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from coref_kernels.base.hashing import hash_folded
 from coref_kernels.jit import Array, helper, kernel, max, min
 
-_SPELLING = ["word", "shape", "prefix", "suffix1", "suffix2", "suffix3", "suffix4", "capital"]
+_SPELLING = ["word", "shape", "prefix", "suffix2", "suffix3", "capital"]
 _KNOWLEDGE = ["fine", "coarse", "usual", "tags", "classes", "casing", "name", "animacy", "sense"]
 _ANSWERS = ["kind", "tag", "head", "relation", "boundary", "entity"]
-# What a stage notes while it works. `left` and `right` are the outermost dependents so far, `lefts` and `rights`
-# the sets of their relations, and `gap` the distance to the next token that still lacks a head.
-_NOTES = ["left_tag", "left_relation", "lefts", "right_tag", "right_relation", "rights"]
+# What a stage notes while it works. `left` is the outermost dependent on that side so far, `lefts` and `rights`
+# the sets of each side's relations, and `gap` the distance to the next token that still lacks a head.
+_NOTES = ["left_tag", "left_relation", "lefts", "rights"]
 _NOTES += ["marker", "gap", "enclosed", "next_noun", "next_verb", "ahead", "earlier"]
 FIELDS = (*_SPELLING, *_KNOWLEDGE, *_ANSWERS, *_NOTES)
 ROW = np.dtype([(name, np.uint32) for name in FIELDS])
@@ -59,10 +59,8 @@ def describe_strings(data: Array, offsets: Array, known: Array, unseen_tags: tup
                 capitals += kind == _CAPITAL
         row.shape, row.capital = shape, LOWER + min(capitals, 2)
         row.prefix = hash_folded(data, start, min(start + 3, stop))
-        row.suffix1 = hash_folded(data, max(start, stop - 1), stop)
         row.suffix2 = hash_folded(data, max(start, stop - 2), stop)
         row.suffix3 = hash_folded(data, max(start, stop - 3), stop)
-        row.suffix4 = hash_folded(data, max(start, stop - 4), stop)
         word = known[index]
         row.fine, row.coarse, row.classes = word.fine_cluster, word.coarse_cluster, word.word_classes
         row.usual, row.tags, row.name = word.usual_tag, np.int64(word.usual_tag) << 8 | word.second_tag, word.name_kind
