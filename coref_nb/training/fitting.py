@@ -70,8 +70,8 @@ class Fitter:
                     before, after = examples.scores([initial]), examples.scores(fold_weights, self.fold_of_document)
                     share = best_share(graph.arcs.offsets, labels, before + costs_of(config)[labels], after - before)
                     fold_weights = [initial + share * (weights - initial) for weights in fold_weights]
-            on_epoch(epoch, None if watched is None else shown.scores([_mean(fold_weights)]))
-        weights = _mean(fold_weights)[1:]
+            on_epoch(epoch, None if watched is None else shown.scores([np.mean(fold_weights, axis=0)]))
+        weights = np.mean(fold_weights, axis=0)[1:]
         kept = np.flatnonzero(np.abs(weights) > config.least_weight)
         stage = LinearStage.of(templates, dictionary.keys[kept], weights[kept], dictionary.template_of_key[kept])
         return Fitted(stage, examples.scores(fold_weights, self.fold_of_document), len(dictionary.keys))
@@ -86,8 +86,3 @@ class Fitter:
             list(ordered_map(partial(teach, step), range(len(learners)), self.threads if len(learners) > 1 else 1))
         for learner in learners:
             learner.end_epoch()
-
-
-def _mean(fold_weights: Sequence[Array]) -> Array:
-    total: Array = sum(fold_weights[1:], fold_weights[0])
-    return total / np.float32(len(fold_weights))

@@ -51,7 +51,7 @@ def _link_templates(graph: Graph, gold: Gold, basic: Templates, config: Config) 
     labels = gold.link_labels(graph, config)
     arcs = _sample(np.flatnonzero(graph.arcs.antecedent != ROOT), labels, config.seed)
     data = _data_set(graph, arcs, basic, _WORDS_ON_LINKS)
-    return templates_of_tree(grow_tree(data, _classes(labels[arcs]), config.induction_depth), basic.features)
+    return templates_of_tree(grow_tree(data, labels[arcs] == Label.CORRECT, config.induction_depth), basic.features)
 
 
 def _root_templates(
@@ -65,7 +65,7 @@ def _root_templates(
     of_anaphor = Templates([(name,) for name in sorted(names) if is_root_only((name,))], catalogue)
     labels = gold.link_labels(graph, config)
     arcs = _sample(graph.roots, labels, config.seed)
-    data, classes = _data_set(graph, arcs, of_anaphor, _WORDS_ON_ROOTS), _classes(labels[arcs])
+    data, classes = _data_set(graph, arcs, of_anaphor, _WORDS_ON_ROOTS), labels[arcs] == Label.CORRECT
     types, depth = data[of_anaphor.features.index(_ROOT_SPLIT)], min(config.induction_depth, _ROOT_DEPTH) - 1
     coverage = Counter[Template]()
     for cases in (types == value for value in np.unique(types)):
@@ -79,10 +79,6 @@ def _sample(arcs: Array, labels: Array, seed: int) -> Array:
     if len(arcs) <= _MOST_CASES:
         return arcs
     return np.sort(np.random.default_rng(seed).choice(arcs, _MOST_CASES, replace=False))
-
-
-def _classes(labels: Array) -> Array:
-    return (labels == Label.CORRECT).astype(np.uint8)
 
 
 def _data_set(graph: Graph, arcs: Array, templates: Templates, words: int) -> Array:

@@ -1,20 +1,15 @@
-"""The two update rules, behind one interface."""
+"""The two update rules, behind one interface.
 
-from typing import Protocol
+`learn` takes a block's examples in turn, with the labels of the whole graph. `weights` are, by feature id, those that a
+model saved now would have.
+"""
 
 import numpy as np
 
 from coref_kernels.base.averaging import collins_average
 from coref_kernels.jit import Array
 from coref_kernels.learning.blocks import Block, most_arcs
-from coref_kernels.learning.perceptron import (
-    FEATURE,
-    Perceptron,
-    PerceptronRules,
-    learn_pairs,
-    learn_trees,
-    reset_counts,
-)
+from coref_kernels.learning.perceptron import FEATURE, Perceptron, PerceptronRules, learn_pairs, learn_trees
 from coref_kernels.learning.softmax_margin import Descent, descend
 from coref_kernels.linking.decoding import Label
 from coref_nb.config import Config
@@ -23,20 +18,6 @@ _FRESH_SQUARES = 0.1
 _TRAINED_SQUARES = 4.0  # A weight that an earlier training set moves slowly.
 _WEIGHTS_PER_ARC = 16  # Snapshots are spaced so that they cost little beside the learning between them.
 _RECENCY = 4
-
-
-class Learner(Protocol):
-    def learn(self, block: Block, labels: Array) -> None:
-        """From each example in turn. `labels` are those of the whole graph."""
-
-    def end_epoch(self) -> None: ...
-
-    def weights(self) -> Array:
-        """The weights by feature id that a model saved now would have."""
-
-
-def make_learner(config: Config, initial_weights: Array) -> Learner:
-    return (PerceptronLearner if config.update == "perceptron" else SoftmaxMarginLearner)(config, initial_weights)
 
 
 def costs_of(config: Config) -> Array:
@@ -74,7 +55,9 @@ class PerceptronLearner:
             learn_trees(self._state, self._rules, block, labels, np.empty(most_arcs(block), np.float32), trees)
 
     def end_epoch(self) -> None:
-        reset_counts(self._state.features, self._rules.threshold)
+        """A feature that has not reached the threshold starts again."""
+        counts = self._state.features["count"]
+        counts[counts < self._rules.threshold] = 0
 
     def weights(self) -> Array:
         features = self._state.features
@@ -114,3 +97,10 @@ class SoftmaxMarginLearner:
         share = np.float32(_RECENCY / (self._snapshots + _RECENCY))
         average: Array = self._average + share * (self._descent.weights - self._average)
         return average
+
+
+Learner = PerceptronLearner | SoftmaxMarginLearner
+
+
+def make_learner(config: Config, initial_weights: Array) -> Learner:
+    return (PerceptronLearner if config.update == "perceptron" else SoftmaxMarginLearner)(config, initial_weights)

@@ -97,11 +97,3 @@ def _update(state: Perceptron, rules: PerceptronRules, phi: Csr, trees: Array, e
                 feature.changes += 1
                 feature.lagged += change * state.steps[0]
                 state.scoring[number] = feature.weight if feature.count >= rules.threshold else 0
-
-
-@kernel
-def reset_counts(features: Array, threshold: int) -> None:
-    """After an epoch, a feature that has not reached the threshold starts again."""
-    for feature in features:
-        if 0 < feature.count < threshold:
-            feature.count = 0
