@@ -9,7 +9,7 @@ from coref_kernels.jit import Array
 from coref_nb.annotation.clear_style import to_universal
 from coref_nb.base.ragged import any_in_group, chain_ends, offsets_of, owners, pair_keys, run_starts, tree_depths
 from coref_nb.corpus.building import plain_tokens
-from coref_nb.corpus.columns import Corpus, Layer, Mentions, Spans
+from coref_nb.corpus.columns import NO_MENTIONS, Corpus, Layer, Spans
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
 from coref_nb.language.tokenising import tokenise
@@ -58,7 +58,7 @@ def corpus_of_docs(
         sentence_tokens=np.append(sentence_start, len(head)).astype(np.int32),
         starts_paragraph=paragraph[sentence_start],
         tokens=plain_tokens(head=head, space_after=space_after, **words),
-        mentions=Mentions.plain([], [], [], []),
+        mentions=NO_MENTIONS,
         named_entities=_entities(columns["ENT_IOB"], columns["ENT_TYPE"], kept, starts_sentence),
     )
     return corpus if universal and "en" not in languages else to_universal(corpus), char_start, char_end

@@ -1,5 +1,7 @@
 """The universal profile's features of one mention, whose names begin with `ud_`, and what its pair kernel reads."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from coref_kernels.base.repeats import find_repeats
@@ -29,13 +31,9 @@ def _of_token(prefix: str, place: str, field: str) -> MentionFeature:
     return MentionFeature(f"{prefix}{field}", lambda mentions: mentions.text.column(field)[mentions[place]])
 
 
-def _column(name: str) -> MentionFeature:
-    return MentionFeature(f"ud_{name}", lambda mentions: mentions[name])
-
-
 OF_GRAMMAR = [
-    MentionFeature("ud_sort", lambda mentions: mentions["mention_type"]),
-    *map(_column, AGREEMENT),
+    MentionFeature("ud_sort", itemgetter("mention_type")),
+    *(MentionFeature(f"ud_{name}", itemgetter(name)) for name in AGREEMENT),
     *(_of_token("ud_", "head", field) for field in "upos form suffix feats label case animacy name_type".split()),
     *(_of_token("ud_governor_", "governor", field) for field in ("upos", "feats", "label", "verb_form", "mood")),
 ]

@@ -92,10 +92,6 @@ class Writer:
         self._file, self.format = file, format
         self.changes, self.lost_layers = Changes(), set[str]()
 
-    def render(self, corpus: Corpus) -> Rendered:
-        """Safe on any thread."""
-        return render(corpus, self.format)
-
     def append(self, rendered: Rendered) -> None:
         self._file.append(rendered.content)
         self.changes += rendered.changes
@@ -138,4 +134,4 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
     batch_of = (corpus.document_tokens[:-1] // _BATCH_TOKENS).tolist()
     with open_writer(path, output_format(path, format, read_as)) as writer:
         for _, documents in itertools.groupby(range(len(corpus)), batch_of.__getitem__):
-            writer.append(writer.render(select(corpus, documents)))
+            writer.append(render(select(corpus, documents), writer.format))

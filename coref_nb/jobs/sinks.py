@@ -35,7 +35,7 @@ Sink = tuple[Callable[[Any], Any], Callable[[Any], Any]]  # render, append
 @contextlib.contextmanager
 def corpus_sink(path: StrPath, format: str) -> Iterator[Sink]:
     with formats.open_writer(path, format, report_layers=False) as writer:
-        yield lambda resolved: writer.render(resolved.corpus), writer.append
+        yield lambda resolved: formats.render(resolved.corpus, writer.format), writer.append
 
 
 @contextlib.contextmanager

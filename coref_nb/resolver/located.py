@@ -11,8 +11,7 @@ from coref_kernels.jit import Array
 from coref_nb.base.arguments import listed
 from coref_nb.base.frozen import changed
 from coref_nb.base.ragged import offsets_of, owners
-from coref_nb.corpus.character_spans import with_speakers
-from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions
+from coref_nb.corpus.columns import NO_MENTIONS, Corpus, EmptyNodes
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.messages import Label
 from coref_nb.corpus.prose import source_of, source_spans
@@ -38,7 +37,7 @@ class LocatedCorpus:
     @staticmethod
     def spelled_out(corpus: Corpus, paragraphs: bool = False) -> "LocatedCorpus":
         """Make the texts of a tokenised corpus by joining its words. Empty nodes have no place in a text."""
-        corpus = changed(corpus, empty_nodes=EmptyNodes(), mentions=Mentions.plain([], [], [], []))
+        corpus = changed(corpus, empty_nodes=EmptyNodes(), mentions=NO_MENTIONS)
         types, word = np.unique(corpus.tokens.word, return_inverse=True)
         spellings = [corpus.strings[string] for string in types.tolist()]
         bounds = corpus.document_tokens
@@ -76,11 +75,6 @@ class LocatedCorpus:
         if (first >= stop).any():
             raise InputError("a mention holds only white space or markup; check its offsets")
         return first.astype(np.int32), stop.astype(np.int32)
-
-    def with_speakers(self) -> "LocatedCorpus":
-        """With each turn of the texts that are conversations given to its speaker."""
-        corpus = with_speakers(self.corpus, self.char_start, self.char_end, self.texts)
-        return self if corpus is self.corpus else changed(self, corpus=corpus)
 
 
 def spoken(text: str, speakers: Sequence[tuple[int, int, str]]) -> Conversation:

@@ -16,6 +16,7 @@ from coref_nb.base.output import StrPath, check_output, open_output
 from coref_nb.base.parallel import in_batches, ordered_map, thread_count
 from coref_nb.config import MAX_LENGTH, Markup
 from coref_nb.corpus.building import from_sentences
+from coref_nb.corpus.character_spans import with_speakers
 from coref_nb.corpus.columns import Corpus
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.errors import InputError
@@ -196,8 +197,8 @@ class Resolver:
         if (longest := max(map(len, map(_checked, texts)), default=0)) > self.max_length:
             raise InputError(too_long(longest, self.max_length))
         texts = [prose_of(text, self.markup) for text in texts]
-        located = LocatedCorpus(texts, *prepared_texts(texts, self.annotator, self.model.language))
-        located = self._identified(located.with_speakers())
+        corpus, start, end = prepared_texts(texts, self.annotator, self.model.language)
+        located = self._identified(LocatedCorpus(texts, with_speakers(corpus, start, end, texts), start, end))
         if located.is_foreign is not None and np.count_nonzero(located.is_foreign):
             warn_of_other_language("a text")
         return located

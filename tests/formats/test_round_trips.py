@@ -5,6 +5,7 @@ import pytest
 
 from coref_nb import formats, read
 from coref_nb.corpus.selection import concatenate, select
+from coref_nb.formats import render
 from format_examples import FORMATS, TEXTS, content, entities, random_corpus, saved, with_mentions, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::coref_nb.InputWarning")
@@ -69,7 +70,7 @@ def test_the_bytes_do_not_depend_on_the_batches(tmp_path, format):
     formats.write(corpus, tmp_path / "whole", format)
     with formats.open_writer(tmp_path / "pieces", format) as writer:
         for document in range(len(corpus)):
-            writer.append(writer.render(select(corpus, [document])))
+            writer.append(render(select(corpus, [document]), writer.format))
     assert (tmp_path / "whole").read_bytes() == (tmp_path / "pieces").read_bytes()
 
 

@@ -47,9 +47,6 @@ class Brackets(NamedTuple):
     kind: Array
     text: Cells
 
-    def take(self, rows: Array) -> "Brackets":
-        return Brackets(self.row[rows], self.line[rows], self.kind[rows], self.text[rows])
-
 
 def find_brackets(table: Table, cells: Cells, lines: Array) -> Brackets:
     found = np.empty(cells.sizes.sum() // 2 + 1, BRACKET)

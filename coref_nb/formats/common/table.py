@@ -24,25 +24,22 @@ class Table:
         self.newlines = places_of_byte(padded, NEWLINE)
         too_long = np.diff(self.newlines, prepend=-1) > limits.LINE_BYTES
         self.refuse(too_long, range(len(too_long)), f"the line is longer than the limit of {limits.LINE_BYTES:,} bytes")
-        self.document_bytes = offsets_of([len(source.text) for source in sources], np.int64)
-        self.document_lines = np.searchsorted(self.newlines, self.document_bytes)
+        document_bytes = offsets_of([len(source.text) for source in sources], np.int64)
+        self.document_lines = np.searchsorted(self.newlines, document_bytes)
         self.line_document = owners(self.document_lines)
-        self._first_field = np.zeros(len(self.newlines) + 1, np.int64)
+        self.first_field = np.zeros(len(self.newlines) + 1, np.int64)
         edges = np.empty(len(self.data) // 2 * 2 + 2, np.int32)
-        split_fields(padded, self.newlines, fewest_tabbed, self._first_field, edges)
+        split_fields(padded, self.newlines, fewest_tabbed, self.first_field, edges)
         self._edges = edges.reshape(-1, 2)
-        self.widths = np.diff(self._first_field)
+        self.widths = np.diff(self.first_field)
 
     def column(self, lines: Array, index: Any) -> Cells:
         """Field `index` of each line, which the line must have."""
-        return self.fields(self.first_fields(lines) + index)
+        return self.fields(self.first_field.take(lines) + index)
 
     def first_bytes(self, lines: Array) -> Array:
         """Of lines that are not blank."""
-        return self.data.take(self._edges.reshape(-1).take(2 * self.first_fields(lines)))
-
-    def first_fields(self, lines: Array) -> Array:
-        return self._first_field.take(lines)
+        return self.data.take(self._edges.reshape(-1).take(2 * self.first_field.take(lines)))
 
     def fields(self, numbers: Array) -> Cells:
         """Fields count from 0 through the lines."""
@@ -66,8 +63,8 @@ class Table:
 
     def is_padded(self) -> Array:
         """For each line, whether it has blanks other than one between each two fields."""
-        fields = self._first_field[-1]
-        content = np.diff(offsets_of(self._edges[:fields, 1] - self._edges[:fields, 0])[self._first_field])
+        fields = self.first_field[-1]
+        content = np.diff(offsets_of(self._edges[:fields, 1] - self._edges[:fields, 0])[self.first_field])
         return np.diff(self.newlines, prepend=-1) - 1 > content + np.maximum(self.widths - 1, 0)
 
     def sentence_offsets(self, starts: Array, token_lines: Array) -> tuple[Array, Array]:

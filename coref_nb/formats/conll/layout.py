@@ -71,7 +71,7 @@ class ConllLayout:
         self.document_tokens = group_offsets(self.document, len(table.sources))
         cause = "this token follows '#end document'; put a '#begin document (NAME); part 000' line before it"
         table.refuse(self.lines > self.end_lines[self.document], self.lines, cause)
-        self._fields, self._first_field = table.widths[self.lines], table.first_fields(self.lines)
+        self._fields, self._first_field = table.widths[self.lines], table.first_field.take(self.lines)
         self.last = self._field(self._fields - 1)
         self.document_sentences, self.sentence_tokens = table.sentence_offsets(self._sentence_starts(), self.lines)
         self.width = self._fields if ragged else self._widths()  # counting the coreference column, even if empty
@@ -90,10 +90,6 @@ class ConllLayout:
                 return ConllLayout(Table(sources, fewest_tabbed=_NEVER))
             except InputError:
                 raise error from None
-
-    @staticmethod
-    def of_last_column(sources: Sequence[Source]) -> "ConllLayout":
-        return ConllLayout(Table(sources, fewest_tabbed=2), ragged=True)
 
     def columns(self, *columns: tuple[int, bool]) -> list[Cells]:
         """Standard columns, each with whether - and _ stand for nothing. Those that the file lacks are empty."""

@@ -14,6 +14,7 @@ from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError, warn
 from coref_nb.formats.common.brackets import NestedSpans, find_brackets, number_ids, pair_up, read_nested
 from coref_nb.formats.common.cells import Cells, intern
+from coref_nb.formats.common.table import Table
 from coref_nb.formats.conll import layout as columns
 from coref_nb.formats.conll.layout import BEGIN, ConllLayout, ParsedSources
 
@@ -82,7 +83,7 @@ def parse_conll_coreference(sources: Sequence[Source]) -> Corpus:
         if len(sources) > 1:  # The caller then tries each document alone.
             raise
         try:
-            mentions = read_mentions(layout := ConllLayout.of_last_column(sources))
+            mentions = read_mentions(layout := ConllLayout(Table(sources, fewest_tabbed=2), ragged=True))
         except InputError:
             raise error from None
     strings, (word,) = intern([layout.words()])
@@ -132,7 +133,8 @@ def _mentions_in(layout: ConllLayout, cells: Cells) -> Mentions:
     table = layout.table
     brackets = find_brackets(table, cells, layout.lines)
     # The reference scorer reads a cell's `(n)` first, then its `(n`, then its `n)`.
-    brackets = brackets.take(np.argsort(brackets.row.astype(np.int64) * 3 + brackets.kind, kind="stable"))
+    order = np.argsort(brackets.row.astype(np.int64) * 3 + brackets.kind, kind="stable")
+    brackets = brackets._make(column[order] for column in brackets)
     entity = number_ids(table, brackets.text, brackets.line)
     opening, closing = pair_up(table, brackets, brackets.text, entity)
     start = brackets.row[opening]

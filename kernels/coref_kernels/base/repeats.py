@@ -7,14 +7,9 @@ from coref_kernels.jit import Array, helper
 REPEAT = np.dtype([(name, "i4") for name in ("previous", "following", "count_before", "count_after")])
 
 
-def empty_slots(capacity: int) -> Array:
-    """An open-addressed table for up to `capacity` keys. A slot holds 1 + the key's latest position, or 0."""
-    return np.zeros(1 << (capacity + capacity // 2).bit_length(), np.int32)
-
-
 @helper
 def slot_of(slots: Array, keys: Array, key: np.uint64) -> int | np.int64:
-    """The slot that holds the key, or the free one that would."""
+    """The slot that holds the key, or the free one that would. A slot holds 1 + the key's latest position, or 0."""
     mask = len(slots) - 1
     slot = np.int64(key >> np.uint64(20)) & mask
     while slots[slot] != 0 and keys[slots[slot] - 1] != key:

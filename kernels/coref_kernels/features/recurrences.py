@@ -4,7 +4,7 @@ import numpy as np
 
 from coref_kernels.base.hashing import mix
 from coref_kernels.base.records import as_words
-from coref_kernels.base.repeats import empty_slots, slot_of
+from coref_kernels.base.repeats import slot_of
 from coref_kernels.grammar import bucket, record_of_bytes
 from coref_kernels.jit import Array, helper, kernel
 
@@ -82,4 +82,5 @@ def find_recurrences(tokens: Array, mentions: Array, rows: Array) -> None:
     """Fill in RECURRENCES rows, which start as zeros."""
     count, table = len(mentions), as_words(rows).view(np.uint8)
     at_head, keys, links = np.zeros(len(tokens), np.int32), np.empty(count, np.uint64), np.empty(count, _LINK)
-    _find(tokens, mentions, at_head, keys, empty_slots(count), links, table)
+    slots = np.zeros(1 << (count + count // 2).bit_length(), np.int32)
+    _find(tokens, mentions, at_head, keys, slots, links, table)
