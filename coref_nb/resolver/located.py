@@ -17,9 +17,7 @@ from coref_nb.corpus.messages import Label
 from coref_nb.corpus.prose import source_of, source_spans
 from coref_nb.errors import InputError
 from coref_nb.markup.reading import prose_of
-from coref_nb.mentions.document import analyse
-from coref_nb.mentions.lexicon import with_attributes
-from coref_nb.mentions.mention_set import MentionSet, describe
+from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model.prediction import Prediction, with_predictions
 
 
@@ -50,14 +48,6 @@ class LocatedCorpus:
         start = position[:-1] - position[bounds][owners(bounds)]
         texts = ["".join(pieces[first:stop]) for first, stop in zip(bounds[:-1], bounds[1:], strict=True)]
         return LocatedCorpus([prose_of(text, is_tokenised=True) for text in texts], corpus, start, start + length)
-
-    @cached_property
-    def described(self) -> MentionSet:
-        """`found`, or the like for mentions that came with the corpus."""
-        if self.found is not None:
-            return self.found
-        given = describe(analyse(self.corpus), self.corpus.mentions.start, self.corpus.mentions.end)
-        return with_attributes(given, np.zeros(len(given), np.uint8))
 
     @cached_property
     def in_source(self) -> tuple[Array, Array]:

@@ -20,7 +20,8 @@ _LETTER_CASE = np.array([byte.isupper() - (byte.islower() << 30) for byte in (by
 
 def describe_mentions(located: LocatedCorpus, base: Array, records: Array) -> None:
     """`base` has, for each mention, the row of its text's first."""
-    corpus, links, found = located.corpus, located.corpus.mentions, located.described
+    corpus, links, found = located.corpus, located.corpus.mentions, located.found
+    assert found is not None
     records["row"], records["cluster"] = np.arange(len(records)) - base, links.entity - links.entity[base]
     records["antecedent"] = -1 if links.antecedent is None else np.maximum(links.antecedent - base, -1)
     records["confidence"] = np.nan if links.confidence is None else links.confidence

@@ -61,7 +61,8 @@ def _type_facts(strings: Strings) -> Array:
 
 
 def token_facts(located: LocatedCorpus) -> list[Tokens]:
-    found, clusters = located.described, located.corpus.mentions.entity
+    found, clusters = located.found, located.corpus.mentions.entity
+    assert found is not None
     tokens, (name_at, names) = found.text.tokens, found.text.names
     rows, at, is_named = np.append(names, np.zeros(1, NAME)), np.arange(len(tokens)), found["name"] >= 0
     is_own = (rows["first"][name_at] <= at) & (at < rows["stop"][name_at])

@@ -30,7 +30,8 @@ def structures_of(located: LocatedCorpus, clusters: Array) -> list[TextStructure
 
 
 def _quotations(located: LocatedCorpus, clusters: Array) -> list[list[list[int]]]:
-    found = located.described
+    found = located.found
+    assert found is not None
     utterances = found.text.speech.utterances
     if not len(rows := (utterances["kind"] == UtteranceKind.QUOTATION.value).nonzero()[0]):
         return [[] for _ in located.texts]

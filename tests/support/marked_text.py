@@ -10,6 +10,9 @@ from coref_kernels.base.repeats import number_by_appearance
 from coref_nb.annotation import annotate_texts
 from coref_nb.corpus.columns import Mentions
 from coref_nb.markup.reading import prose_of
+from coref_nb.mentions.document import analyse
+from coref_nb.mentions.lexicon import with_attributes
+from coref_nb.mentions.mention_set import describe
 from coref_nb.resolver.located import LocatedCorpus
 
 
@@ -30,4 +33,5 @@ def result_of(marked, links=None, **options):
     entity = number_by_appearance(np.array([span[2] for span in spans], int))
     columns = {} if links is None else dict(zip(("antecedent", "confidence"), np.array(links).T, strict=True))
     corpus = replace(located.corpus, mentions=Mentions.plain([0] * len(spans), start, end, entity, **columns))
-    return coref_nb.load(**options).results(replace(located, corpus=corpus))[0]
+    found = with_attributes(describe(analyse(corpus), start, end), np.zeros(len(start), np.uint8))
+    return coref_nb.load(**options).results(replace(located, corpus=corpus, found=found))[0]
