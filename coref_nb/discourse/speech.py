@@ -1,6 +1,5 @@
 """Who says each token of a text, and to whom."""
 
-import functools
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from coref_kernels.discourse.quotations import DEEPEST, OPEN_QUOTATION, pair_mar
 from coref_kernels.discourse.turns import LABEL, find_labels, find_listeners, may_have_labels
 from coref_kernels.discourse.utterances import GIVEN_ID, UTTERANCE, Evidence, SpeechRole, UtteranceKind, drafts
 from coref_kernels.discourse.vocatives import find_vocatives
-from coref_kernels.grammar import Tag, WordClass
+from coref_kernels.grammar import Tag, WordClass, flags_by_code
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import any_in_group, nowhere, pair_keys, ranges, run_starts
 from coref_nb.corpus.columns import Corpus
@@ -26,6 +25,7 @@ from coref_nb.language.speech_words import word_cues
 _LONGEST_PREAMBLE = 100  # tokens before the first turn, where nobody speaks twice
 _LONGEST_TURN = 3000  # tokens; a label that no other follows so soon claims only its paragraph
 _NO_UTTERANCES = np.zeros(0, UTTERANCE)
+_GRAMMAR_CUES = flags_by_code(cue.TAG_CUES, Tag), flags_by_code(cue.CLASS_CUES, WordClass)
 
 
 class Speech(NamedTuple):
@@ -103,16 +103,8 @@ def _padded(corpus: Corpus, own_tokens: Array, knowledge: Array, names: Names) -
     documents, sentences = np.zeros((2, len(corpus)), np.int32), np.empty((2, len(corpus.starts_paragraph)), np.int32)
     cue.pad_tokens(own_tokens, corpus.strings.offsets, tokens, places, documents, sentences)
     of_words = word_cues(corpus.strings, knowledge)
-    found = cue.mark_cues(own_tokens, of_words, *_grammar_cues(), corpus.tokens.space_after, names.rows, cues)
+    found = cue.mark_cues(own_tokens, of_words, *_GRAMMAR_CUES, corpus.tokens.space_after, names.rows, cues)
     return _Padded(tokens, cues, found, places, documents[0], documents[1], sentences[0], sentences[1])
-
-
-@functools.cache
-def _grammar_cues() -> tuple[Array, ...]:
-    return tuple(
-        np.array([sum(bit for bit, mask in masks.items() if mask >> code & 1) for code in codes], np.int64)
-        for masks, codes in ((cue.TAG_CUES, Tag), (cue.CLASS_CUES, WordClass))
-    )
 
 
 def _in_order(*parts: Array) -> Array:

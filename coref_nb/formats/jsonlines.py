@@ -21,7 +21,7 @@ from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError
 from coref_nb.formats.common import limits
 from coref_nb.formats.common.losses import Changes
-from coref_nb.formats.common.records import id_of, is_unsplit
+from coref_nb.formats.common.records import Record, id_of, is_unsplit
 from coref_nb.formats.common.writable import TextDocument, check_source, token_spans
 from coref_nb.formats.text_records import corpus_of_texts, corpus_of_tokens, own_tokens
 from coref_nb.formats.word_pieces import WordPieces
@@ -30,8 +30,6 @@ GOLD, PREDICTED = "clusters", "predicted_clusters"
 _PRECO = "mention_clusters"
 _NO_SPEAKER = "-"
 _KEY = re.compile(r"(.*)_(0|[1-9][0-9]{0,2})", re.DOTALL)
-
-Record = dict[str, Any]
 
 
 def _is_list_of(values: Any, *kinds: type) -> bool:

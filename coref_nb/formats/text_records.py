@@ -13,10 +13,10 @@ from coref_nb.corpus.columns import Corpus, Layer
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.selection import take_mentions
 from coref_nb.errors import InputError, warn
+from coref_nb.formats.common.records import Record
 from coref_nb.formats.common.repeats import is_repeat
 from coref_nb.language.tokenising import in_sentences, tokenise
 
-Record = dict[str, Any]
 Clusters = list[list[Any]] | None
 
 _MOST_SKIPPED = 40  # characters between two tokens

@@ -2,37 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from coref_kernels.results.replacements import Replacement
 from coref_nb.language import wording
 from coref_nb.resolver.parts import Edit
 
 _MOST_INNER_CHARACTERS = 200
 _MOST_NESTING = 4  # "it" becomes "Omar's sister's dog's bowl", and no more
-
-
-class Replacement(NamedTuple):
-    """The fields of a REPLACEMENT."""
-
-    row: int  # in its text
-    cluster: int
-    confidence: float
-    representative: int
-    start: int
-    end: int
-    verb_start: int  # -1 if no verb changes
-    verb_end: int
-    name_start: int  # These two and the last three are the representative's.
-    name_end: int
-    possessive: bool
-    needs_article: bool  # "two of them" becomes "two of the sailors"
-    plural: bool
-    capital: bool
-    singular_verb: bool
-    perfect: bool
-    common_start: bool
-    counted: bool
-    ends_plural: bool
 
 
 def edited(text: str, edits: Iterable[tuple[Any, ...]], start: int = 0, end: int | None = None) -> str:

@@ -10,12 +10,12 @@ from coref_kernels.base.records import taken
 from coref_kernels.grammar import FineType
 from coref_kernels.jit import Array
 from coref_kernels.results.records import Naming
-from coref_kernels.results.replacements import REPLACEMENT, list_replacements
+from coref_kernels.results.replacements import REPLACEMENT, Replacement, list_replacements
 from coref_nb.base.ragged import cut
 from coref_nb.errors import InputError
 from coref_nb.model.confidence import Curve
 from coref_nb.resolver.confidence import replacement_confidence
-from coref_nb.resolver.edit_wording import EditWriter, Replacement
+from coref_nb.resolver.edit_wording import EditWriter
 from coref_nb.resolver.mention_table import MentionTable
 from coref_nb.resolver.parts import Edit
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from coref_kernels.base.simd import among as among
-from coref_kernels.jit import helper, max, min
+from coref_kernels.jit import Array, helper, max, min
 
 
 class Tag(IntEnum):
@@ -78,6 +78,11 @@ class Form(IntEnum):
 def members(*codes: int) -> int:
     """A set of codes as a bit mask, for `among`."""
     return sum(1 << code for code in set(codes))
+
+
+def flags_by_code(masks: dict[int, int], codes: type[IntEnum]) -> Array:
+    """For each of the codes, the sum of the flags whose mask holds it."""
+    return np.array([sum(flag for flag, mask in masks.items() if mask >> code & 1) for code in codes], np.int64)
 
 
 # 0 to 4 as they are, then one step per doubling, up to 10.

@@ -3,14 +3,12 @@
 import numpy as np
 
 from coref_kernels.base.simd import load, lowest_bit, store
-from coref_kernels.grammar import VERBS, Tag, WordClass, members
+from coref_kernels.grammar import VERBS, Tag, WordClass, flags_by_code, members
 from coref_kernels.jit import Array, kernel
 
 # All but the last lie ahead, from the token itself on.
-HE, SHE, IT, THEY, DEMONSTRATIVE, NEXT_VERB, FINITE_VERB, COMMA, RELATIVE, CONJUNCTION, BRACKET, PREVIOUS_VERB = range(
-    12
-)
-KINDS = PREVIOUS_VERB + 1
+HE, SHE, IT, THEY, DEMONSTRATIVE = range(5)
+NEXT_VERB, FINITE_VERB, COMMA, RELATIVE, CONJUNCTION, BRACKET, PREVIOUS_VERB, KINDS = range(5, 13)
 
 _CLASSES = {
     HE: members(WordClass.HE),
@@ -27,10 +25,8 @@ _TAGS = {
     CONJUNCTION: members(Tag.CC),
     BRACKET: members(Tag.OPEN_BRACKET),
 }
-_OF_CLASS, _OF_TAG = (
-    np.array([members(*(kind for kind in masks if masks[kind] >> code & 1)) for code in codes], np.int64)
-    for masks, codes in ((_CLASSES, WordClass), (_TAGS, Tag))
-)
+_OF_CLASS = flags_by_code({1 << kind: mask for kind, mask in _CLASSES.items()}, WordClass)
+_OF_TAG = flags_by_code({1 << kind: mask for kind, mask in _TAGS.items()}, Tag)
 
 
 @kernel

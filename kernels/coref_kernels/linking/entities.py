@@ -110,9 +110,7 @@ def _best_link(
     `mass` is room for a number per entity, and is all zeros between calls.
     """
     root, stop = arcs.offsets[index], arcs.offsets[index + 1]
-    best = root + 1
-    for arc in range(root + 2, stop):
-        best = arc if scores[arc] > scores[best] else best
+    best = best_arc(scores, root + 1, stop)
     highest, total, rival = scores[best], 0.0, scores[root]
     for arc in range(root + 1, stop):
         weight = np.exp(scores[arc] - highest)

@@ -1,18 +1,38 @@
 """Which mentions a name could replace, however doubtful the link, and the form that each place calls for."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array, kernel
 from coref_kernels.results.records import Code, Naming
 
-REPLACEMENT = np.dtype(
-    [("row", "i4"), ("cluster", "i4"), ("confidence", "f4")]
-    + [(name, "i4") for name in ("representative", "start", "end", "verb_start", "verb_end", "name_start", "name_end")]
-    + [(name, "?") for name in ("possessive", "needs_article", "plural", "capital", "singular_verb", "perfect")]
-    + [(name, "?") for name in ("common_start", "counted", "ends_plural")],
-    align=True,
-)
+
+class Replacement(NamedTuple):
+    row: int  # in its text
+    cluster: int
+    confidence: float
+    representative: int
+    start: int
+    end: int
+    verb_start: int  # -1 if no verb changes
+    verb_end: int
+    name_start: int  # These two and the last three are the representative's.
+    name_end: int
+    possessive: bool
+    needs_article: bool  # "two of them" becomes "two of the sailors"
+    plural: bool
+    capital: bool
+    singular_verb: bool
+    perfect: bool
+    common_start: bool
+    counted: bool
+    ends_plural: bool
+
+
+_STORED_AS = {int: "i4", float: "f4", bool: "?"}
+REPLACEMENT = np.dtype([(name, _STORED_AS[kind]) for name, kind in Replacement.__annotations__.items()], align=True)
 
 
 @kernel
