@@ -66,14 +66,6 @@ def pair_keys(major: Array, minor: Array) -> Array:
     return major.astype(np.int64) << 32 | minor
 
 
-def look_up(keys: Array, values: Array, sought: Array) -> Array:
-    """The value of each sought key among sorted `keys`, or 0."""
-    if not len(keys):
-        return np.zeros(len(sought), values.dtype)
-    at = keys.searchsorted(sought)
-    return values.take(at, mode="clip") * (keys.take(at, mode="clip") == sought)
-
-
 def chain_ends(links: Array) -> Array:
     """Where each chain of links ends. The end of a chain links to itself."""
     for _ in range(len(links).bit_length()):

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,9 +33,7 @@ from coref_nb.model.stage_rules import check_profile
 BUNDLED_PATH = DATA_FOLDER / "english.model"
 ACCURATE, ACCURATE_PATH = "accurate", DATA_FOLDER / "accurate.model"
 _KIND, FORMAT_VERSION = "model", 3
-_STAGE_KINDS: dict[str, Callable[..., Stage]] = {
-    kind.kind: kind.restored for kind in (LinearStage, RankerStage, EncoderStage)
-}
+_STAGE_KINDS = {kind.kind: kind.restored for kind in (LinearStage, RankerStage, EncoderStage)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -18,7 +18,7 @@ from coref_kernels.features.templates import (
 )
 from coref_kernels.jit import IS_INTERPRETED, Array
 from coref_kernels.linking.arcs import ROOT
-from coref_nb.base.ragged import look_up, offsets_of
+from coref_nb.base.ragged import offsets_of
 from coref_nb.errors import InputError
 from coref_nb.features.catalogue import Catalogue
 from coref_nb.features.graph import Graph
@@ -63,7 +63,10 @@ class LinearStage:
         return len(self.keys)
 
     def weights_of(self, keys: Array) -> Array:
-        return look_up(self.keys, self.weights, keys)
+        if not self.size:
+            return np.zeros(len(keys), np.float32)
+        at = self.keys.searchsorted(keys)
+        return self.weights.take(at, mode="clip") * (self.keys.take(at, mode="clip") == keys)
 
     @cached_property
     def scorers(self) -> tuple[Scorer, Scorer]:

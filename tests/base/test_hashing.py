@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from coref_kernels.base.key_table import build_table, find_all
 from coref_kernels.base.repeats import find_repeats, number_by_appearance
 from coref_kernels.mentions.describe import phrase_hashes
-from coref_nb.base.ragged import look_up
 from coref_nb.corpus.strings import Strings
 from coref_nb.language.knowledge import word_knowledge
 from coref_nb.mentions.tokens import word_facts
+from coref_nb.model.linear import LinearStage
 from hashing_reference import FNV_OFFSET, WORD, combine, fnv, mix
 
 
@@ -86,7 +86,9 @@ def test_a_sorted_table_is_a_dictionary(size, sought):
     hashes, values = np.sort(random.integers(0, WORD, size, np.uint64)), random.integers(0, 200, size, np.uint8)
     asked = np.concatenate((random.integers(0, WORD, sought, np.uint64), hashes, hashes + np.uint64(1)))
     table = dict(zip(hashes.tolist(), values.tolist(), strict=True))
-    assert look_up(hashes, values, asked).tolist() == [table.get(key, 0) for key in asked.tolist()]
+    assert LinearStage(None, hashes, values, None).weights_of(asked).tolist() == [
+        table.get(key, 0) for key in asked.tolist()
+    ]
 
 
 def test_keys_are_numbered_as_they_appear():
