@@ -86,9 +86,8 @@ def test_a_sorted_table_is_a_dictionary(size, sought):
     hashes, values = np.sort(random.integers(0, WORD, size, np.uint64)), random.integers(0, 200, size, np.uint8)
     asked = np.concatenate((random.integers(0, WORD, sought, np.uint64), hashes, hashes + np.uint64(1)))
     table = dict(zip(hashes.tolist(), values.tolist(), strict=True))
-    assert LinearStage(None, hashes, values, None).weights_of(asked).tolist() == [
-        table.get(key, 0) for key in asked.tolist()
-    ]
+    stage = LinearStage(None, hashes, values, None)
+    assert stage.weights_of(asked).tolist() == [table.get(key, 0) for key in asked.tolist()]
 
 
 def test_keys_are_numbered_as_they_appear():
