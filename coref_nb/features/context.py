@@ -4,9 +4,8 @@ import numpy as np
 
 from coref_kernels.features.recurrences import RECURRENCES, find_recurrences
 from coref_kernels.jit import Array
-from coref_nb.features.definition import MentionFeature
+from coref_nb.features.definition import MentionFeature, bucketed
 from coref_nb.features.fields import MentionFamily
-from coref_nb.features.values import bucketed
 from coref_nb.mentions.mention_set import MentionSet
 
 PROBABILITY_STEPS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)

@@ -7,6 +7,7 @@ from types import ModuleType
 
 import numpy as np
 
+from coref_kernels.grammar import BUCKETS
 from coref_kernels.jit import Array
 from coref_nb.errors import InputError
 from coref_nb.mentions.mention_set import MentionSet
@@ -53,3 +54,7 @@ def checked(values: Array, count: int, name: str) -> Array:
 
 def features_in(module: ModuleType) -> list[Feature]:
     return [value for value in vars(module).values() if isinstance(value, Feature)]
+
+
+def bucketed(counts: Array) -> Array:
+    return BUCKETS.take(counts, mode="clip")

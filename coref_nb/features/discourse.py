@@ -4,9 +4,8 @@ import numpy as np
 
 from coref_kernels.features.naming import NAMING, describe_naming
 from coref_kernels.jit import Array
-from coref_nb.features.definition import MentionFeature
+from coref_nb.features.definition import MentionFeature, bucketed
 from coref_nb.features.fields import MentionFamily
-from coref_nb.features.values import bucketed
 from coref_nb.mentions.constraints import constraints_of
 from coref_nb.mentions.mention_set import MentionSet
 

@@ -9,9 +9,8 @@ from coref_kernels.jit import Array
 from coref_kernels.mentions.spans import Origin
 from coref_nb.base.ragged import any_in_group, ranges
 from coref_nb.corpus.columns import Layer
-from coref_nb.features.definition import MentionFeature, mention_feature
+from coref_nb.features.definition import MentionFeature, bucketed, mention_feature
 from coref_nb.features.fields import MentionFamily, field_feature
-from coref_nb.features.values import bucketed, sentence_bounds
 from coref_nb.language import english
 from coref_nb.mentions.candidates import in_mask, text_order_keys
 from coref_nb.mentions.mention_set import MentionSet
@@ -138,9 +137,14 @@ def sense(mentions: MentionSet) -> Array:
     return np.where(senses != 0, corpus.strings.hashes[senses].astype(np.uint32) ^ mentions["stem"], 0)
 
 
+def _sentence_bounds(mentions: MentionSet) -> tuple[Array, Array]:
+    offsets = mentions.corpus.sentence_tokens
+    return offsets[mentions["sentence"]], offsets[mentions["sentence"] + 1]
+
+
 def _role_at(mentions: MentionSet, edges: Array, places: Array, step: int) -> Array:
     """That of the edge which is `step` edges from the first at or after each place, if it is in the sentence."""
-    corpus, (first, stop), distinct = mentions.corpus, mentions.once(sentence_bounds), np.unique(edges)
+    corpus, (first, stop), distinct = mentions.corpus, mentions.once(_sentence_bounds), np.unique(edges)
     token = np.append(distinct, -1)[distinct.searchsorted(places) + step]
     codes = np.zeros(corpus.token_count + 1, np.uint8)
     codes[edges] = english.ROLES.of(corpus.strings)[corpus.roles.label]
@@ -160,7 +164,7 @@ def next_role(mentions: MentionSet) -> Array:
 @mention_feature
 def fills_sentence(mentions: MentionSet) -> Array:
     """A bit for starting the sentence and one for ending it, punctuation aside: both make a heading."""
-    first, stop = mentions.once(sentence_bounds)
+    first, stop = mentions.once(_sentence_bounds)
     return (mentions.start == first) + 2 * (mentions.end >= stop - 1)
 
 

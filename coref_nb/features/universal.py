@@ -9,9 +9,8 @@ from coref_kernels.features.universal import GRAMMAR_OF_MENTION, compare_univers
 from coref_kernels.grammar import Kind, Relation, members
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import pair_keys
-from coref_nb.features.definition import MentionFeature, mention_feature
+from coref_nb.features.definition import MentionFeature, bucketed, mention_feature
 from coref_nb.features.graph import Graph
-from coref_nb.features.values import bucketed
 from coref_nb.language.universal import AGREEMENT, FIRST, SECOND
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.universal_description import MentionType

@@ -12,10 +12,9 @@ from coref_nb.formats.rows.columns import CLUSTERS, Record, making_way
 from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.pseudonymous_rows import pseudonymise_rows
-from coref_nb.resolver.clusters import cluster_column, cluster_spans
 from coref_nb.resolver.columns import STRUCTURAL
 from coref_nb.resolver.length_limit import check_corpus_length, too_long
-from coref_nb.resolver.located import LocatedCorpus
+from coref_nb.resolver.located import LocatedCorpus, cluster_column, cluster_spans
 from coref_nb.resolver.resolver import Resolver, result_columns
 from coref_nb.resolver.source_words import token_facts
 

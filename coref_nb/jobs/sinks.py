@@ -23,8 +23,8 @@ from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.resolved import ResolvedCorpus, ResolvedRows
 from coref_nb.resolver import display
-from coref_nb.resolver.clusters import cluster_column
 from coref_nb.resolver.gap_answers import gap_answers
+from coref_nb.resolver.located import cluster_column
 from coref_nb.resolver.resolver import Resolver
 
 _to_json = json.JSONEncoder(ensure_ascii=False, default=jsonable).encode

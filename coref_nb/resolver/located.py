@@ -10,7 +10,7 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.base.arguments import listed
 from coref_nb.base.frozen import changed
-from coref_nb.base.ragged import offsets_of, owners
+from coref_nb.base.ragged import cut, group_offsets, offsets_of, owners
 from coref_nb.corpus.columns import NO_MENTIONS, Corpus, EmptyNodes
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.messages import Label
@@ -91,3 +91,17 @@ def checked_spans(spans: Sequence[Any], size: int, what: str, unit: str) -> tupl
         span = tuple(pairs[wrong[0]].tolist())
         raise InputError(f"{what} at {span} does not fit {size} {unit}; count from 0, with the end exclusive")
     return start.astype(np.int32), end.astype(np.int32)
+
+
+def cluster_spans(located: LocatedCorpus) -> tuple[Array, Array, Array]:
+    """Rows of `[start, end]`, cluster by cluster; the clusters' offsets into those; and the texts' into clusters."""
+    mentions, (start, end) = located.corpus.mentions, located.in_source
+    order, cluster_mentions = np.argsort(mentions.entity, kind="stable"), group_offsets(mentions.entity, 0)
+    text_clusters = group_offsets(mentions.document[order[cluster_mentions[:-1]]], len(located.texts))
+    return np.stack((start[mentions.start[order]], end[mentions.end[order] - 1]), 1), cluster_mentions, text_clusters
+
+
+def cluster_column(located: LocatedCorpus) -> list[list[list[list[int]]]]:
+    """For each text, its clusters in order of first mention, and the `[start, end]` of their mentions in text order."""
+    spans, cluster_mentions, text_clusters = cluster_spans(located)
+    return cut(cut(spans.tolist(), cluster_mentions), text_clusters)

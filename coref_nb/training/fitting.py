@@ -15,15 +15,19 @@ import numpy as np
 from coref_kernels.base.key_table import build_table
 from coref_kernels.jit import Array
 from coref_kernels.learning.blocks import Block
+from coref_kernels.linking.decoding import Label, softmax
 from coref_nb.base.parallel import ordered_map
+from coref_nb.base.ragged import any_in_group
 from coref_nb.config import Config
 from coref_nb.features.graph import Graph
 from coref_nb.features.templates import Templates
 from coref_nb.model.linear import LinearStage
-from coref_nb.training.continuing import best_share
 from coref_nb.training.dictionary import collect_features
 from coref_nb.training.examples import Examples
 from coref_nb.training.learners import Learner, costs_of, make_learner
+
+_SHARES = np.linspace(0, 1, 11, dtype=np.float32)
+_EXCLUDED = -1e4
 
 
 class Fitted(NamedTuple):
@@ -86,3 +90,21 @@ class Fitter:
             list(ordered_map(partial(teach, step), range(len(learners)), self.threads if len(learners) > 1 else 1))
         for learner in learners:
             learner.end_epoch()
+
+
+def best_share(offsets: Array, labels: Array, scores: Array, change: Array) -> np.float32:
+    """How far to move a trained model: the share of a held-out `change` that makes the correct arcs likeliest.
+
+    A new scheme needs all of the change. A few documents like those that the model knows would only add noise.
+    """
+    if len(labels) == 0:
+        return _SHARES[0]
+    is_correct = labels == Label.CORRECT
+    is_taught = any_in_group(is_correct, offsets)
+
+    def likelihood(share: np.float32) -> float:
+        probabilities = softmax(offsets, np.where(labels == Label.IGNORED, _EXCLUDED, scores + share * change))
+        return float(np.log(np.add.reduceat(probabilities * is_correct, offsets[:-1])[is_taught] + 1e-9).sum())
+
+    best: np.float32 = max(_SHARES, key=likelihood)
+    return best

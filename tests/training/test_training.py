@@ -21,7 +21,7 @@ from coref_nb.model.detection import propose
 from coref_nb.model.prediction import detect_mentions, predict
 from coref_nb.training import examples
 from coref_nb.training.cascade import Cascade
-from coref_nb.training.continuing import best_share
+from coref_nb.training.fitting import best_share
 from coref_nb.training.gold import Gold
 from coref_nb.training.lexicon_counts import chain_counts, read_lexicon
 from resolver_support import QUICK, decisions, few_documents, of_dependencies, sample, trained, words_of
