@@ -76,6 +76,5 @@ def _read(module: Path) -> tuple[bytes, list[Path]]:
 def _cache_root() -> Path:
     if chosen := os.environ.get("COREF_NB_CACHE"):
         return Path(chosen)
-    return (
-        Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache") / "coref-nb"
-    )
+    caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    return Path(caches, "coref-nb")

@@ -156,8 +156,8 @@ def _is_alias(tokens: Array, words: Array, before: Any, row: Any) -> bool:
     """Margaret Voss, known to her family as Peggy; Acme Holdings ("Acme"); the Bank of Ohio (BOH)."""
     if not 0 < row.start - before.end <= LONGEST_ASIDE or tokens[before.start].sentence != tokens[row.start].sentence:
         return False
-    opener, is_known, at = words[tokens[before.end].string].role, False, row.start - 1
-    is_quoted = False
+    opener, at = words[tokens[before.end].string].role, row.start - 1
+    is_known = is_quoted = False
     while at > before.end and (
         words[tokens[at].string].role == NameRole.QUOTE or tokens[at].word_class == WordClass.THE
     ):

@@ -30,9 +30,8 @@ _AS_SURNAME = 0x5BD1E995  # Sets a word's use as a surname apart from its use as
 @helper
 def _capital_is_forced(tokens: Array, at: int) -> bool:
     """Whether a word would have a capital here even if it were no name."""
-    return bool(
-        at == 0 or tokens[at - 1].sentence != tokens[at].sentence or among(tokens[at - 1].tag, _NOT_BEFORE_NAMES)
-    )
+    opens_sentence = at == 0 or tokens[at - 1].sentence != tokens[at].sentence
+    return bool(opens_sentence or among(tokens[at - 1].tag, _NOT_BEFORE_NAMES))
 
 
 @kernel

@@ -14,14 +14,8 @@ from coref_kernels.linking.entities import Entities
 from coref_kernels.linking.salience import Context
 
 COHESION = record_of_bytes(
-    "fit",
-    "name_relation",
-    "clause_relation",
-    "speech_relation",
-    "fitting_rank",
-    "subjects_between",
-    "salience_rank",
-    "party_relation",
+    *("fit", "name_relation", "clause_relation", "speech_relation"),
+    *("fitting_rank", "subjects_between", "salience_rank", "party_relation"),
 )
 
 
@@ -61,20 +55,11 @@ def _participant_relation(one: np.record, other: np.record) -> int:
     """Below 4, a bit for each that takes part. Then one participant, two who talk, or others; by their evidence."""
     if min(one.speaker_id, other.speaker_id) < 0:
         return (one.speaker_id >= 0) + 2 * (other.speaker_id >= 0)
-    relation = (
-        1
-        if one.speaker_id == other.speaker_id
-        else 2
-        if one.speaker_id == other.other or one.other == other.speaker_id
-        else 3
-    )
+    are_talking = one.speaker_id == other.other or one.other == other.speaker_id
+    relation = 1 if one.speaker_id == other.speaker_id else 2 if are_talking else 3
     evidence = max(one.evidence, other.evidence)
-    return (
-        4 * relation
-        + (evidence > Evidence.CONTINUED)
-        + (evidence > Evidence.VOCATIVE)
-        + (evidence > Evidence.ALTERNATION)
-    )
+    doubt = (evidence > Evidence.CONTINUED) + (evidence > Evidence.VOCATIVE) + (evidence > Evidence.ALTERNATION)
+    return 4 * relation + doubt
 
 
 @kernel
@@ -125,6 +110,5 @@ def compare_in_cohesion(
             best, second = max(best, salience[arc]), max(second, min(best, salience[arc]))
         for arc in range(first, stop):
             own_salience = salience[arc]
-            pairs[arc].salience_rank = (own_salience > 0) * (
-                1 + (own_salience < best) + (own_salience < second) + (4 * own_salience < best)
-            )
+            rank = 1 + (own_salience < best) + (own_salience < second) + (4 * own_salience < best)
+            pairs[arc].salience_rank = rank * (own_salience > 0)

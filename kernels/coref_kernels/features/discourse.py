@@ -220,9 +220,8 @@ def compare_in_discourse(
         pair.same_preposition = agreement(one.marker, other.marker)
         pair.copular = (i.governor == j.head and j.predicative != 0) + 2 * (j.governor == i.head and i.predicative != 0)
         pair.numeral_agreement = agreement(i.numeral, j.numeral)
-        pair.possessor_agreement = (
-            (i.possessor != 0) + 2 * (j.possessor != 0) + ((i.possessor != 0) & (i.possessor == j.possessor))
-        )
+        same_possessor = (i.possessor != 0) & (i.possessor == j.possessor)
+        pair.possessor_agreement = (i.possessor != 0) + 2 * (j.possessor != 0) + same_possessor
         pair.head_in_other = holds_word(i.modifiers, j.stem) + 2 * holds_word(j.modifiers, i.stem)
         pair.context_match = _context_match(tokens, i, j)
         pair.wordnet_relation = _wordnet_relation(i, j)

@@ -33,9 +33,8 @@ def _compare(mentions: Array, compared: int, keys: Array, slots: Array, links: A
         if compared <= _PREFIX and link.first != at:
             continue
         of_head = np.uint64(mention.stem if compared == _HEAD else mention.prefix)
-        keys[at] = mix(
-            of_head if compared <= _PREFIX else mention.bare_text if compared == _TEXT else mention.text_to_head
-        )
+        of_words = mention.bare_text if compared == _TEXT else mention.text_to_head
+        keys[at] = mix(of_head if compared <= _PREFIX else of_words)
         slot = slot_of(slots, keys, keys[at])
         other, slots[slot] = slots[slot] - 1, at + 1
         if other >= 0:

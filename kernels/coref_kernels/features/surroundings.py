@@ -21,27 +21,13 @@ from coref_kernels.grammar import (
 )
 from coref_kernels.jit import Array, helper, kernel, min
 
-SURROUNDINGS = np.dtype(
-    [("ancestry", "u2"), ("complements", "u2"), ("extraposition", "u1"), ("precedes_pronoun", "u1")]
-    + [
-        (name, "u1")
-        for name in (
-            *(
-                "pronoun_or_kind",
-                "length",
-                "is_pronoun",
-                "is_name",
-                "pronoun_gender",
-                "pronoun_number",
-                "depth",
-                "speech",
-            ),
-            *("entity_edges", "inner_marks", "place_in_sentence", "sentence_length", "place_in_document"),
-            *("document_length", "person_of_narration", "next_pronoun_distance", "next_demonstrative_distance"),
-            "syntax_origin",
-        )
-    ]
+_BYTES = (
+    *("extraposition", "precedes_pronoun", "pronoun_or_kind", "length", "is_pronoun", "is_name", "pronoun_gender"),
+    *("pronoun_number", "depth", "speech", "entity_edges", "inner_marks", "place_in_sentence", "sentence_length"),
+    *("place_in_document", "document_length", "person_of_narration", "next_pronoun_distance"),
+    *("next_demonstrative_distance", "syntax_origin"),
 )
+SURROUNDINGS = np.dtype([("ancestry", "u2"), ("complements", "u2")] + [(name, "u1") for name in _BYTES])
 _FAR, _SOON, _EXTRAPOSITION_REACH = 1 << 20, 31, 9
 _ENDS_CLAUSE, _WH_WORDS = members(Tag.COMMA, Tag.COLON, Tag.PERIOD, Tag.CC), members(Tag.WP, Tag.WDT, Tag.WRB)
 R = Relation
@@ -70,9 +56,8 @@ def _extraposition(tokens: Array, at: int, stop: int) -> int:
             break
         opener = 1 if tag == Tag.TO else 2 if tokens[word].word_class == WordClass.THAT else 3 * among(tag, _WH_WORDS)
         if opener:
-            return 4 * opener + (
-                1 if among(before, ADJECTIVES) else 2 if among(before, NOUNS) else 3 * (before == Tag.VBN)
-            )
+            predicate = 1 if among(before, ADJECTIVES) else 2 if among(before, NOUNS) else 3 * (before == Tag.VBN)
+            return 4 * opener + predicate
     return 0
 
 

@@ -107,10 +107,8 @@ def grow_tree(data: Array, labels: Array, depth: int, prune: bool = True) -> Arr
     """NODE rows for uint16 `data[feature, case]` and boolean labels. Nodes under a pruned one remain, as leaves."""
     order, labels = np.arange(len(labels), dtype=np.uint32), labels.astype(np.uint8)
     firsts = np.append(0, np.cumsum(data.max(axis=1, initial=0).astype(np.int64) + 1)).astype(np.uint32)
-    work, case_bits = (
-        _Work(firsts, np.zeros((firsts[-1], 2), np.int32), np.zeros((len(data), 2))),
-        len(labels).bit_length(),
-    )
+    work = _Work(firsts, np.zeros((firsts[-1], 2), np.int32), np.zeros((len(data), 2)))
+    case_bits = len(labels).bit_length()
     by_case = np.ascontiguousarray(data.T)  # Deep in the tree, a node's cases lie far apart.
     levels = [np.array([(-1, LEAF, 0, len(labels), labels.sum())], NODE)]
     for _ in range(depth):

@@ -17,14 +17,11 @@ def activate_layer(values: Array, offsets: Array, inputs: Array, weights: Array,
     first_lane, units = zeros(np.uint32, LANES), weights.shape[1]
     for row in range(len(outputs)):
         for unit in range(0, units, LANES):
-            total = other = zeros(np.float32, LANES)
+            total = other = zeros(np.float32, LANES)  # Two sums keep the processor's adders busy.
             numeric = offsets[values.shape[1]] * units + unit
             for feature in range(values.shape[1]):
                 place = min(offsets[feature] + values[row, feature], offsets[feature + 1] - 1)
-                total, other = (
-                    other + load(weights, place * units + unit, LANES),
-                    total,
-                )  # Two sums keep the processor's adders busy.
+                total, other = other + load(weights, place * units + unit, LANES), total
             for column in range(inputs.shape[1]):
                 number = gather(inputs, row * inputs.shape[1] + column, first_lane)
                 total, other = other + number * load(weights, numeric + column * units, LANES), total

@@ -29,12 +29,8 @@ def gather_attention(attention: Array, views: Array) -> Array:
     """
     heads = attention.shape[2]
     out = np.zeros((views.shape[2], len(views), heads), np.uint8)
-    _gather(
-        np.require(attention, np.uint8, ["C", "W"]),
-        np.require(views, np.int64, ["C", "W"]),
-        np.empty(heads, np.float32),
-        out,
-    )
+    attention, views = np.require(attention, np.uint8, ["C", "W"]), np.require(views, np.int64, ["C", "W"])
+    _gather(attention, views, np.empty(heads, np.float32), out)
     return out.reshape(len(out), len(views) * heads)
 
 
@@ -59,7 +55,6 @@ def attention_between_words(layers: list[Array], first: Array, owner: Array) -> 
     out, words = np.empty((len(layers), len(layers[0]), len(first), len(first)), np.uint8), np.arange(len(first))
     later, sums = np.setdiff1d(np.flatnonzero(owner >= 0), first[owner[first] == words]), np.empty(len(first), "f4")
     for maps, own in zip(layers, out, strict=True):
-        _between_words(
-            np.ascontiguousarray(maps), words if maps is layers[-1] else first, first, owner, later, sums, own
-        )
+        rows = words if maps is layers[-1] else first
+        _between_words(np.ascontiguousarray(maps), rows, first, owner, later, sums, own)
     return out.reshape(-1, *out.shape[2:]).T.copy()

@@ -21,6 +21,7 @@ _MAY_COME_FIRST = members(Relation.NSUBJ, Relation.POSS)
 _LIKELY_NAME, _LIKELY_I, _LIKELY_YOU = 0.5, 0.05, 0.1  # as mentions; below that the model decides
 _WE_SENTENCES = 2
 _MARGINS = np.array([0, 4.0, 3.5, 3.0, 4.0, 2.0])  # by Constraint
+_TURNS = np.array([1, 0, 2, 2, 2, 2])  # likewise: the order in which they are applied
 
 
 @helper
@@ -79,9 +80,8 @@ def speech_constraints(
             continue
         said, speaker, hearer = context.utterances[row], latest[row, 1], latest[row, 2]
         if said.speaker_evidence <= SPEAKER_EVIDENCE:
-            speaker = (
-                heads[said.speaker] if said.speaker >= 0 and heads[said.speaker] >= 0 else latest[said.speaker_id, 0]
-            )
+            is_mentioned = said.speaker >= 0 and heads[said.speaker] >= 0
+            speaker = heads[said.speaker] if is_mentioned else latest[said.speaker_id, 0]
         if said.hearer >= 0 and said.hearer_evidence <= HEARER_EVIDENCE and heads[said.hearer] >= 0:
             hearer = heads[said.hearer]
         if mention.fine_type != FineType.I:
@@ -114,9 +114,8 @@ def binding_constraints(context: Context, word_kinds: Array, mentions: Array, sy
             if mention.fine_type == FineType.HE or mention.fine_type == FineType.SHE:  # When she woke, Ana sang.
                 count = _add(pairs, count, later, index, Constraint.CATAPHORA)
         is_object = Relation.OBJ <= mention.relation <= Relation.IOBJ and mention.form != Form.POSSESSIVE
-        is_object |= (
-            mention.relation == Relation.OBL and mention.form == Form.REFLEXIVE and arguments[governor, OBJECT] < 0
-        )
+        is_oblique_reflexive = mention.relation == Relation.OBL and mention.form == Form.REFLEXIVE
+        is_object |= is_oblique_reflexive and arguments[governor, OBJECT] < 0
         if mention.relation == Relation.POSS or (mention.relation == Relation.NMOD and mention.kind <= Kind.NOUN):
             count = _add(pairs, count, at_head[governor, INNERMOST], index, Constraint.CANNOT_LINK)
         elif is_object:
@@ -139,9 +138,7 @@ def apply_constraints(entities: Entities, pairs: Array) -> None:
     nodes, cannot_links, count = entities.nodes, entities.cannot_links, 0
     for turn in range(3):
         for pair in pairs:
-            if turn != (
-                0 if pair.constraint == Constraint.NAME else 1 if pair.constraint == Constraint.CANNOT_LINK else 2
-            ):
+            if turn != _TURNS[pair.constraint]:
                 continue
             one, other = cluster_root(nodes, np.int64(pair.one)), cluster_root(nodes, np.int64(pair.other))
             if turn == 1 and one != other:

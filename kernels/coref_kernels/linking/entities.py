@@ -27,9 +27,7 @@ class Constraint(IntEnum):
 # One per mention. An entity is known by its cluster root: its first mention, the only one without an antecedent.
 NODE = np.dtype(
     [(name, "i4") for name in ("root", "antecedent", "size")]
-    + [
-        (name, "i4") for name in ("first_refused", "last_refused", "refused")
-    ]  # its list of cannot-links, and its length
+    + [(name, "i4") for name in ("first_refused", "last_refused", "refused")]  # its list of cannot-links and its length
     + [("postcedent", "i4")]  # the later mention that a pronoun stands for if nothing before it fits, or -1
     + [("anaphoricity_bias", "f4")]  # added to the link bias, in the merge pass
     + [("margin", "f4")]  # the log odds of the link to its antecedent

@@ -41,11 +41,8 @@ def note_participants(context: Context, mentions: Array, attributes: Array, late
             attributes[index].third_party_for = (said.speaker_id + 1) * (mention.fine_type != FineType.WE)
         if index and mentions[index - 1].document != mention.document:
             last = before = earliest = -1
-        if (
-            own.speaker_id >= 0
-            or said.kind == UtteranceKind.QUOTATION
-            and FineType.I <= mention.fine_type <= FineType.YOU
-        ):
+        is_quoted_participant = said.kind == UtteranceKind.QUOTATION and FineType.I <= mention.fine_type <= FineType.YOU
+        if own.speaker_id >= 0 or is_quoted_participant:
             own.antecedents[2], own.antecedents[3] = before, earliest
         if mention.fine_type == FineType.I:
             own.speaker_id, own.other, own.evidence = said.speaker_id, said.hearer_id, said.speaker_evidence

@@ -50,9 +50,8 @@ class Context(NamedTuple):
 @helper
 def _names_a_person(predicate: np.record) -> bool:
     """As in "It was the postman". One that says more, as in "It is a major supplier", may describe a company."""
-    is_person = predicate.entity == NamedEntity.PERSON or (
-        predicate.name_kind == GIVEN_NAME and predicate.tag == Tag.NNP
-    )
+    is_given_name = predicate.name_kind == GIVEN_NAME and predicate.tag == Tag.NNP
+    is_person = predicate.entity == NamedEntity.PERSON or is_given_name
     is_person |= predicate.animacy >= _ANIMATE and not predicate.child_relations & _DESCRIBING
     return is_person and among(predicate.tag, NOUNS) and among(Relation.COP.value, predicate.child_relations)
 

@@ -127,9 +127,8 @@ def assign_attributes(
             name, of_noun = names[mention.name], gender * (mention.kind == Kind.NOUN)
             mention.naming_head = mention.head if name.first <= mention.head < name.stop else name.stop - 1
             seems_person = is_participant[mention.head] or anchor.animacy >= _LEAST_FOR_PERSON
-            if name.entity_type == EntityType.PERSON or (
-                seems_person and not name.type_is_sure and mention.start == mention.anchor
-            ):
+            may_be_person = seems_person and not name.type_is_sure and mention.start == mention.anchor
+            if name.entity_type == EntityType.PERSON or may_be_person:
                 of_name = name.gender if name.entity_type == EntityType.PERSON else _LIKELY_GENDERS[anchor.gender]
                 gender, number, semantic_class, mention.is_person = of_name or of_noun, _SINGULAR, _PERSON, True
             elif name.type_is_sure:

@@ -136,10 +136,9 @@ def _dependency_spans(tokens: Array, with_verbs: bool, spans: Array) -> int | np
                 elif relation != R.FLAT and tag != Tag.POS and count < room:
                     count = add_span(spans, count, start, end, variant)
                 end = _tidy_end(tokens, start, head, max(end, tokens[child].right + 1))
-                is_clause = relation == R.CONJ and (
-                    among(tag, VERBS) or child_with(tokens, child + 0, R.COP.value) >= 0
-                )
-                stopped |= is_clause or (among(relation, _OUTSIDE_PHRASE) and tag != Tag.POS)
+                if relation == R.CONJ:  # a coordinated clause
+                    stopped |= among(tag, VERBS) or child_with(tokens, child + 0, R.COP.value) >= 0
+                stopped |= among(relation, _OUTSIDE_PHRASE) and tag != Tag.POS
                 if not stopped:
                     main_end = end
             child = tokens[child].next_sibling

@@ -42,11 +42,8 @@ def _vary(tokens: Array, of_trees: Array, names: Array, spans: Array) -> int | n
             count = add_span(spans, count, start, stop, variant)
     for at in range(len(tokens)):
         token = tokens[at]
-        if (
-            among(token.word_class, _DEMONSTRATIVES)
-            and token.tag != Tag.IN
-            and (token.head < 0 or not among(tokens[token.head].tag, NOMINALS))
-        ):
+        is_demonstrative = among(token.word_class, _DEMONSTRATIVES) and token.tag != Tag.IN
+        if is_demonstrative and (token.head < 0 or not among(tokens[token.head].tag, NOMINALS)):
             count = add_span(spans, count, at, at + 1, variant)
     for index in range(len(names)):
         first, stop = np.int64(names[index].start), np.int64(names[index].end)

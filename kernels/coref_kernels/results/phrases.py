@@ -45,9 +45,8 @@ def _name_of(mention: np.record, name_at: Array, names: Array) -> int:
     if row < 0:  # As in "steel giant Varn".
         row = name_at[mention.end - 1] if mention.last_relation == Relation.APPOS + 1 else -1
         return row if row >= 0 and names[row].first == mention.head + 1 else -1
-    if names[row].entity_type != EntityType.PERSON and (
-        mention.start > names[row].first or mention.end < names[row].stop
-    ):
+    is_part = mention.start > names[row].first or mention.end < names[row].stop
+    if is_part and names[row].entity_type != EntityType.PERSON:
         return -1
     return -1 if mention.coordinated and mention.tail >= names[row].end else row
 
@@ -132,19 +131,17 @@ def describe_phrases(
 ) -> None:
     for row in range(len(table)):
         mention, record = mentions[row], table[row]
+        start, head, sentence = np.int64(mention.start), np.int64(mention.anchor), np.int64(mention.sentence)
         record.name_start, record.name_end, record.core_end = record.start, record.end, record.end
         named = _name_of(mention, name_at, names) if mention.kind != Kind.PRONOUN else -1
         named = np.int64(mention.name) if mention.name >= 0 and mention.kind == Kind.NOUN else named  # my sister Ada
         record.identity = names[named].identity if named >= 0 else -1
         is_mistagged = mention.kind == Kind.VERB and record.capital and mention.end == mention.start + 1
-        if named >= 0 or (
-            is_mistagged and among(tag_at(tokens, np.int64(mention.end), np.int64(mention.sentence)), VERBS)
-        ):
+        if named >= 0 or (is_mistagged and among(tag_at(tokens, np.int64(mention.end), sentence), VERBS)):
             record.kind = Kind.NAME  # also "Hope" in "Hope waved"
         elif mention.kind > Kind.NOUN:
             record.unfit = True
             continue
-        start, head, sentence = np.int64(mention.start), np.int64(mention.anchor), np.int64(mention.sentence)
         limit = min(np.int64(mention.end), head + _LONGEST_NAME)
         while start < head and cues[tokens[start].string] & WordCue.MARKUP and char_end[start] < char_start[start + 1]:
             start += 1
@@ -171,9 +168,8 @@ def describe_phrases(
         record.name_start, record.name_end, record.core_end = char_start[start], char_end[stop - 1], char_end[core - 1]
 
         first, anchor, cue = tokens[start], tokens[mention.anchor], cues[tokens[start].string]
-        record.plural = (
-            record.coordinated or among(anchor.tag, _PLURALS) or cues[anchor.string] & WordCue.PLURAL_WORD != 0
-        )
+        has_plural_head = among(anchor.tag, _PLURALS) or cues[anchor.string] & WordCue.PLURAL_WORD != 0
+        record.plural = record.coordinated or has_plural_head
         record.ends_plural = among(tokens[core - 1].tag, _PLURALS)
         _read_name(tokens, cues, record, max(start, stop - _LONGEST_NAME), stop)
         record.last_word = tokens[names[named].stop - 1].word if named >= 0 else anchor.word
@@ -182,14 +178,12 @@ def describe_phrases(
         joined = cue_at(tokens, cues, mention.start - 1, sentence) & WordCue.AND and mention.relation == Relation.CONJ
         record.conjunct = joined or (mention.cut_relation == Relation.CONJ + 1 and not record.coordinated)
 
-        is_proper = (
-            name_at[start] >= 0 or among(first.tag, PROPER_NOUNS) or NamedEntity.NONE < first.entity < NamedEntity.DATE
-        )
+        is_in_entity = NamedEntity.NONE < first.entity < NamedEntity.DATE
+        is_proper = name_at[start] >= 0 or among(first.tag, PROPER_NOUNS) or is_in_entity
         is_proper |= first.name_kind == _GIVEN_NAME and tag_at(tokens, start + 1, sentence) == Tag.POS
         opens = record.opens_sentence or tag_at(tokens, start - 1, sentence) == Tag.COLON
-        record.common_start = opens and (
-            cue & WordCue.ARTICLE != 0 or not (is_proper or first.word_class == WordClass.I and first.tag == Tag.PRP)
-        )
+        keeps_capital = is_proper or (first.word_class == WordClass.I and first.tag == Tag.PRP)
+        record.common_start = opens and (cue & WordCue.ARTICLE != 0 or not keeps_capital)
         record.some = cue & WordCue.SOME != 0 and name_at[start] < 0
         record.bare_plural = mention.fine_type == FineType.BARE and anchor.tag == Tag.NNS and not record.coordinated
         is_bound = cue & WordCue.BINDER != 0 and name_at[start] < 0

@@ -52,10 +52,8 @@ def _her_may_be_object(tokens: Array, cues: Array, mentions: Array, table: Array
     noun = np.int64(tokens[word].head)
     if noun < word or tokens[noun].animacy >= _PERSON_ANIMACY or among(tokens[noun].tag, PROPER_NOUNS):
         return False
-    if (
-        among(tag_at(tokens, noun + 1, sentence), _SECOND_OBJECT)
-        or cue_at(tokens, cues, noun + 1, sentence) & WordCue.AWAY
-    ):
+    has_second_object = among(tag_at(tokens, noun + 1, sentence), _SECOND_OBJECT)
+    if has_second_object or cue_at(tokens, cues, noun + 1, sentence) & WordCue.AWAY:
         return False
     subject = child_with(tokens, word - 1, Relation.NSUBJ.value)
     if subject < 0 and tokens[word - 1].head >= 0:  # "She rose and gave her speech."
@@ -117,9 +115,8 @@ def _only_looks_free(tokens: Array, cues: Array, char_start: Array, char_end: Ar
             if cue & WordCue.OR and FineType.HE <= tokens[word + 2 * side].word_class <= FineType.SHE:
                 return FineType.HE <= tokens[word].word_class <= FineType.SHE
     comma = word - 3 if before & WordCue.NOT else word - 2
-    is_inverted = (
-        Tag.VB <= tag_at(tokens, comma + 1, sentence) <= Tag.MD and cues[tokens[word].string] & WordCue.SUBJECT_FORM
-    )
+    follows_verb = Tag.VB <= tag_at(tokens, comma + 1, sentence) <= Tag.MD
+    is_inverted = follows_verb and cues[tokens[word].string] & WordCue.SUBJECT_FORM
     ends_question = tag_at(tokens, word + 1, sentence) == Tag.PERIOD and tokens[word + 1].initial == _QUESTION_MARK
     return is_inverted and tag_at(tokens, comma, sentence) == Tag.COMMA and ends_question
 
@@ -132,14 +129,9 @@ def describe_forms(
         mention, record = mentions[row], table[row]
         word, sentence = np.int64(mention.start), np.int64(tokens[mention.start].sentence)
         first, before = sentences[sentence], tag_at(tokens, word - 1, sentence)
-        record.opens_sentence = (
-            word == first
-            or among(before, _BEFORE_SENTENCE)
-            or (
-                word == first + 1
-                and (among(before, _BEFORE_OPENING) or cues[tokens[first].string] & WordCue.MARKUP != 0)
-            )
-        )
+        follows_mark = among(before, _BEFORE_OPENING) or cues[tokens[first].string] & WordCue.MARKUP != 0
+        is_first_word = word == first or (word == first + 1 and follows_mark)
+        record.opens_sentence = is_first_word or among(before, _BEFORE_SENTENCE)
         record.capital = record.opens_sentence and is_capitalised(tokens[word])
         record.possessive = tokens[mention.end - 1].tag == Tag.POS
         record.verb_start = record.verb_end = -1
@@ -164,9 +156,8 @@ def describe_forms(
                 record.fixed |= not among(noun.tag, NOUNS)
             elif goes_on and tokens[word].tag == Tag.PRPS:
                 record.possessive = not (verb and _her_may_be_object(tokens, cues, mentions, table, row))
-                record.fixed = (
-                    verb == WordCue.BRINGING and not record.possessive
-                )  # "He brought her tea" reads both ways.
+                # "He brought her tea" reads both ways.
+                record.fixed = verb == WordCue.BRINGING and not record.possessive
         is_titled = is_capitalised(tokens[word]) and tokens[word].entity == NamedEntity.WORK_OF_ART
         record.fixed |= mention.form == Form.REFLEXIVE or mention.end - word > 1 or (is_titled and word > first)
         record.fixed |= _only_looks_free(tokens, cues, char_start, char_end, word, sentence)

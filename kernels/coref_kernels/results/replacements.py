@@ -41,10 +41,8 @@ def list_replacements(table: Array, lowest: int, nominals: bool, keeps_quoted: b
     count = 0
     for row in range(len(table)):
         mention = table[row]
-        name, pronoun = (
-            table[row - mention.row + mention.representative],
-            mention.fine_type * (mention.kind == Kind.PRONOUN),
-        )
+        name = table[row - mention.row + mention.representative]
+        pronoun = mention.fine_type * (mention.kind == Kind.PRONOUN)
         holds_another = row + 1 < len(table) and table[row + 1].row > 0 and table[row + 1].start < mention.name_end
         is_whole = mention.name_end + 2 * mention.possessive >= mention.end
         is_plain = (mention.kind == Kind.NAME or (mention.kind == Kind.NOUN and is_whole)) and not holds_another
@@ -59,9 +57,8 @@ def list_replacements(table: Array, lowest: int, nominals: bool, keeps_quoted: b
         is_bound |= name.coordinated and mention.partitive  # "two of Ada and Piet"
         changes_speaker = name.personal and name.voice != mention.voice
         one_of_several = name.conjunct and mention.fine_type == FineType.THEY and not name.plural
-        suits = mention.naming == Naming.REPRESENTATIVE and not (
-            is_inside | is_bound | changes_speaker | one_of_several
-        )
+        misleads = is_inside | is_bound | changes_speaker | one_of_several
+        suits = mention.naming == Naming.REPRESENTATIVE and not misleads
 
         own = found[count]
         own.plural = mention.plural or pronoun == FineType.WE or pronoun == FineType.THEY
