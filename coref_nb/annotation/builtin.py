@@ -1,6 +1,7 @@
 """Running the built-in tagger, parser and entity tagger over a corpus."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -89,5 +90,4 @@ def _restore_quotes(quotes: Array, relations: tuple[str, ...], tag: Array, head:
 def sentence_blocks(sentence_tokens: Array, size: int) -> Iterator[tuple[int, int]]:
     """Runs of whole sentences, of about `size` tokens each."""
     cuts = sentence_tokens.searchsorted(np.arange(sentence_tokens.item(0), sentence_tokens.item(-1), size)).tolist()
-    bounds = sorted({*cuts, len(sentence_tokens) - 1})
-    return zip(bounds, bounds[1:], strict=False)
+    return pairwise(sorted({*cuts, len(sentence_tokens) - 1}))

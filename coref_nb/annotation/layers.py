@@ -106,10 +106,8 @@ def _with_entities(corpus: Corpus, new: Spans, wanted: Array) -> Spans:
 
 def _universal_tags(labels: Strings) -> Array:
     """For each tag and relation among the labels, an id among `_UNIVERSAL_LABELS`, as they follow the labels."""
-    universal, relation = (
-        label_numbers(labels, TAGS)[:, None],
-        label_numbers(labels, ("mark", "cop", "aux", "aux:pass")),
-    )
+    universal = label_numbers(labels, TAGS)[:, None]
+    relation = label_numbers(labels, ("mark", "cop", "aux", "aux:pass"))
     universal = np.where((relation == 1) & (universal == _PREPOSITION), _SUBORDINATOR, universal)
     universal[:, relation > 1] = _AUXILIARY
     return np.where(universal != 0, universal + len(labels), 0)

@@ -46,10 +46,8 @@ def with_placeholders(corpus: Corpus) -> ShownText:
     shown, first_words, quotes = words.copy(), [], np.zeros((0, 2), np.int64)
     if _may_mislead(strings):
         rules = _Rules(corpus)
-        is_cue = (rules.lower_case_genders | rules.also_word_genders | _ACRONYMS.of(strings) != 0) | (
-            rules.cue == _QUOTE
-        )
-        cues = is_cue.take(words).nonzero()[0]
+        may_be_name = rules.lower_case_genders | rules.also_word_genders | _ACRONYMS.of(strings) != 0
+        cues = (may_be_name | (rules.cue == _QUOTE)).take(words).nonzero()[0]
         for placeholder, is_name in (
             (rules.lower_case_genders, rules.is_in_lower_case_text),
             (rules.also_word_genders, rules.is_subject),

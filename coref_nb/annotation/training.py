@@ -147,9 +147,8 @@ class _Training:
         for _ in range(namer.recipe.epochs):
             order = self._sentences_of(self.random.permutation(documents))  # Names are remembered in text order.
             where = self.starts[order], self.stops[order], self.documents[order]
-            label_entities(
-                sheet, *where, np.zeros(REMEMBERED_NAMES, MEMORY), *namer.stage.with_scratch(), namer.learner
-            )
+            memory = np.zeros(REMEMBERED_NAMES, MEMORY)
+            label_entities(sheet, *where, memory, *namer.stage.with_scratch(), namer.learner)
         return finder.finished(), namer.finished()
 
     def _sentences_of(self, documents: Array) -> Array:

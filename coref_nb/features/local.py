@@ -18,9 +18,7 @@ from coref_nb.mentions.mention_set import MentionSet
 _CLAUSE_SHAPE = members(Relation.CSUBJ, Relation.CCOMP, Relation.XCOMP, Relation.COP, Relation.OBJ, Relation.ADVCL)
 # By a document's layers: 0 for an annotator's dependencies, 1 for the source's, 2 for constituents.
 _LAYERS = np.arange(256)
-_SYNTAX_ORIGINS = np.where(_LAYERS & Layer.DEPENDENCIES.value, _LAYERS & Layer.MODEL_SYNTAX.value == 0, 2).astype(
-    np.uint8
-)
+_SYNTAX_ORIGINS = np.where(_LAYERS & Layer.DEPENDENCIES.value, _LAYERS & Layer.MODEL_SYNTAX.value == 0, np.uint8(2))
 
 
 STORED = [

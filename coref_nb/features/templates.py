@@ -120,9 +120,8 @@ def is_root_only(template: Template) -> bool:
 def _pair_values(graph: Graph, feature: PairFeature) -> Array:
     arcs = graph.arcs
     links = np.flatnonzero(arcs.antecedent != ROOT)
-    given = checked(
-        feature.values(graph.mentions, arcs.antecedent[links], arcs.anaphor[links]), len(links), feature.name
-    )
+    given = feature.values(graph.mentions, arcs.antecedent[links], arcs.anaphor[links])
+    given = checked(given, len(links), feature.name)
     if np.any(given < 0) or np.any(given >= ROOT_PAIR_VALUE):
         raise InputError(f"pair feature {feature.name!r} must give values from 0 to {ROOT_PAIR_VALUE - 1}")
     values = np.full(len(arcs.anaphor), ROOT_PAIR_VALUE, np.uint8)

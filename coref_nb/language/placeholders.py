@@ -49,12 +49,11 @@ def joined_words(strings: Strings) -> JoinedWords | None:
     entity_types, first_words = {}, {}
     for after in set(strings.offsets.searchsorted(marks, "right").tolist()):
         text = strings[index := after - 1]
+        parts = text.split("_")
         if (entity_type := _sort_of(text)) is not None:
             entity_types[index] = entity_type
-        elif (
-            "_" in text and all(part.isalpha() and part[0].isupper() for part in text.split("_")) and not text.isupper()
-        ):
-            first_words[index] = text.partition("_")[0]
+        elif "_" in text and not text.isupper() and all(part.isalpha() and part[0].isupper() for part in parts):
+            first_words[index] = parts[0]
     if not entity_types and not first_words:
         return None
     placeholders, names = (np.array(list(found), np.int64) for found in (entity_types, first_words))

@@ -90,17 +90,13 @@ def _speakers(mentions: MentionSet) -> Array:
     speech, hearers = mentions.text.speech, mentions.corpus.hearers
     head, fine_type = mentions.head, mentions["fine_type"]
     said, rows = speech.utterances, speech.utterance[head]
-    speakers = (said["speaker_id"][rows] + 1) * (
-        (fine_type == FineType.I) & (said["kind"][rows] > UtteranceKind.QUOTATION)
-    )
+    is_speaker = (fine_type == FineType.I) & (said["kind"][rows] > UtteranceKind.QUOTATION)
+    speakers = (said["speaker_id"][rows] + 1) * is_speaker
     if hearers is not None:
         is_chat = any_in_group(hearers != 0, mentions.corpus.document_tokens)[mentions["document"]]
         is_chat &= said["kind"][rows] == UtteranceKind.GIVEN
-        is_name = (
-            (mentions["kind"] == Kind.NAME)
-            & (speech.role[head] == SpeechRole.ORDINARY)
-            & (mentions["predicative"] == 0)
-        )
+        is_talked_about = (speech.role[head] == SpeechRole.ORDINARY) & (mentions["predicative"] == 0)
+        is_name = (mentions["kind"] == Kind.NAME) & is_talked_about
         speakers[is_chat & (is_name | (fine_type == FineType.HE) | (fine_type == FineType.SHE))] = _THIRD_PARTY
         is_hearer = is_chat & (fine_type == FineType.YOU) & (hearers[head] != 0)
         speakers[is_hearer] = said["hearer_id"][rows[is_hearer]] + 1

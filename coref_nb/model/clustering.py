@@ -29,10 +29,8 @@ def cluster(
     """
     count, joins, antecedent = len(mentions), links.joins, links.antecedent
     if threshold:
-        joins, antecedent = (
-            joins[confidence[joins[:, 1]] >= threshold],
-            np.where(confidence >= threshold, antecedent, ROOT),
-        )
+        joins = joins[confidence[joins[:, 1]] >= threshold]
+        antecedent = np.where(confidence >= threshold, antecedent, ROOT)
     leaders, is_kept = first_connected(count, joins[:, 0], joins[:, 1]), np.ones(count, np.bool_)
     merits = (mentions["mention_probability"] + confidence * (antecedent != ROOT))[: 0 if may_cross else count]
     choose_reported(mentions.rows, leaders, is_kept & may_stand_alone, merits, np.empty(count, np.int32), is_kept)

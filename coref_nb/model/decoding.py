@@ -45,9 +45,8 @@ def decoded(scored: Scored, config: Config, is_final: bool = True) -> Decoded:
         agree_on_genders(entities, graph.arcs, scores, np.zeros((count, 2)))
     link_bias = config.link_bias * is_final if graph.proposals is None else _MERGE_BIAS
     pools_arcs = decodes_entities(config) or bool(config.encoder)
-    decode(
-        entities, graph.arcs, scores, Decoding(link_bias, _PENALTIES * is_final, pools_arcs), np.zeros(count), history
-    )
+    rules = Decoding(link_bias, _PENALTIES * is_final, pools_arcs)
+    decode(entities, graph.arcs, scores, rules, np.zeros(count), history)
     return Decoded(entities, scores, history)
 
 

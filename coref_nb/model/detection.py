@@ -50,9 +50,8 @@ def likely_spans(scored: Scored, config: Config, all_noun_phrases: bool = False)
     if config.pronoun_ranker:
         antecedents = SURROUNDINGS_FAMILY.records(candidates)["precedes_pronoun"] != 0
     # The universal profile's mentions are matched by their heads, so any of a head's spans will do.
-    keeping = Keeping(
-        config.mention_threshold, candidates.text.is_universal, all_noun_phrases, decodes_entities(config), antecedents
-    )
+    by_head = candidates.text.is_universal
+    keeping = Keeping(config.mention_threshold, by_head, all_noun_phrases, decodes_entities(config), antecedents)
     unset = np.zeros(len(candidates) + len(candidates.text.names.rows) + 1, np.float32) - 1
     of_spans, of_names = unset[: len(candidates)], unset[len(candidates) :]
     keep_likely(candidates.rows, arcs, scores, softmax(arcs.offsets, scores), keeping, of_names, of_spans)

@@ -145,9 +145,8 @@ def _model_of(meta: dict[str, Any], arrays: dict[str, Array], catalogue: Catalog
     lexicon = Lexicon(phrases, stored_vector(arrays, "lexicon.classes", np.uint8))
     of_links, (slope, intercept) = meta["calibration"]
     calibration = Calibration(tuple(tuple(map(float, row)) for row in of_links), (float(slope), float(intercept)))
-    require(
-        np.shape(of_links) == np.shape(Calibration().links) and all(np.isfinite(part).all() for part in calibration)
-    )
+    require(np.shape(of_links) == np.shape(Calibration().links))
+    require(all(np.isfinite(part).all() for part in calibration))
     require(len(phrases) == len(lexicon.classes) and np.array_equal(lexicon.find(phrases), lexicon.classes))
     require(meta["language"] != ENGLISH or np.all(lexicon.classes < len(LexiconClass)))
     require(np.all(phrases[:-1] < phrases[1:]))

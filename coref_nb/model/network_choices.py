@@ -34,9 +34,8 @@ def choices_of(scored: Scored, config: Config) -> Choices:
     arcs = _arcs_of(keys, len(mentions))
     own = np.zeros(len(keys), np.float32)
     own[np.searchsorted(keys, known)] = probability[plausible]
-    _, group, sizes = np.unique(
-        _arc_keys(arcs.anaphor, entity[arcs.antecedent]), return_inverse=True, return_counts=True
-    )
+    entity_keys = _arc_keys(arcs.anaphor, entity[arcs.antecedent])
+    _, group, sizes = np.unique(entity_keys, return_inverse=True, return_counts=True)
     of_entity = np.bincount(group, own).astype(np.float32)[group]
     prior = np.log((of_entity + _LEAST_ENTITY_PROBABILITY) / sizes[group]).astype(np.float32)
     return Choices(
@@ -78,9 +77,8 @@ def _span_choices(mentions: MentionSet) -> Graph:
     group = np.searchsorted(heads, head_groups(mentions))
     arcs, mention = ranges(offsets[group], offsets[group + 1]), np.repeat(every, np.diff(offsets)[group])
     span, probability = graph.arcs.antecedent[arcs], softmax(offsets, scores)[arcs]
-    stands = (graph.mentions.start[span] == mentions.start[mention]) & (
-        graph.mentions.end[span] == mentions.end[mention]
-    )
+    stands = graph.mentions.start[span] == mentions.start[mention]
+    stands &= graph.mentions.end[span] == mentions.end[mention]
     kept = (span == ROOT) | stands | (probability >= _LEAST_SPAN_PROBABILITY)
     chosen = Arcs(group_offsets(mention[kept], len(mentions)).astype(np.int64), span[kept], mention[kept])
     return Graph(graph.mentions, chosen, prior=np.log(probability[kept] + np.float32(1e-6)))

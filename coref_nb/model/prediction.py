@@ -91,9 +91,8 @@ def detect_mentions(
     if given is not None or SPANS not in model.stages:
         return spans
     graph = span_graph(spans)
-    return likely_spans(
-        Scored(graph, model.stages[SPANS].score(graph)), config, bool(singletons) and not model.singletons
-    )
+    scored = Scored(graph, model.stages[SPANS].score(graph))
+    return likely_spans(scored, config, all_noun_phrases=bool(singletons) and not model.singletons)
 
 
 def score_arcs(mentions: MentionSet, model: Model) -> Scored:

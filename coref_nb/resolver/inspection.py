@@ -118,9 +118,8 @@ def _explained(model: Model, scored: dict[str, Scored], anaphor: int) -> Explana
         words = None if antecedent == ROOT else _words(mentions, antecedent)
         return Choice(words, float(probabilities[at]), _ranked(reasons))
 
-    others = [
-        antecedents[at] for at in np.argsort(-scores[arcs]) if antecedents[at] != chosen and scores[arcs[at]] > REFUSED
-    ]
+    allowed = [antecedents[at] for at in np.argsort(-scores[arcs]) if scores[arcs[at]] > REFUSED]
+    others = [antecedent for antecedent in allowed if antecedent != chosen]
     return Explanation(_words(mentions, anaphor), choice(chosen), choice(others[0]) if others else None)
 
 

@@ -46,9 +46,8 @@ def pseudonymised(text: str, tokens: Tokens, spans: Iterable[Span] = ()) -> Pseu
     found = _merged(text, name_words(text, words, given), [*spans, *addresses])
     bearers, taken = _bearers(text, words, found, types), set(re.findall(r"(?<=[A-Z]_)\d+", text))
     numbers = defaultdict[str, Any](lambda: (number for number in count(1) if str(number) not in taken))
-    label_of = {
-        bearer: f"{bearer[0]}_{next(numbers[bearer[0]])}" for bearer in dict.fromkeys(bearers[s] for s in found)
-    }
+    distinct = dict.fromkeys(bearers[span] for span in found)
+    label_of = {bearer: f"{bearer[0]}_{next(numbers[bearer[0]])}" for bearer in distinct}
     edits, labels = [(*span[:2], label_of[bearers[span]]) for span in found], dict[str, list[str]]()
     for label, name in dict.fromkeys((label, text[start:end]) for start, end, label in edits):
         labels.setdefault(label, []).append(name)

@@ -76,8 +76,6 @@ def token_facts(located: LocatedCorpus) -> list[Tokens]:
     among_people = (name >= 0) & (is_sure == 0) & np.isin(tokens["document"], found["document"][he_or_she])
     is_argument = np.isin(relation, _ARGUMENTS) | among_people & np.isin(relation, (Relation.OBL, Relation.NMOD))
     is_bare = is_argument & (tokens["child_relations"] & members(Relation.DET, Relation.POSS) == 0)
-    facts = np.column_stack(
-        (*located.in_source, tokens["tag"], is_bare, entity, name, name_type, is_sure, own["gender"])
-    )
+    columns = *located.in_source, tokens["tag"], is_bare, entity, name, name_type, is_sure, own["gender"]
     speakers = ([speaker for *_, speaker in turns_of(text)] for text in located.texts)
-    return list(zip(np.split(facts, located.corpus.document_tokens[1:-1]), speakers, strict=False))
+    return list(zip(np.split(np.column_stack(columns), located.corpus.document_tokens[1:-1]), speakers, strict=False))

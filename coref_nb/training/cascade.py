@@ -45,7 +45,7 @@ DEFAULT_MEMORY_MB = 1024
 class Epoch(NamedTuple):
     """What training reports as it goes."""
 
-    stage: str  # spans, links or entities
+    stage: str  # its name, such as spans or links
     number: int
     total: int
     dev_conll: float | None  # CoNLL F1, if there is a dev corpus and the stage makes links
@@ -176,9 +176,8 @@ class Cascade:
     def _fit_ranker(self, links: FittedStage) -> FittedStage:
         choices = pronoun_choices(links.scored, self.config)
         labels, base = links.labels[choices.ranked["arc"]], self._base and self._base.stages.get(PRONOUNS.name)
-        self._stages[PRONOUNS.name], scores = fit_ranker(
-            choices, labels, self.config, self._catalogue, self.fitter, base
-        )
+        stage, scores = fit_ranker(choices, labels, self.config, self._catalogue, self.fitter, base)
+        self._stages[PRONOUNS.name] = stage
         model, dev = self._model_so_far(Calibration()), self._dev
         conll = None if dev is None else self.conll_f1(dev, score_arcs(self._mentions_of(dev), model))
         self._on_epoch(Epoch(PRONOUNS.name, 1, 1, conll))

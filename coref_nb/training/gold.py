@@ -68,6 +68,7 @@ class Gold:
         if graph.proposals is not None:
             return self._merge_labels(graph, graph.proposals.entities.nodes["root"])
         arcs, entities = graph.arcs, self.entities(graph.mentions)
+        is_partial = self.is_partial[graph.mentions["document"]]
         if spans is not None:
             of_span = np.append(self.entities(spans.mentions, exactly=True), NO_MENTION)[spans.arcs.antecedent]
             of_any = greatest_per_group(spans.arcs.anaphor, of_span, len(entities))
@@ -77,17 +78,14 @@ class Gold:
         of_antecedent = np.append(meant, NO_MENTION)[arcs.antecedent]
         correct = (of_antecedent >= 0) & (of_antecedent == entities[arcs.anaphor])
         # Other schemes link a predicate to its subject. Ours does not, so a pronoun must choose the subject.
-        correct &= ~(self.is_partial[graph.mentions["document"]] & (graph.mentions["predicative"] != 0))[
-            arcs.antecedent
-        ]
+        correct &= ~(is_partial & (graph.mentions["predicative"] != 0))[arcs.antecedent]
         labels = _labels(graph, correct)
         is_linked = labels[graph.roots] == Label.FALSE_NEW
         is_taught = (graph.mentions["kind"] == Kind.PRONOUN) & (is_linked | self._refers_to_nothing(graph, entities))
         if spans is not None:  # Another scheme shows a noun's antecedent, but not whether ours would link it.
-            is_ranked = is_linked & ~is_taught & self.is_partial[graph.mentions["document"]]
+            is_ranked = is_linked & ~is_taught & is_partial
             labels[graph.roots[is_ranked]], is_taught = Label.IGNORED, is_taught | is_ranked
-        is_untaught = self.is_partial[graph.mentions["document"]] & ~is_taught
-        labels[is_untaught[arcs.anaphor]] = Label.IGNORED
+        labels[(is_partial & ~is_taught)[arcs.anaphor]] = Label.IGNORED
         doubtful = np.flatnonzero((of_antecedent == UNKNOWN) & (labels == Label.WRONG_LINK))
         might_corefer = self.resembles(graph.mentions, arcs.antecedent[doubtful], entities[arcs.anaphor[doubtful]])
         labels[doubtful[might_corefer]] = Label.IGNORED

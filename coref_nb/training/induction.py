@@ -12,7 +12,7 @@ from coref_kernels.linking.arcs import ROOT
 from coref_kernels.linking.decoding import Label
 from coref_nb.base.parallel import ordered_map
 from coref_nb.config import Config
-from coref_nb.features.catalogue import Catalogue
+from coref_nb.features.catalogue import SIDES, Catalogue
 from coref_nb.features.graph import Graph
 from coref_nb.features.sets import ROOT_FEATURES
 from coref_nb.features.templates import Template, Templates, is_root_only, template_of
@@ -88,10 +88,7 @@ def _data_set(graph: Graph, arcs: Array, templates: Templates, words: int) -> Ar
     width = len(graph.mentions) + 1
     every = np.append(np.arange(width - 1), ROOT)
     of_mentions = features._replace(antecedent=every, anaphor=every)
-    sides = {
-        "antecedent": features.antecedent[arcs] % np.intp(width),
-        "anaphor": features.anaphor[arcs].astype(np.intp),
-    }
+    sides = {side: getattr(features, side)[arcs] % np.intp(width) for side in SIDES}
     uses = {side: np.bincount(mentions, minlength=width) for side, mentions in sides.items()}
     data = np.empty((len(templates.features), len(arcs)), np.uint16)
     for row, name in zip(data, templates.features, strict=True):

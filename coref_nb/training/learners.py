@@ -43,9 +43,8 @@ class PerceptronLearner:
         )
         features = np.zeros(len(initial_weights), FEATURE)
         features["weight"], features["count"] = initial_weights, config.threshold * (initial_weights != 0)
-        self._state = Perceptron(
-            features, initial_weights.copy(), np.zeros(len(features), np.int32), np.zeros(1, np.int64)
-        )
+        pending = np.zeros(len(features), np.int32)
+        self._state = Perceptron(features, initial_weights.copy(), pending, steps=np.zeros(1, np.int64))
 
     def learn(self, block: Block, labels: Array) -> None:
         trees = np.empty((2, most_arcs(block)), np.int64)

@@ -123,10 +123,7 @@ def _summed(targets: Array, rows: Array, count: int) -> Array:
     """Each of the rows is added to all of its `targets`."""
     from scipy.sparse import csc_array  # slow to import, and only this training needs it
 
-    columns = (
-        np.ones(targets.size, np.float32),
-        targets.ravel().astype(np.int32),
-        np.arange(0, targets.size + 1, targets.shape[1], dtype=np.int32),
-    )
+    offsets = np.arange(0, targets.size + 1, targets.shape[1], dtype=np.int32)
+    columns = np.ones(targets.size, np.float32), targets.ravel().astype(np.int32), offsets
     sums: Array = csc_array(columns, shape=(count, len(rows))) @ rows
     return sums

@@ -26,9 +26,8 @@ def refusing_damage(name: str) -> Iterator[None]:
         if is_read_failure(error):
             raise
         detail = printable(str(error).strip().partition("\n")[0][:120])
-        raise InputError(
-            f"the Parquet file is truncated or corrupted ({detail}); copy or make it again", name
-        ) from None
+        cause = f"the Parquet file is truncated or corrupted ({detail})"
+        raise InputError(f"{cause}; copy or make it again", name) from None
 
 
 def holds_corpus(stream: IO[bytes], name: str) -> bool:

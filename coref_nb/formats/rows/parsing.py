@@ -110,9 +110,8 @@ def _add_table(rows: ParsedRows, batch: RowBatch, partition: Record) -> None:
     encoded = (column if holds_turns(column.type) else column.cast("large_string").cast("large_binary")).to_pylist()
     for index, text in enumerate(encoded):
         try:
-            rows.texts.append(
-                _text_of({batch.text_column: decoded(text) if isinstance(text, bytes) else text}, batch.text_column)
-            )
+            record = {batch.text_column: decoded(text) if isinstance(text, bytes) else text}
+            rows.texts.append(_text_of(record, batch.text_column))
         except InputError as error:
             ids = table.select([name for name in ID_FIELDS if name in table.column_names and name != batch.text_column])
             name = id_of(ids.slice(index, 1).to_pylist()[0]) if ids.num_columns else None
