@@ -74,10 +74,8 @@ def read_weights(path: StrPath) -> Weights:
     def table(name: str) -> KeyTable:
         return KeyTable(arrays[f"{name}.displacements"], arrays[f"{name}.slots"])
 
-    def component(name: str, labels: list[str]) -> Component:
-        return Component(name, tuple(labels), table(name), aligned(arrays.pop(f"{name}.weights"), np.int8))
-
-    stages = {name: component(name, stage["labels"]) for name, stage in meta.items()}
+    weights = {name: aligned(arrays.pop(f"{name}.weights"), np.int8) for name in meta}
+    stages = {name: Component(name, tuple(meta[name]["labels"]), table(name), weights[name]) for name in meta}
     return Weights(stages, table("sure_tags"), arrays["parser.outputs"].astype(np.int16), arrays["parser.possible"])
 
 

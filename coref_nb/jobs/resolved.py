@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from coref_nb.annotation.annotators import prepared
 from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError
 from coref_nb.formats import Format, format_of_name
@@ -13,9 +12,9 @@ from coref_nb.formats.rows.parsing import ParsedRows
 from coref_nb.jobs.added import Added
 from coref_nb.jobs.pseudonymous_rows import pseudonymise_rows
 from coref_nb.resolver.columns import STRUCTURAL
-from coref_nb.resolver.length_limit import check_corpus_length, too_long
+from coref_nb.resolver.length_limit import too_long
 from coref_nb.resolver.located import LocatedCorpus, cluster_column, cluster_spans
-from coref_nb.resolver.resolver import Resolver, result_columns
+from coref_nb.resolver.resolver import Resolver, prepared_for, result_columns
 from coref_nb.resolver.source_words import token_facts
 
 if TYPE_CHECKING:
@@ -33,9 +32,7 @@ class ResolvedCorpus:
 
     @property
     def located(self) -> LocatedCorpus:
-        check_corpus_length(self.given, self.resolver.max_length)
-        parsed = prepared(self.given, self.resolver.annotator, self.resolver.model.language)
-        return self.resolver.link(LocatedCorpus.spelled_out(parsed))
+        return self.resolver.link(LocatedCorpus.spelled_out(prepared_for(self.resolver, self.given)))
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ class Resolver:
 
         `speakers` has a name per sentence, or one per token. `mentions` count tokens through the whole document.
         """
-        corpus = self._prepared(from_sentences([sentences], speakers=[speakers]))
+        corpus = prepared_for(self, from_sentences([sentences], speakers=[speakers]))
         spans = None if mentions is None else checked_spans(mentions, corpus.token_count, "a mention", "tokens")
         return self.results(self.link(LocatedCorpus.spelled_out(corpus), spans))[0]
 
@@ -166,7 +166,7 @@ class Resolver:
 
     def predict_corpus(self, corpus: Corpus, *, threads: int | None = 1) -> Corpus:
         """The corpus, with any missing syntax filled in, and with predicted mentions in place of its own."""
-        corpus, threads = self._prepared(corpus), thread_count(threads)
+        corpus, threads = prepared_for(self, corpus), thread_count(threads)
         return predict(corpus, self.model, threshold=self.threshold, singletons=self.singletons, threads=threads)
 
     # The columnar steps, which the commands and the spaCy component put together in their own ways.
@@ -208,9 +208,10 @@ class Resolver:
             return located
         return changed(located, is_foreign=foreign_documents(located.corpus))
 
-    def _prepared(self, corpus: Corpus) -> Corpus:
-        check_corpus_length(of_type(corpus, Corpus, "read"), self.max_length)
-        return prepared(corpus, self.annotator, self.model.language)
+
+def prepared_for(resolver: Resolver, corpus: Corpus) -> Corpus:
+    check_corpus_length(of_type(corpus, Corpus, "read"), resolver.max_length)
+    return prepared(corpus, resolver.annotator, resolver.model.language)
 
 
 def rewriting_of(resolver: Resolver) -> Rewriting:

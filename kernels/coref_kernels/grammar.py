@@ -139,7 +139,8 @@ TOKEN = np.dtype(
 
 MENTION = np.dtype(
     [(name, "u8") for name in ("text", "bare_text", "text_to_head")]  # hashes; the last two leave out determiners
-    + [(name, "u8") for name in ("words", "modifiers", "proper_modifiers", "premodifiers")]  # content words' Bloom bits
+    # Bloom filters of content words:
+    + [(name, "u8") for name in ("words", "modifiers", "proper_modifiers", "premodifiers")]
     + [(name, "u4") for name in ("head_word", "stem", "acronym", "numeral", "speaker", "possessor")]
     + [(name, "u4") for name in ("prefix", "inner_relations", "concept", "hypernym")]
     + [(name, "i4") for name in ("start", "end", "head", "document", "sentence", "governor")]

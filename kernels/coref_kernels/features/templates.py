@@ -50,18 +50,6 @@ class Csr(NamedTuple):
     ids: Array  # uint32 feature ids, from 1
 
 
-class _Scratch(NamedTuple):
-    values: Array
-    keys: Array
-    work: Array
-
-
-def _scratch(plan: Plan) -> _Scratch:
-    values = np.empty((len(plan.columns), _BLOCK), np.uint32)
-    keys, work = np.empty((2, _BLOCK), np.uint64)
-    return _Scratch(values, keys, work)
-
-
 @helper
 def _gather(basic: BasicFeatures, plan: Plan, arcs: Array, values: Array) -> None:
     for number in range(len(plan.columns)):
@@ -93,32 +81,32 @@ def _hash(plan: Plan, template: int, values: Array, count: int, keys: Array) -> 
 
 
 @kernel
-def _keys(basic: BasicFeatures, plan: Plan, arcs: Array, scratch: _Scratch, keys: Array) -> None:
+def _keys(basic: BasicFeatures, plan: Plan, arcs: Array, values: Array, keys: Array) -> None:
     for first in range(0, len(arcs), _BLOCK):
         block = arcs[first : first + _BLOCK]
-        _gather(basic, plan, block, scratch.values)
+        _gather(basic, plan, block, values)
         for template in range(len(plan.seeds)):
-            _hash(plan, template, scratch.values, len(block), keys[template, first:])
+            _hash(plan, template, values, len(block), keys[template, first:])
 
 
 def feature_keys(basic: BasicFeatures, plan: Plan, arcs: Array) -> Array:
     """uint64 [template, arc]."""
     keys = np.empty((len(plan.seeds), len(arcs)), np.uint64)
-    _keys(basic, plan, arcs.astype(np.int64), _scratch(plan), keys)
+    _keys(basic, plan, arcs.astype(np.int64), np.empty((len(plan.columns), _BLOCK), np.uint32), keys)
     return keys
 
 
 @kernel
 def _ids(
-    basic: BasicFeatures, plan: Plan, table: KeyTable, arcs: Array, scratch: _Scratch, dense: Array, csr: Csr
+    basic: BasicFeatures, plan: Plan, table: KeyTable, arcs: Array, values: Array, work: Array, dense: Array, csr: Csr
 ) -> None:
-    size = np.uint64(0)
+    size, keys = np.uint64(0), work[0]
     for first in range(0, len(arcs), _BLOCK):
         block = arcs[first : first + _BLOCK]
-        _gather(basic, plan, block, scratch.values)
+        _gather(basic, plan, block, values)
         for template in range(len(plan.seeds)):
-            _hash(plan, template, scratch.values, len(block), scratch.keys)
-            find_block(table, scratch.keys, len(block), scratch.work, dense[template])
+            _hash(plan, template, values, len(block), keys)
+            find_block(table, keys, len(block), work[1], dense[template])
         for at in range(len(block)):
             is_root = basic.antecedent[block[at]] < 0
             for template in range(len(plan.seeds)):
@@ -131,6 +119,7 @@ def feature_ids(basic: BasicFeatures, plan: Plan, table: KeyTable, arcs: Array) 
     """The ids that `table` gives to each arc's features; features that it lacks are left out."""
     csr = Csr(np.zeros(len(arcs) + 1, np.uint32), np.empty(len(arcs) * len(plan.seeds) + 1, np.uint32))
     dense = np.zeros((len(plan.seeds), _BLOCK + 16), np.uint32)
-    _ids(basic, plan, table, arcs.astype(np.int64), _scratch(plan), dense, csr)
+    values, work = np.empty((len(plan.columns), _BLOCK), np.uint32), np.empty((2, _BLOCK), np.uint64)
+    _ids(basic, plan, table, arcs.astype(np.int64), values, work, dense, csr)
     csr.ids.resize(csr.offsets[-1], refcheck=False)  # Shrinking in place spares a copy.
     return csr

@@ -105,7 +105,8 @@ def _prune(nodes: Array, subtree_errors: Array) -> None:
 
 def grow_tree(data: Array, labels: Array, depth: int, prune: bool = True) -> Array:
     """NODE rows for uint16 `data[feature, case]` and boolean labels. Nodes under a pruned one remain, as leaves."""
-    order, labels = np.arange(len(labels), dtype=np.uint32), labels.astype(np.uint8)
+    labels = labels.astype(np.uint8)
+    order = np.arange(len(labels), dtype=np.uint32)
     firsts = np.append(0, np.cumsum(data.max(axis=1, initial=0).astype(np.int64) + 1)).astype(np.uint32)
     work = _Work(firsts, np.zeros((firsts[-1], 2), np.int32), np.zeros((len(data), 2)))
     case_bits = len(labels).bit_length()

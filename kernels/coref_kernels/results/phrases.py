@@ -5,7 +5,10 @@ import numpy as np
 from coref_kernels.base.hashing import EMPTY_HASH, combine
 from coref_kernels.discourse.name_records import EntityType
 from coref_kernels.grammar import (
+    GIVEN_NAME,
+    GROUP_NOUN,
     NOUNS,
+    PLACE_NOUN,
     PROPER_NOUNS,
     TITLES,
     VERBS,
@@ -34,8 +37,6 @@ _NAMING_TAGS = NOUNS | members(Tag.FW, Tag.VBG)
 _SENTENCE_ENDS = members(Tag.PERIOD, Tag.COLON, Tag.COMMA, Tag.CLOSE_QUOTE)
 _SPEAKER_AND_HEARER = members(WordClass.I, WordClass.WE, WordClass.YOU)
 _PLACES = members(NamedEntity.GPE, NamedEntity.LOC, NamedEntity.FAC)
-_GROUP_NOUN, _LOCATION_NOUN = 14, 15  # WordNet's lexicographer files
-_GIVEN_NAME = 1
 
 
 @helper
@@ -93,9 +94,9 @@ def _is_heading(tokens: Array, first: int, stop: int) -> bool:
 @helper
 def _entity_type(tokens: Array, mention: np.record) -> int:
     sense = tokens[mention.anchor].supersense if mention.kind == Kind.NOUN else 0
-    if mention.entity == NamedEntity.ORG or (sense == _GROUP_NOUN and mention.semantic_class != SemanticClass.PERSON):
+    if mention.entity == NamedEntity.ORG or (sense == GROUP_NOUN and mention.semantic_class != SemanticClass.PERSON):
         return EntityClass.ORGANISATION.value
-    if among(mention.entity, _PLACES) or sense == _LOCATION_NOUN:
+    if among(mention.entity, _PLACES) or sense == PLACE_NOUN:
         return EntityClass.PLACE.value
     return EntityClass.PERSON.value if mention.semantic_class == SemanticClass.PERSON else EntityClass.OTHER.value
 
@@ -180,7 +181,7 @@ def describe_phrases(
 
         is_in_entity = NamedEntity.NONE < first.entity < NamedEntity.DATE
         is_proper = name_at[start] >= 0 or among(first.tag, PROPER_NOUNS) or is_in_entity
-        is_proper |= first.name_kind == _GIVEN_NAME and tag_at(tokens, start + 1, sentence) == Tag.POS
+        is_proper |= first.name_kind == GIVEN_NAME and tag_at(tokens, start + 1, sentence) == Tag.POS
         opens = record.opens_sentence or tag_at(tokens, start - 1, sentence) == Tag.COLON
         keeps_capital = is_proper or (first.word_class == WordClass.I and first.tag == Tag.PRP)
         record.common_start = opens and (cue & WordCue.ARTICLE != 0 or not keeps_capital)
