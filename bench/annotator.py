@@ -9,9 +9,9 @@ from functools import partial
 
 import numpy as np
 
+from annotator_accuracy import agreement, segmentation_agreement
 from coref_kernels.jit import Array
 from coref_nb.annotation import annotate, annotate_texts, check_annotator
-from coref_nb.annotation.accuracy import agreement, segmentation_agreement
 from coref_nb.annotation.weights import WEIGHTS_PATH, read_weights
 from coref_nb.corpus.columns import Corpus
 from coref_nb.errors import InputError, InputWarning

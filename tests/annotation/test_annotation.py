@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from annotation_checks import arcs, assert_well_formed, column, described, entities
+from annotator_accuracy import agreement, segmentation_agreement
 from coref_nb.annotation import annotate, annotate_texts, builtin, training
-from coref_nb.annotation.accuracy import agreement, segmentation_agreement
 from coref_nb.annotation.layers import stripped
 from coref_nb.annotation.weights import WEIGHTS_PATH, read_weights
 from coref_nb.corpus.building import from_sentences

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from annotation_checks import arcs, assert_well_formed, column, described, entities
+from annotator_accuracy import agreement
 from coref_nb.annotation import annotate, annotate_texts
-from coref_nb.annotation.accuracy import agreement
 from coref_nb.annotation.spacy_docs import corpus_of_docs
 from coref_nb.annotation.spacy_pipeline import Pipeline
 from coref_nb.annotation.training import with_model_entities

@@ -15,11 +15,6 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the benchmarks 
 TOKENS = read_sample().token_count
 
 
-@pytest.fixture(autouse=True)
-def importable_benchmarks(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "bench")
-
-
 def bench(script, *arguments):
     command = [sys.executable, ROOT / "bench" / script, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
