@@ -94,6 +94,9 @@ def default_templates(stage: str, language: str = ENGLISH) -> list[Template]:
 
 
 def link_templates(config: Config, language: str = ENGLISH) -> list[Template]:
-    others = {"thesis": _thesis_templates, "slides": _slides_templates, "none": list}
-    start = default_templates("links", language) if config.feature_set == "default" else others[config.feature_set]()
-    return [*start, *map(template_of, config.templates)]
+    sets = {
+        "default": lambda: default_templates("links", language),
+        "thesis": _thesis_templates,
+        "slides": _slides_templates,
+    }
+    return [*sets.get(config.feature_set, list)(), *map(template_of, config.templates)]

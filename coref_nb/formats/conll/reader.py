@@ -12,7 +12,7 @@ from coref_nb.corpus.building import plain_tokens
 from coref_nb.corpus.columns import Corpus, Layer, Mentions, Roles, Source, Spans, Tokens
 from coref_nb.corpus.strings import Strings
 from coref_nb.errors import InputError, warn
-from coref_nb.formats.common.brackets import NestedSpans, find_brackets, number_ids, pair_up, read_nested
+from coref_nb.formats.common.brackets import Brackets, NestedSpans, find_brackets, number_ids, pair_up, read_nested
 from coref_nb.formats.common.cells import Cells, intern
 from coref_nb.formats.common.table import Table
 from coref_nb.formats.conll import layout as columns
@@ -134,7 +134,7 @@ def _mentions_in(layout: ConllLayout, cells: Cells) -> Mentions:
     brackets = find_brackets(table, cells, layout.lines)
     # The reference scorer reads a cell's `(n)` first, then its `(n`, then its `n)`.
     order = np.argsort(brackets.row.astype(np.int64) * 3 + brackets.kind, kind="stable")
-    brackets = brackets._make(column[order] for column in brackets)
+    brackets = Brackets(brackets.row[order], brackets.line[order], brackets.kind[order], brackets.text[order])
     entity = number_ids(table, brackets.text, brackets.line)
     opening, closing = pair_up(table, brackets, brackets.text, entity)
     start = brackets.row[opening]
