@@ -114,7 +114,8 @@ def slow_parse(sheet, weights):
             possible = np.flatnonzero(weights.possible_relations[move, sheet["tag"][top]] >> np.arange(63) & 1).tolist()
             relation = max(possible, key=lambda relation: scores[first + relation])
             sheet["head"][top], sheet["relation"][top] = arc[1], relation
-            head[f"{side}_tag"], head[f"{side}_relation"] = sheet["tag"][top], relation
+            if side == "left":
+                head["left_tag"], head["left_relation"] = sheet["tag"][top], relation
             head[f"{side}s"] |= 1 << relation % 32
             if side == "left" and relation < len(parser.FIRST_RELATIONS):
                 head["marker"] = sheet["word"][top]
