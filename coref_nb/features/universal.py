@@ -1,5 +1,7 @@
 """The universal profile's features of one mention, whose names begin with `ud_`, and what its pair kernel reads."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from coref_kernels.base.repeats import find_repeats
@@ -7,9 +9,8 @@ from coref_kernels.features.universal import GRAMMAR_OF_MENTION, compare_univers
 from coref_kernels.grammar import Kind, Relation, members
 from coref_kernels.jit import Array
 from coref_nb.base.ragged import pair_keys
-from coref_nb.features.definition import MentionFeature, mention_feature
+from coref_nb.features.definition import MentionFeature, bucketed, mention_feature
 from coref_nb.features.graph import Graph
-from coref_nb.features.values import bucketed
 from coref_nb.language.universal import AGREEMENT, FIRST, SECOND
 from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.mentions.universal_description import MentionType
@@ -29,13 +30,9 @@ def _of_token(prefix: str, place: str, field: str) -> MentionFeature:
     return MentionFeature(f"{prefix}{field}", lambda mentions: mentions.text.column(field)[mentions[place]])
 
 
-def _column(name: str) -> MentionFeature:
-    return MentionFeature(f"ud_{name}", lambda mentions: mentions[name])
-
-
 OF_GRAMMAR = [
-    MentionFeature("ud_sort", lambda mentions: mentions["mention_type"]),
-    *map(_column, AGREEMENT),
+    MentionFeature("ud_sort", itemgetter("mention_type")),
+    *(MentionFeature(f"ud_{name}", itemgetter(name)) for name in AGREEMENT),
     *(_of_token("ud_", "head", field) for field in "upos form suffix feats label case animacy name_type".split()),
     *(_of_token("ud_governor_", "governor", field) for field in ("upos", "feats", "label", "verb_form", "mood")),
 ]

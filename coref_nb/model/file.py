@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,9 +33,7 @@ from coref_nb.model.stage_rules import check_profile
 BUNDLED_PATH = DATA_FOLDER / "english.model"
 ACCURATE, ACCURATE_PATH = "accurate", DATA_FOLDER / "accurate.model"
 _KIND, FORMAT_VERSION = "model", 3
-_STAGE_KINDS: dict[str, Callable[..., Stage]] = {
-    kind.kind: kind.restored for kind in (LinearStage, RankerStage, EncoderStage)
-}
+_STAGE_KINDS = {kind.kind: kind.restored for kind in (LinearStage, RankerStage, EncoderStage)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,9 +145,8 @@ def _model_of(meta: dict[str, Any], arrays: dict[str, Array], catalogue: Catalog
     lexicon = Lexicon(phrases, stored_vector(arrays, "lexicon.classes", np.uint8))
     of_links, (slope, intercept) = meta["calibration"]
     calibration = Calibration(tuple(tuple(map(float, row)) for row in of_links), (float(slope), float(intercept)))
-    require(
-        np.shape(of_links) == np.shape(Calibration().links) and all(np.isfinite(part).all() for part in calibration)
-    )
+    require(np.shape(of_links) == np.shape(Calibration().links))
+    require(all(np.isfinite(part).all() for part in calibration))
     require(len(phrases) == len(lexicon.classes) and np.array_equal(lexicon.find(phrases), lexicon.classes))
     require(meta["language"] != ENGLISH or np.all(lexicon.classes < len(LexiconClass)))
     require(np.all(phrases[:-1] < phrases[1:]))

@@ -10,17 +10,14 @@ import numpy as np
 from coref_kernels.jit import Array
 from coref_nb.base.arguments import listed
 from coref_nb.base.frozen import changed
-from coref_nb.base.ragged import offsets_of, owners
-from coref_nb.corpus.character_spans import with_speakers
-from coref_nb.corpus.columns import Corpus, EmptyNodes, Mentions
+from coref_nb.base.ragged import cut, group_offsets, offsets_of, owners
+from coref_nb.corpus.columns import NO_MENTIONS, Corpus, EmptyNodes
 from coref_nb.corpus.conversation import Conversation
 from coref_nb.corpus.messages import Label
 from coref_nb.corpus.prose import source_of, source_spans
 from coref_nb.errors import InputError
 from coref_nb.markup.reading import prose_of
-from coref_nb.mentions.document import analyse
-from coref_nb.mentions.lexicon import with_attributes
-from coref_nb.mentions.mention_set import MentionSet, describe
+from coref_nb.mentions.mention_set import MentionSet
 from coref_nb.model.prediction import Prediction, with_predictions
 
 
@@ -38,7 +35,7 @@ class LocatedCorpus:
     @staticmethod
     def spelled_out(corpus: Corpus, paragraphs: bool = False) -> "LocatedCorpus":
         """Make the texts of a tokenised corpus by joining its words. Empty nodes have no place in a text."""
-        corpus = changed(corpus, empty_nodes=EmptyNodes(), mentions=Mentions.plain([], [], [], []))
+        corpus = changed(corpus, empty_nodes=EmptyNodes(), mentions=NO_MENTIONS)
         types, word = np.unique(corpus.tokens.word, return_inverse=True)
         spellings = [corpus.strings[string] for string in types.tolist()]
         bounds = corpus.document_tokens
@@ -51,14 +48,6 @@ class LocatedCorpus:
         start = position[:-1] - position[bounds][owners(bounds)]
         texts = ["".join(pieces[first:stop]) for first, stop in zip(bounds[:-1], bounds[1:], strict=True)]
         return LocatedCorpus([prose_of(text, is_tokenised=True) for text in texts], corpus, start, start + length)
-
-    @cached_property
-    def described(self) -> MentionSet:
-        """`found`, or the like for mentions that came with the corpus."""
-        if self.found is not None:
-            return self.found
-        given = describe(analyse(self.corpus), self.corpus.mentions.start, self.corpus.mentions.end)
-        return with_attributes(given, np.zeros(len(given), np.uint8))
 
     @cached_property
     def in_source(self) -> tuple[Array, Array]:
@@ -76,11 +65,6 @@ class LocatedCorpus:
         if (first >= stop).any():
             raise InputError("a mention holds only white space or markup; check its offsets")
         return first.astype(np.int32), stop.astype(np.int32)
-
-    def with_speakers(self) -> "LocatedCorpus":
-        """With each turn of the texts that are conversations given to its speaker."""
-        corpus = with_speakers(self.corpus, self.char_start, self.char_end, self.texts)
-        return self if corpus is self.corpus else changed(self, corpus=corpus)
 
 
 def spoken(text: str, speakers: Sequence[tuple[int, int, str]]) -> Conversation:
@@ -107,3 +91,17 @@ def checked_spans(spans: Sequence[Any], size: int, what: str, unit: str) -> tupl
         span = tuple(pairs[wrong[0]].tolist())
         raise InputError(f"{what} at {span} does not fit {size} {unit}; count from 0, with the end exclusive")
     return start.astype(np.int32), end.astype(np.int32)
+
+
+def cluster_spans(located: LocatedCorpus) -> tuple[Array, Array, Array]:
+    """Rows of `[start, end]`, cluster by cluster; the clusters' offsets into those; and the texts' into clusters."""
+    mentions, (start, end) = located.corpus.mentions, located.in_source
+    order, cluster_mentions = np.argsort(mentions.entity, kind="stable"), group_offsets(mentions.entity, 0)
+    text_clusters = group_offsets(mentions.document[order[cluster_mentions[:-1]]], len(located.texts))
+    return np.stack((start[mentions.start[order]], end[mentions.end[order] - 1]), 1), cluster_mentions, text_clusters
+
+
+def cluster_column(located: LocatedCorpus) -> list[list[list[list[int]]]]:
+    """For each text, its clusters in order of first mention, and the `[start, end]` of their mentions in text order."""
+    spans, cluster_mentions, text_clusters = cluster_spans(located)
+    return cut(cut(spans.tolist(), cluster_mentions), text_clusters)

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from coref_kernels.base.simd import among as among
-from coref_kernels.jit import helper, max, min
+from coref_kernels.jit import Array, helper, max, min
 
 
 class Tag(IntEnum):
@@ -80,6 +80,11 @@ def members(*codes: int) -> int:
     return sum(1 << code for code in set(codes))
 
 
+def flags_by_code(masks: dict[int, int], codes: type[IntEnum]) -> Array:
+    """For each of the codes, the sum of the flags whose mask holds it."""
+    return np.array([sum(flag for flag, mask in masks.items() if mask >> code & 1) for code in codes], np.int64)
+
+
 # 0 to 4 as they are, then one step per doubling, up to 10.
 BUCKETS = np.array([count if count < 5 else count.bit_length() + 2 for count in range(129)], np.uint8)
 
@@ -134,9 +139,8 @@ TOKEN = np.dtype(
 
 MENTION = np.dtype(
     [(name, "u8") for name in ("text", "bare_text", "text_to_head")]  # hashes; the last two leave out determiners
-    + [
-        (name, "u8") for name in ("words", "modifiers", "proper_modifiers", "premodifiers")
-    ]  # Bloom filters of content words
+    # Bloom filters of content words:
+    + [(name, "u8") for name in ("words", "modifiers", "proper_modifiers", "premodifiers")]
     + [(name, "u4") for name in ("head_word", "stem", "acronym", "numeral", "speaker", "possessor")]
     + [(name, "u4") for name in ("prefix", "inner_relations", "concept", "hypernym")]
     + [(name, "i4") for name in ("start", "end", "head", "document", "sentence", "governor")]

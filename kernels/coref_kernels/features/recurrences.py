@@ -4,7 +4,7 @@ import numpy as np
 
 from coref_kernels.base.hashing import mix
 from coref_kernels.base.records import as_words
-from coref_kernels.base.repeats import empty_slots, slot_of
+from coref_kernels.base.repeats import slot_of
 from coref_kernels.grammar import bucket, record_of_bytes
 from coref_kernels.jit import Array, helper, kernel
 
@@ -33,9 +33,8 @@ def _compare(mentions: Array, compared: int, keys: Array, slots: Array, links: A
         if compared <= _PREFIX and link.first != at:
             continue
         of_head = np.uint64(mention.stem if compared == _HEAD else mention.prefix)
-        keys[at] = mix(
-            of_head if compared <= _PREFIX else mention.bare_text if compared == _TEXT else mention.text_to_head
-        )
+        of_words = mention.bare_text if compared == _TEXT else mention.text_to_head
+        keys[at] = mix(of_head if compared <= _PREFIX else of_words)
         slot = slot_of(slots, keys, keys[at])
         other, slots[slot] = slots[slot] - 1, at + 1
         if other >= 0:
@@ -82,4 +81,5 @@ def find_recurrences(tokens: Array, mentions: Array, rows: Array) -> None:
     """Fill in RECURRENCES rows, which start as zeros."""
     count, table = len(mentions), as_words(rows).view(np.uint8)
     at_head, keys, links = np.zeros(len(tokens), np.int32), np.empty(count, np.uint64), np.empty(count, _LINK)
-    _find(tokens, mentions, at_head, keys, empty_slots(count), links, table)
+    slots = np.zeros(1 << (count + count // 2).bit_length(), np.int32)
+    _find(tokens, mentions, at_head, keys, slots, links, table)

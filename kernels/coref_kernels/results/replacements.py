@@ -1,18 +1,38 @@
 """Which mentions a name could replace, however doubtful the link, and the form that each place calls for."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from coref_kernels.grammar import FineType, Kind
 from coref_kernels.jit import Array, kernel
 from coref_kernels.results.records import Code, Naming
 
-REPLACEMENT = np.dtype(
-    [("row", "i4"), ("cluster", "i4"), ("confidence", "f4")]
-    + [(name, "i4") for name in ("representative", "start", "end", "verb_start", "verb_end", "name_start", "name_end")]
-    + [(name, "?") for name in ("possessive", "needs_article", "plural", "capital", "singular_verb", "perfect")]
-    + [(name, "?") for name in ("common_start", "counted", "ends_plural")],
-    align=True,
-)
+
+class Replacement(NamedTuple):
+    row: int  # in its text
+    cluster: int
+    confidence: float
+    representative: int
+    start: int
+    end: int
+    verb_start: int  # -1 if no verb changes
+    verb_end: int
+    name_start: int  # These two and the last three are the representative's.
+    name_end: int
+    possessive: bool
+    needs_article: bool  # "two of them" becomes "two of the sailors"
+    plural: bool
+    capital: bool
+    singular_verb: bool
+    perfect: bool
+    common_start: bool
+    counted: bool
+    ends_plural: bool
+
+
+_STORED_AS = {int: "i4", float: "f4", bool: "?"}
+REPLACEMENT = np.dtype([(name, _STORED_AS[kind]) for name, kind in Replacement.__annotations__.items()], align=True)
 
 
 @kernel
@@ -21,10 +41,8 @@ def list_replacements(table: Array, lowest: int, nominals: bool, keeps_quoted: b
     count = 0
     for row in range(len(table)):
         mention = table[row]
-        name, pronoun = (
-            table[row - mention.row + mention.representative],
-            mention.fine_type * (mention.kind == Kind.PRONOUN),
-        )
+        name = table[row - mention.row + mention.representative]
+        pronoun = mention.fine_type * (mention.kind == Kind.PRONOUN)
         holds_another = row + 1 < len(table) and table[row + 1].row > 0 and table[row + 1].start < mention.name_end
         is_whole = mention.name_end + 2 * mention.possessive >= mention.end
         is_plain = (mention.kind == Kind.NAME or (mention.kind == Kind.NOUN and is_whole)) and not holds_another
@@ -39,9 +57,8 @@ def list_replacements(table: Array, lowest: int, nominals: bool, keeps_quoted: b
         is_bound |= name.coordinated and mention.partitive  # "two of Ada and Piet"
         changes_speaker = name.personal and name.voice != mention.voice
         one_of_several = name.conjunct and mention.fine_type == FineType.THEY and not name.plural
-        suits = mention.naming == Naming.REPRESENTATIVE and not (
-            is_inside | is_bound | changes_speaker | one_of_several
-        )
+        misleads = is_inside | is_bound | changes_speaker | one_of_several
+        suits = mention.naming == Naming.REPRESENTATIVE and not misleads
 
         own = found[count]
         own.plural = mention.plural or pronoun == FineType.WE or pronoun == FineType.THEY
