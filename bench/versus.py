@@ -52,7 +52,7 @@ class Installation(NamedTuple):
 
 
 class Contest:
-    """Each section is the method of its name. A ratio above 1 means that this checkout does better."""
+    """Each section is the method of its name. A ratio, the median over turns, is above 1 if we do better."""
 
     def __init__(self, other: Path, workloads: Workloads, caches: Path, tokens: int, runs: int) -> None:
         self.workloads, self.copies, self.runs = workloads, workloads.copies_for(tokens), runs
@@ -118,7 +118,7 @@ class Contest:
 
     def _add(self, name: str, turns: list[tuple[float, float]]) -> None:
         theirs, ours = map(statistics.median, zip(*turns, strict=True))
-        self.rows.append([name, theirs, ours, theirs / ours])
+        self.rows.append([name, theirs, ours, statistics.median(other / own for other, own in turns)])
         print(f"{name}: {theirs:.2f} and {ours:.2f}", file=sys.stderr, flush=True)
 
 

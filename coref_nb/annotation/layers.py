@@ -68,11 +68,15 @@ def stripped(corpus: Corpus) -> Corpus:
 def merged(corpus: Corpus, findings: Findings, wanted: Wanted) -> Corpus:
     """The corpus with the wanted layers, which it must lack, taken from `findings`."""
     tokens, bounds, flags = corpus.tokens, corpus.document_tokens, np.array(wanted)
-    tagged, parsed = flags[:2].repeat(bounds[1:] - bounds[:-1], axis=1)
+    is_raw = np.count_nonzero(flags) == flags.size
+    tagged, parsed = (True, True) if is_raw else flags[:2].repeat(bounds[1:] - bounds[:-1], axis=1)
     strings = corpus.strings.extended(findings.labels, _UNIVERSAL_LABELS)
     ids = np.arange(len(corpus.strings), len(strings), dtype=np.int32)
+    ids[0] = 0
 
-    def filled(column: Array, found: Array | None, where: Array) -> Array:
+    def filled(column: Array, found: Array | None, where: Array | bool) -> Array:
+        if found is not None and is_raw and not np.count_nonzero(column):
+            return ids.take(found)
         return column if found is None else np.where(np.logical_and(where, found), ids.take(found), column)
 
     universal = findings.universal_tag

@@ -38,8 +38,10 @@ def cut(items: list[Any], offsets: Array) -> list[list[Any]]:
 
 def ranges(start: Array, end: Array) -> Array:
     """All of `range(start[0], end[0])`, then of the next pair, and so on."""
-    offsets = offsets_of(end - start, np.int64)
-    return np.arange(offsets[-1]) + (start - offsets[:-1]).repeat(end - start)
+    if not len(start):
+        return np.zeros(0, np.int64)
+    stops = np.add.accumulate(sizes := end - start, dtype=np.int64)
+    return np.arange(stops[-1]) + (end - stops).repeat(sizes)
 
 
 def any_in_group(flags: Array, offsets: Array) -> Array:

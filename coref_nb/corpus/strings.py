@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -66,29 +67,30 @@ class Strings:
 
     def facts(self, function: Callable[..., Array], *arguments: Any) -> Any:
         """`once`, for an array whose last axis is the strings. What was found before a table was extended is kept."""
-        if (key := (function, *arguments)) not in self._facts and self.parts and key in self.parts[0]._facts:
-            found = [part.facts(function, *arguments) for part in self.parts]
-            self._facts[key] = np.concatenate([each.view(np.uint8) for each in found], -1).view(found[0].dtype)
-        return self.once(function, *arguments)
+        if (found := self._facts.get(key := (function, *arguments))) is not None:
+            return found
+        if self.parts and key in self.parts[0]._facts:
+            found = np.concatenate([part.facts(function, *arguments) for part in self.parts], -1)
+        return self._facts.setdefault(key, function(self, *arguments) if found is None else found)
 
     def __reduce__(self) -> tuple[type, tuple[Array, Array]]:
         return Strings, (self.data, self.offsets)
 
-    @property
+    @cached_property
     def hashes(self) -> Array:
         """A uint64 content hash per string, the same in every process."""
         return self.facts(_hashes)[0]
 
-    @property
+    @cached_property
     def folded_hashes(self) -> Array:
         """Like `hashes`, ignoring case and the curl of quotes. For plain lower-case text the two agree."""
         return self.facts(_hashes)[1]
 
 
 def _hashes(strings: Strings) -> Array:
-    exact_and_folded = np.empty((2, len(strings)), np.uint64)
-    hash_strings(strings.data, strings.offsets, *exact_and_folded)
-    return exact_and_folded
+    both = np.empty((2, len(strings)), np.uint64)
+    hash_strings(strings.data, strings.offsets, both[0], both[1])
+    return both
 
 
 def storable(text: str) -> str:

@@ -53,11 +53,14 @@ def table_identity() -> str:
 
 def word_knowledge(strings: Strings) -> Array:
     """A `KNOWLEDGE` row per string. Only gender and animacy depend on case: `Bill` is a man and `bill` a thing."""
-    return strings.facts(_known)
+    return np.ndarray(len(strings), KNOWLEDGE, strings.facts(_known))
 
 
 def _known(strings: Strings) -> Array:
-    known = np.empty(len(strings), KNOWLEDGE)
+    """As bytes, since NumPy joins records field by field."""
+    known = np.empty(len(strings) * KNOWLEDGE.itemsize, np.int8)
     hashes = strings.hashes, strings.folded_hashes
-    know_words(strings.data, strings.offsets, *hashes, knowledge_table(), known, known.view(np.int8))
+    know_words(
+        strings.data, strings.offsets, *hashes, knowledge_table(), np.ndarray(len(strings), KNOWLEDGE, known), known
+    )
     return known
