@@ -1,5 +1,9 @@
 """Products in 16-bit integers, against float64."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -29,3 +33,17 @@ def test_parallel_rows_do_not_overflow_and_empty_ones_give_the_bias():
     rows = np.zeros((4, 4096), np.float32)
     rows[0], rows[1], rows[2, 7] = 3, -3, -1e6
     assert_close(rows, rows, np.arange(4.0))
+
+
+def test_a_processor_with_narrower_registers_gives_the_same_numbers_from_the_same_cache():
+    code = """
+import numpy as np
+from coref_kernels.base.products import IntegerLayer
+weights = np.random.default_rng(0).standard_normal((70, 33), np.float32)
+print(IntegerLayer(weights, np.ones(70))(weights[:13]).tolist())
+"""
+    own, narrow = (
+        subprocess.check_output([sys.executable, "-c", code], env=os.environ | target)
+        for target in ({}, {"NUMBA_CPU_NAME": "generic"})
+    )
+    assert own == narrow

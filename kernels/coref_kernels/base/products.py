@@ -1,11 +1,16 @@
 """Matrix products in 16-bit integers, of which x86 processors multiply twice as many at once as of floats."""
 
+import numba
 import numpy as np
+from llvmlite.binding import get_host_cpu_features
 
 from coref_kernels.base.simd import aligned_empty, load, pair_products, store, zeros
 from coref_kernels.jit import Array, kernel, min
 
-_ROWS, _COLUMNS = 6, 16  # The sums of such a tile stay in registers.
+_CHOSEN_FEATURES = getattr(numba.config, "CPU_FEATURES", None)
+# Numba keys its cache by the same features, so cached code always has the width that the panels were laid out for.
+_FEATURES = get_host_cpu_features().flatten() if _CHOSEN_FEATURES is None else _CHOSEN_FEATURES
+_ROWS, _COLUMNS = 6, 32 if "+avx512bw" in _FEATURES else 16  # The sums of such a tile stay in twelve registers.
 _BOTH = 2 * _COLUMNS
 _LENGTH = 32767  # Rows are scaled to this length, so that no sum of products can overflow (Cauchy and Schwarz).
 
