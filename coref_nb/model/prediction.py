@@ -126,6 +126,7 @@ def decode_entities(
     alone = found["name"] >= 0 if singletons == "names" else alone
     confidence = model.calibration.confidence(found, links)
     reported, rows = cluster(found, links, confidence, threshold=threshold, may_stand_alone=alone, may_cross=may_cross)
+    found.forget()  # A long document's memory would peak here, beside features that are no longer needed.
     return Prediction(reported, found.take(rows))
 
 

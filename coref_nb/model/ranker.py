@@ -28,7 +28,7 @@ _PLACES = {
     "antecedent": np.array([Place.HEAD, Place.GOVERNOR, Place.PREVIOUS, Place.NEXT]),
 }
 LAYERS = (*_PLACES, "pair")
-_BLOCK_PRONOUNS = 2048  # Each arc takes a kilobyte while it is scored.
+_BLOCK_PRONOUNS = 512  # Each arc takes a kilobyte while it is scored.
 _VECTOR_SCALE = np.float32(3 / 127)
 Features = Mapping[str, Mapping[str, int]]  # for each layer: its features, with their numbers of values
 
