@@ -88,6 +88,17 @@ def test_only_third_person_pronouns_are_scored_again():
     assert set(links.mentions["fine_type"][changed]) == set(THIRD_PERSON)
 
 
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("The shop is small. It opens every day.", "The shop opens every day."),
+        ("Omar bought a clock. It keeps time well.", "The clock keeps time well."),
+    ],
+)
+def test_a_word_of_time_that_is_not_the_predicate_leaves_an_it_its_antecedent(text, named):
+    assert coref_nb.load().resolve(text).resolved_text.endswith(named)
+
+
 def test_gradients_equal_differences_of_the_loss():
     stage, random = coref_nb.load_model().stages["pronouns"], np.random.default_rng(0)
     batch = stage.batch(choices())

@@ -61,7 +61,10 @@ REFLEXIVES = [
 ]
 PLEONASTIC = [
     "Tom took an umbrella. [0 It] is important to stay dry.",
-    pytest.param("The shop was closed. [0 It] was raining.", marks=pytest.mark.xfail),
+    "The shop was closed. [0 It] was raining.",
+    "The bus reached the pass. [0 It] began to snow.",
+    "The meeting went on. [0 It] was nine o'clock.",
+    "The fair opened. [0 It] was a bright Saturday.",
     "Anna read the letter. [0 It] seems that nobody is coming.",
     "The bridge is old. [0 It] is clear that repairs are needed.",
     "We saw the house. [0 It] takes two hours to get there.",
