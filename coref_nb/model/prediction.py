@@ -36,7 +36,8 @@ Singletons = bool | Literal["names"] | None
 
 class Prediction(NamedTuple):
     mentions: Mentions  # those that are reported, with their entities and links
-    found: MentionSet  # what is known of them, row for row
+    decoded: MentionSet  # all that were decoded
+    rows: Array  # the reported ones among those
 
 
 def predict(
@@ -126,8 +127,7 @@ def decode_entities(
     alone = found["name"] >= 0 if singletons == "names" else alone
     confidence = model.calibration.confidence(found, links)
     reported, rows = cluster(found, links, confidence, threshold=threshold, may_stand_alone=alone, may_cross=may_cross)
-    found.forget()  # A long document's memory would peak here, beside features that are no longer needed.
-    return Prediction(reported, found.take(rows))
+    return Prediction(reported, found, rows)
 
 
 def with_predictions(corpus: Corpus, mentions: Mentions) -> Corpus:

@@ -55,8 +55,10 @@ class LocatedCorpus:
         return source_spans(self.texts, self.corpus.document_tokens, self.char_start, self.char_end)
 
     def with_entities(self, entities: Prediction) -> "LocatedCorpus":
-        named = changed(entities.mentions, head=entities.found["naming_head"])
-        return changed(self, corpus=with_predictions(self.corpus, named), found=entities.found)
+        entities.decoded.forget()  # A long document's memory would peak here, beside features that are done with.
+        found = entities.decoded.take(entities.rows)
+        named = changed(entities.mentions, head=found["naming_head"])
+        return changed(self, corpus=with_predictions(self.corpus, named), found=found)
 
     def tokens_of(self, spans: Sequence[Sequence[int]]) -> tuple[Array, Array]:
         """For character spans of the only text, the tokens that each one touches."""
