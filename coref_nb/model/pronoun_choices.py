@@ -4,20 +4,21 @@ import numpy as np
 
 from coref_kernels.discourse.utterances import UtteranceKind
 from coref_kernels.features.chains import CHAIN, RANKED_ARC, follow_chains
-from coref_kernels.grammar import FineType, NamedEntity, Relation
+from coref_kernels.grammar import FineType, NamedEntity, Relation, members
 from coref_kernels.jit import Array
 from coref_kernels.linking.arcs import ROOT, Arcs
 from coref_kernels.linking.compatibility import ANYTHING, PERSON
 from coref_kernels.linking.decoding import softmax
 from coref_nb.config import Config
 from coref_nb.features.graph import PronounChoices, Scored
+from coref_nb.mentions.candidates import in_mask
 from coref_nb.mentions.constraints import constraints_of
 
 # People ask again about what they asked about before. The corpora hold too few such questions to teach that.
 _TOPIC_BIAS, _SHORT_TURN = np.float32(3), 25
 # Nor do they hold many an *it* of the weather or the time. These are the knowledge table's classes of such words.
 _AMBIENT_BIAS, _AMBIENT_CLUSTERS = np.float32(5), np.array([231, 290, 344, 750, 863])  # day, noon, dusk, Monday, rain
-_COMPLEMENT_REACH = np.arange(4)
+_SUBJECTS, _COMPLEMENT_REACH = members(Relation.NSUBJ, Relation.EXPL), np.arange(4)
 _TINY = np.float32(1e-12)
 
 
@@ -43,18 +44,16 @@ def with_ranked_pronouns(choices: PronounChoices, scores: Array) -> Scored:
 
 def _ambient_roots(choices: PronounChoices) -> Array:
     """The root arc of each *it* whose predicate, or its complement, is of weather or time: "it began to snow"."""
-    mentions, tokens, roots = choices.mentions, choices.mentions.text.tokens, choices.roots
-    roots = roots[mentions["fine_type"].take(choices.arcs.anaphor.take(roots)) == FineType.IT.value]
-    if not len(roots):
+    text, rows, pronouns = choices.mentions.text, choices.mentions.rows, choices.arcs.anaphor.take(choices.roots)
+    is_subject_it = (rows["fine_type"][pronouns] == FineType.IT.value) & in_mask(rows["relation"][pronouns], _SUBJECTS)
+    if not len(roots := choices.roots[is_subject_it]):
         return roots
-    it = mentions.head.take(choices.arcs.anaphor.take(roots))
-    relation, governor = tokens["relation"][it], tokens["head"][it, None]
+    tokens, governor = text.tokens, rows["governor"][pronouns[is_subject_it], None]
     near = np.minimum(governor + _COMPLEMENT_REACH, len(tokens) - 1)
     is_complement = (tokens["head"][near] == governor) & (tokens["relation"][near] == Relation.XCOMP.value)
-    is_ambient = (mentions.text.knowledge["fine_cluster"][tokens["string"][near], None] == _AMBIENT_CLUSTERS).any(2)
+    is_ambient = (text.knowledge["fine_cluster"][tokens["string"][near], None] == _AMBIENT_CLUSTERS).any(2)
     is_ambient |= tokens["entity"][near] == NamedEntity.TIME.value
-    is_subject = (relation == Relation.NSUBJ.value) | (relation == Relation.EXPL.value)
-    return np.asarray(roots[is_subject & (is_ambient & ((near == governor) | is_complement)).any(1)])
+    return np.asarray(roots[(is_ambient & ((near == governor) | is_complement)).any(1)])
 
 
 def _follows_up(choices: PronounChoices) -> Array:
